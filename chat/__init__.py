@@ -1,0 +1,1 @@
+"""The chat: turns a visitor's message into actions on the market."""

@@ -1,0 +1,60 @@
+"""What the router gives a tier, and what it gets back."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from chat.actions import Action, Search
+
+if TYPE_CHECKING:
+    from market.look import Look
+
+Tier = Literal["hosted", "local", "keyword"]
+
+
+class TierUnavailable(Exception):
+    """This tier cannot answer this message now; the next one should."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    message: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What the visitor has in front of them, which is what "it" and "the second one" point at."""
+
+    shown: tuple[int, ...] = ()
+    """The last list of cards, in order."""
+    focus: tuple[int, ...] = ()
+    """The listings last talked about, or the one whose page is open."""
+    search: Search | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    message: str
+    look: "Look"
+    screen: Screen = field(default_factory=Screen)
+    history: tuple[Exchange, ...] = ()
+    """Oldest first. Only the hosted tier reads it."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    completion_tokens: int | None = None
+    model_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    tier: Tier
+    actions: tuple[Action, ...]
+    usage: Usage = field(default_factory=Usage)
+    remark: str = ""
+    """A sentence of the model's own."""
+    rival: tuple[Action, ...] = ()
+    """A second reading, given only when the model is unsure: the visitor is asked to pick."""
