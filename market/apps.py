@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_in
+
+
+class MarketConfig(AppConfig):
+    name = "market"
+    verbose_name = "Marketplace"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from market.visitors import keep_visitor
+
+        user_logged_in.connect(keep_visitor, dispatch_uid="market.keep_visitor")

@@ -1,0 +1,24 @@
+"""A listing as the API reports it."""
+
+from typing import Any
+
+from django.conf import settings
+
+from market.models import Listing
+
+
+def card_json(listing: Listing) -> dict[str, Any]:
+    cover = listing.cover
+    return {
+        "id": listing.pk,
+        "sku": listing.sku,
+        "title": listing.title,
+        "price": f"{listing.price:.2f}",
+        "currency": settings.PARLEY_CURRENCY,
+        "url": listing.get_absolute_url(),
+        "description": listing.description,
+        "category": listing.category.name if listing.category else None,
+        "condition": listing.condition or None,
+        "status": listing.status,
+        "photo": cover.thumbnail_url if cover else None,
+    }

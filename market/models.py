@@ -1,0 +1,183 @@
+"""The marketplace's tables. The rules that change them are in `market.services`."""
+
+import secrets
+from typing import ClassVar
+
+from django.conf import settings
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Visitor(models.Model):
+    """Someone using the site, signed in or not."""
+
+    token = models.CharField(max_length=64, unique=True, default=new_token, editable=False)
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="visitor"
+    )
+    look = models.JSONField(default=dict, blank=True)
+    look_history = models.JSONField(default=list, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Visitor {self.pk}"
+
+
+class Category(models.Model):
+    name = models.CharField(max_length=40, unique=True)
+    slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
+
+    class Meta:
+        ordering = ("name",)
+        verbose_name_plural = "categories"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Listing(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active", "For sale"
+        RESERVED = "reserved", "Reserved"
+        SOLD = "sold", "Sold"
+        WITHDRAWN = "withdrawn", "Withdrawn"
+
+    class Condition(models.TextChoices):
+        NEW = "new", "New"
+        LIKE_NEW = "like_new", "Like new"
+        GOOD = "good", "Good"
+        FAIR = "fair", "Fair"
+        FOR_PARTS = "for_parts", "For parts"
+
+    seller = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="listings")
+    sku = models.CharField("SKU", max_length=100, blank=True)
+    title = models.CharField(max_length=120)
+    description = models.TextField(max_length=5000, blank=True)
+    price = models.DecimalField(max_digits=10, decimal_places=2, validators=[MinValueValidator(0)])
+    category = models.ForeignKey(
+        Category, models.SET_NULL, null=True, blank=True, related_name="listings"
+    )
+    condition = models.CharField(max_length=12, choices=Condition, blank=True)
+    pickup_place = models.CharField(max_length=120, blank=True)
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True, db_index=True)
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("status", "-created_at", "-id"), name="listing_newest"),
+            models.Index(fields=("status", "price"), name="listing_by_price"),
+        )
+        constraints: ClassVar = [
+            models.CheckConstraint(condition=Q(price__gte=0), name="listing_price_not_negative"),
+            models.UniqueConstraint(
+                fields=("seller", "sku"), condition=~Q(sku=""), name="listing_sku_per_seller"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("market:listing", args=[self.pk])
+
+    @property
+    def is_for_sale(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+    @property
+    def cover(self) -> "Photo | None":
+        # Not .first(), which would bypass a prefetch.
+        return next(iter(self.photos.all()), None)
+
+
+class Photo(models.Model):
+    """A listing's picture. Until its form is saved it has no listing, only an uploader."""
+
+    listing = models.ForeignKey(
+        Listing, models.CASCADE, null=True, blank=True, related_name="photos"
+    )
+    uploader = models.ForeignKey(
+        Visitor, models.SET_NULL, null=True, blank=True, related_name="uploads"
+    )
+    image = models.FileField()
+    thumbnail = models.FileField()
+    position = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ("position", "id")
+
+    def __str__(self) -> str:
+        return f"Photo {self.pk}"
+
+    @property
+    def url(self) -> str:
+        return reverse("market:photo", args=[self.image.name])
+
+    @property
+    def thumbnail_url(self) -> str:
+        return reverse("market:photo", args=[self.thumbnail.name])
+
+
+class Order(models.Model):
+    """A reservation, paid at pickup. It keeps the title and price that the buyer agreed to."""
+
+    class Status(models.TextChoices):
+        RESERVED = "reserved", "Awaiting pickup"
+        COLLECTED = "collected", "Collected"
+        CANCELLED = "cancelled", "Cancelled"
+
+    listing = models.ForeignKey(Listing, models.PROTECT, related_name="orders")
+    buyer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="orders")
+    title = models.CharField(max_length=120)
+    price = models.DecimalField(max_digits=10, decimal_places=2)
+    status = models.CharField(max_length=12, choices=Status, default=Status.RESERVED)
+    buyer_note = models.TextField(max_length=1000, blank=True)
+    seller_note = models.TextField(max_length=1000, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+    closed_by = models.CharField(max_length=12, blank=True)
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(
+                fields=("listing",), condition=Q(status="reserved"), name="order_one_open"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Order {self.pk}: {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("market:order", args=[self.pk])
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.RESERVED
+
+
+class Policy(models.Model):
+    """The operator's own words on a topic, in place of the default."""
+
+    class Topic(models.TextChoices):
+        PAYMENT = "payment", "Payment"
+        DELIVERY = "delivery", "Pickup and delivery"
+        RETURNS = "returns", "Returns"
+        FEES = "fees", "Fees"
+        HELP = "help", "Getting around"
+
+    topic = models.CharField(max_length=12, choices=Topic, unique=True)
+    text = models.TextField(max_length=2000)
+
+    class Meta:
+        verbose_name_plural = "policies"
+
+    def __str__(self) -> str:
+        return self.get_topic_display()

@@ -1,0 +1,93 @@
+"""Amounts in the store's one currency, as people read and write them."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from babel.numbers import format_currency, get_currency_symbol, is_currency
+from django.conf import settings
+
+MAX_PRICE = Decimal("99999999.99")
+CENT = Decimal("0.01")
+LOCALE = "en_US"
+
+_AMOUNT = re.compile(
+    r"(?P<before>[^0-9]*?)(?P<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-{0,2})?(?P<after>[^0-9]*)"
+)
+_DECIMALS = re.compile(r"(?P<whole>.*)(?P<mark>[.,])(?P<fraction>[0-9]+)")
+# The two-digit groups are India's: 1,20,000.
+_GROUPED = re.compile(
+    r"[1-9][0-9]{0,2}([.,' ])(?:[0-9]{3}\1)*[0-9]{3}|[1-9][0-9]?(,[0-9]{2})+,[0-9]{3}"
+)
+
+
+def format_price(amount: Decimal) -> str:
+    """`$90`, `$12.50`: cents are shown only when there are some."""
+    pattern = "¤#,##0" if amount == amount.to_integral_value() else "¤#,##0.00"
+    if currency_symbol()[-1].isalpha():
+        pattern = pattern.replace("¤", "¤\N{NO-BREAK SPACE}")
+    return format_currency(
+        amount, settings.PARLEY_CURRENCY, pattern, locale=LOCALE, currency_digits=False
+    )
+
+
+def currency_symbol() -> str:
+    return get_currency_symbol(settings.PARLEY_CURRENCY, LOCALE)
+
+
+def plain_amount(amount: Decimal) -> str:
+    """`90`, `12.50`: the amount as it goes into a form field."""
+    return f"{amount:.2f}".removesuffix(".00")
+
+
+def parse_amount(text: str, *, decimal_mark: str | None = None) -> Decimal:
+    """Read `90`, `$1,200`, `12,50` or `1.200,50`. A ValueError says what is wrong.
+
+    `1,200` is twelve hundred, as the site itself writes it. `1.200` could be either, so it is
+    refused unless the caller knows the writer's `decimal_mark`.
+    """
+    text = " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
+    if not text:
+        raise ValueError("No amount was given.")
+    if text.casefold() == "free":
+        return Decimal("0.00")
+    match = _AMOUNT.fullmatch(text) if len(text) <= 40 else None
+    if match is None:
+        raise ValueError("That is not an amount. Write it like 25 or 12.50.")
+    if re.search(r"[-\u2212(]", match["before"]) or match["after"].strip() == "-":
+        raise ValueError("An amount cannot be negative.")
+    _check_currency(match["before"].strip())
+    _check_currency(match["after"].strip())
+    amount = _read_number(match["number"], decimal_mark)
+    if amount > MAX_PRICE:
+        raise ValueError(f"An amount can be at most {format_price(MAX_PRICE)}.")
+    if amount != amount.quantize(CENT):
+        raise ValueError("An amount can have at most two decimal places.")
+    return amount.quantize(CENT)
+
+
+def _check_currency(mark: str) -> None:
+    code = settings.PARLEY_CURRENCY
+    symbol = unicodedata.normalize("NFKC", currency_symbol())
+    sign = "" if symbol[-1].isalpha() else symbol[-1]
+    if mark.upper().replace(" ", "") in {"", code, symbol, sign, code[:2] + sign, code + sign}:
+        return
+    if is_currency(mark.upper()) or any(unicodedata.category(char) == "Sc" for char in mark):
+        raise ValueError(f"Prices here are in {code}, not {mark}.")
+    raise ValueError("That is not an amount. Write it like 25 or 12.50.")
+
+
+def _read_number(number: str, decimal_mark: str | None) -> Decimal:
+    if _GROUPED.fullmatch(number) and not (decimal_mark and number.count(decimal_mark) == 1):
+        if number.count(".") == 1 and decimal_mark is None:
+            raise ValueError(
+                f"{number} could be read two ways. "
+                f"Write {number.replace('.', '')}, or use two decimal places."
+            )
+        return Decimal(re.sub(r"[^0-9]", "", number))
+    parts = _DECIMALS.fullmatch(number)
+    whole, fraction = (parts["whole"] or "0", parts["fraction"]) if parts else (number, "0")
+    grouped = parts and parts["mark"] not in whole and _GROUPED.fullmatch(whole)
+    if not (whole.isdigit() or grouped):
+        raise ValueError("That is not an amount. Write it like 25 or 12.50.")
+    return Decimal(f"{re.sub(r'[^0-9]', '', whole)}.{fraction}")
