@@ -1,0 +1,74 @@
+"""The site's colour variables for a look, with every text readable on its background."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from market.look.contrast import (
+    BLACK,
+    READABLE,
+    RGB,
+    WHITE,
+    contrast,
+    ink_for,
+    mix,
+    stand_out,
+    to_hex,
+    to_rgb,
+)
+from market.look.values import Look, Mode
+
+BASE = {
+    "light": {
+        "page": "#f7f2ea", "page-text": "#2a231c", "surface": "#fffdfa", "surface-2": "#f1e9dd",
+        "text": "#2a231c", "muted": "#675c50", "border": "#ded3c3", "accent": "#b4451f",
+        "on-accent": "#ffffff", "link": "#a33d19", "danger": "#b3261e",
+    },
+    "dark": {
+        "page": "#171412", "page-text": "#f2ebe2", "surface": "#231f1b", "surface-2": "#302a25",
+        "text": "#f2ebe2", "muted": "#b5a99b", "border": "#463e36", "accent": "#ee8f62",
+        "on-accent": "#21120a", "link": "#f3a47f", "danger": "#ff9a90",
+    },
+}  # fmt: skip
+# A gradient is checked at sample points; the margin covers what lies between them.
+GRADIENT_RATIO = READABLE + 0.1
+GRADIENT_SAMPLES = 16
+VISIBLE_FILL = 1.25
+
+
+def palette(look: Look, mode: Mode) -> dict[str, str]:
+    variables = dict(BASE[mode])
+    if look.background:
+        page = to_rgb(look.background)
+        variables |= {"page": to_hex(page), "page-text": to_hex(ink_for(page))}
+    elif look.gradient:
+        ink, stops = _readable_gradient([to_rgb(colour) for colour in look.gradient])
+        gradient = f"linear-gradient(135deg, {', '.join(map(to_hex, stops))})"
+        variables |= {"page": gradient, "page-text": to_hex(ink)}
+    if look.accent:
+        surfaces = [to_rgb(variables["surface"]), to_rgb(variables["surface-2"])]
+        accent = stand_out(to_rgb(look.accent), surfaces[:1], VISIBLE_FILL)
+        variables |= {
+            "accent": to_hex(accent),
+            "on-accent": to_hex(ink_for(accent)),
+            "link": to_hex(stand_out(accent, surfaces)),
+        }
+    return variables
+
+
+def _readable_gradient(stops: Sequence[RGB]) -> tuple[RGB, list[RGB]]:
+    """No text colour reads on both black and white, so the stops give way as little as they can."""
+    options = [(ink, _stops_behind(ink, stops)) for ink in (BLACK, WHITE)]
+    return min(options, key=lambda option: sum(map(math.dist, option[1], stops)))
+
+
+def _stops_behind(ink: RGB, stops: Sequence[RGB]) -> list[RGB]:
+    shifted = [stand_out(stop, [ink], GRADIENT_RATIO) for stop in stops]
+    # Halfway from red to green is darker than either end.
+    while any(
+        contrast(ink, mix(start, end, step / GRADIENT_SAMPLES)) < GRADIENT_RATIO
+        for start, end in pairwise(shifted)
+        for step in range(GRADIENT_SAMPLES)
+    ):
+        shifted = [mix(stop, ink_for(ink), 0.04) for stop in shifted]
+    return shifted

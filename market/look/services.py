@@ -1,0 +1,110 @@
+"""Reading, changing and undoing a visitor's look."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+
+from market.look import edits
+from market.look.values import Look
+
+if TYPE_CHECKING:
+    from market.models import Visitor
+
+MAX_UNDO_STEPS = 20
+FIELDS = ["look", "look_history"]
+
+
+def get_look(visitor: "Visitor | None") -> Look:
+    return Look.from_json(visitor.look) if visitor else Look()
+
+
+def change_look(
+    *,
+    visitor: "Visitor",
+    mode: str | None = None,
+    background: str | None = None,
+    gradient: Sequence[str] | None = None,
+    accent: str | None = None,
+    text_size: str | None = None,
+    texts: Mapping[str, str] | None = None,
+    hide: Iterable[str] = (),
+    unhide: Iterable[str] = (),
+    same_step: bool = False,
+) -> bool:
+    """Apply all of the changes or, on LookError, none. False when the look is as it was.
+
+    With `same_step`, one undo takes back this change together with the one before it.
+    """
+    with _locked(visitor):
+        look = get_look(visitor)
+        same_step = same_step and bool(visitor.look_history)
+        if mode:
+            step_start = Look.from_json(visitor.look_history[-1]) if same_step else look
+            just_chosen = step_start.page_colours != look.page_colours
+            look = edits.with_mode(look, mode, keep_page=just_chosen)
+        if background:
+            look = edits.with_background(look, background)
+        if gradient:
+            look = edits.with_gradient(look, gradient)
+        if accent:
+            look = edits.with_accent(look, accent)
+        if text_size:
+            look = edits.with_text_size(look, text_size)
+        look = edits.with_texts(look, texts or {})
+        look = edits.with_sections(look, hide=hide, unhide=unhide)
+        return _store(visitor, look, same_step=same_step)
+
+
+def undo_look(*, visitor: "Visitor") -> bool:
+    with _locked(visitor):
+        if not visitor.look_history:
+            return False
+        visitor.look = visitor.look_history.pop()
+        visitor.save(update_fields=FIELDS)
+        return True
+
+
+def reset_look(*, visitor: "Visitor") -> bool:
+    with _locked(visitor):
+        return _store(visitor, Look())
+
+
+def merge_looks(*, source: "Visitor", target: "Visitor") -> None:
+    """Lay what `source` chose over `target`'s look, as one step that `target` can undo."""
+    with _locked(target):
+        new, old = get_look(source), get_look(target)
+        if new.mode:
+            old = edits.with_mode(old, new.mode)
+        page = new if new.page_colours else old
+        merged = replace(
+            old,
+            background=page.background,
+            gradient=page.gradient,
+            accent=new.accent or old.accent,
+            text_size=new.text_size or old.text_size,
+            texts=old.texts | new.texts,
+            hidden=old.hidden | new.hidden,
+        )
+        _store(target, merged)
+
+
+@contextmanager
+def _locked(visitor: "Visitor") -> Iterator[None]:
+    """Two tabs may restyle at once, and neither change may be lost."""
+    with transaction.atomic():
+        rows = type(visitor).objects.select_for_update()
+        visitor.refresh_from_db(fields=FIELDS, from_queryset=rows)
+        yield
+
+
+def _store(visitor: "Visitor", look: Look, *, same_step: bool = False) -> bool:
+    if look == get_look(visitor):
+        return False
+    if not same_step:
+        visitor.look_history = [*visitor.look_history, visitor.look][-MAX_UNDO_STEPS:]
+    visitor.look = look.to_json()
+    visitor.save(update_fields=FIELDS)
+    return True

@@ -1,0 +1,42 @@
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
+from django.urls import reverse
+from django.utils.cache import patch_cache_control
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from market.look.services import reset_look, undo_look
+from market.look.stylesheet import look_from_parameters, render_stylesheet
+from market.visitors import existing_visitor
+
+ONE_YEAR = 365 * 24 * 60 * 60
+
+
+@require_safe
+def stylesheet(request: HttpRequest) -> HttpResponse:
+    try:
+        look = look_from_parameters({name: request.GET.get(name, "") for name in request.GET})
+    except ValueError as error:
+        return HttpResponseBadRequest(str(error), content_type="text/plain")
+    response = HttpResponse(render_stylesheet(look), content_type="text/css")
+    patch_cache_control(response, public=True, max_age=ONE_YEAR, immutable=True)
+    return response
+
+
+@require_POST
+def undo(request: HttpRequest) -> HttpResponse:
+    if visitor := existing_visitor(request):
+        undo_look(visitor=visitor)
+    return _back(request)
+
+
+@require_POST
+def reset(request: HttpRequest) -> HttpResponse:
+    if visitor := existing_visitor(request):
+        reset_look(visitor=visitor)
+    return _back(request)
+
+
+def _back(request: HttpRequest) -> HttpResponse:
+    page = request.POST.get("next") or request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, {request.get_host()}, request.is_secure())
+    return HttpResponseRedirect(page if is_ours and page.isprintable() else reverse("market:home"))
