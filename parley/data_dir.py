@@ -1,0 +1,49 @@
+"""The data folder and the secret key that is generated in it."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+
+from parley.environment import SettingError
+
+DATABASE = "parley.sqlite3"
+PHOTOS = "photos"
+SECRET_KEY = "secret_key"
+
+
+def create(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingError(f"Cannot create PARLEY_DATA_DIR {folder}: {error.strerror}.") from error
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise SettingError(f"PARLEY_DATA_DIR {folder} must be writable by this user.")
+
+
+def secret_key(folder: Path) -> str:
+    """Processes that start together on a new folder all get the same key."""
+    path = folder / SECRET_KEY
+    try:
+        if not path.exists():
+            with FileLock(folder / "secret_key.lock"):
+                if not path.exists():
+                    _write_key(path)
+        key = path.read_text(encoding="ascii", errors="replace").strip()
+    except OSError as error:
+        raise SettingError(f"Cannot use the secret key {path}: {error.strerror}.") from error
+    if not key:
+        raise SettingError(
+            f"The secret key {path} is empty: restore it, or delete it for a new one."
+        )
+    return key
+
+
+def _write_key(path: Path) -> None:
+    draft = path.with_suffix(".part")
+    with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        file.write(secrets.token_urlsafe(50))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

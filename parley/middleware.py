@@ -1,0 +1,58 @@
+"""Rules that hold for every request."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = "; ".join(
+    [
+        "default-src 'self'",
+        "script-src 'self'",
+        # htmx adds a style element for its indicators.
+        "style-src 'self' 'unsafe-inline'",
+        "img-src 'self' data: blob:",
+        "object-src 'none'",
+        "base-uri 'none'",
+        "form-action 'self'",
+        "frame-ancestors 'none'",
+    ]
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def limit_request_size(get_response: Handler) -> Handler:
+    """Refuses by the declared length, before the body is read: Django bounds no upload."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        uploads = request.content_type == "multipart/form-data"
+        limit = (
+            settings.PARLEY_MAX_REQUEST_BYTES if uploads else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        )
+        try:
+            length = int(request.META.get("CONTENT_LENGTH") or 0)
+        except ValueError:
+            return _refuse(request, "Content-Length must be a number.", 400)
+        if length > limit:
+            size = f"{limit // 2**20} MB" if uploads else f"{limit // 2**10} KB"
+            return _refuse(request, f"That is too much to send at once: the limit is {size}.", 413)
+        return get_response(request)
+
+    return middleware
+
+
+def _refuse(request: HttpRequest, reason: str, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": reason}, status=status)
+    return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")

@@ -1,0 +1,203 @@
+"""Django's settings, from the checked values in parley.config."""
+
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import dj_database_url
+import django_stubs_ext
+
+from parley import data_dir, paths
+from parley.config import load_config
+from parley.environment import SettingError
+
+# Lets ModelAdmin[Listing] and the like be written at run time.
+django_stubs_ext.monkeypatch()
+
+_config = load_config()
+data_dir.create(_config.data_dir)
+
+PARLEY_DATA_DIR = _config.data_dir
+PARLEY_MODEL_DIR = _config.model_dir
+PARLEY_PUBLIC_URL = _config.public_url
+PARLEY_TRUSTED_PROXIES = _config.trusted_proxies
+PARLEY_CURRENCY = _config.currency
+PARLEY_CHAT_RATE = _config.chat_rate
+PARLEY_HOSTED_URL = _config.hosted_url
+PARLEY_HOSTED_KEY = _config.hosted_key
+PARLEY_HOSTED_MODEL = _config.hosted_model
+PARLEY_HOSTED_TIMEOUT = _config.hosted_timeout
+PARLEY_LOCAL_MODEL = _config.local_model
+PARLEY_LOCAL_ADAPTER = _config.local_adapter
+PARLEY_LOCAL_QUANT = _config.local_quant
+PARLEY_LOCAL_THREADS = _config.local_threads
+PARLEY_LOCAL_TIMEOUT = _config.local_timeout
+PARLEY_LOCAL_HINTS = _config.local_hints
+PARLEY_LOCAL_LISTINGS = _config.local_listings
+PARLEY_LOCAL_URL = _config.local_url
+
+DEBUG = False
+SECRET_KEY = _config.secret_key or data_dir.secret_key(PARLEY_DATA_DIR)
+ROOT_URLCONF = "parley.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = _config.time_zone
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "parley",
+    "chat",
+    "chat.hosted",
+    "market",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "parley.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "parley.middleware.limit_request_size",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [paths.ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "market.context.page",
+            ],
+        },
+    },
+]
+
+# Storage
+
+DATABASES: dict[str, Any]
+if _config.database_url:
+    try:
+        _database = dj_database_url.parse(
+            _config.database_url, conn_max_age=600, conn_health_checks=True
+        )
+    except ValueError:
+        raise SettingError(
+            "DATABASE_URL must look like postgres://user:password@host:5432/name."
+        ) from None
+    DATABASES = {"default": _database}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": PARLEY_DATA_DIR / data_dir.DATABASE,
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                # A deferred transaction that later writes fails at once instead of waiting.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+            },
+        }
+    }
+
+# In the database, so that allauth's rate limits hold across workers and machines.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "parley_cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
+
+MEDIA_ROOT = PARLEY_DATA_DIR / data_dir.PHOTOS
+MEDIA_URL = "/photos/"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [paths.ASSETS / "static"]
+# Served from where they lie, so there is no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+
+# Requests
+
+PARLEY_MAX_REQUEST_BYTES = 64 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 20
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_config.allowed_hosts]
+CSRF_TRUSTED_ORIGINS = [PARLEY_PUBLIC_URL] if PARLEY_PUBLIC_URL else []
+if _public_host := urlsplit(PARLEY_PUBLIC_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{_public_host}]" if ":" in _public_host else _public_host)
+
+_https = PARLEY_PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PARLEY_TRUSTED_PROXIES else None
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+
+# Accounts
+
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "allauth.account.auth_backends.AuthenticationBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_LOGIN_METHODS = {"username"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if _https else "http"
+ALLAUTH_TRUSTED_PROXY_COUNT = PARLEY_TRUSTED_PROXIES
+
+DEFAULT_FROM_EMAIL = _config.email_from
+EMAIL_BACKEND = (
+    f"django.core.mail.backends.{'smtp' if _config.email_url else 'console'}.EmailBackend"
+)
+_mail = urlsplit(_config.email_url)
+EMAIL_HOST = _mail.hostname or ""
+EMAIL_PORT = _mail.port or {"smtps": 465, "smtp+tls": 587}.get(_mail.scheme, 25)
+EMAIL_HOST_USER = unquote(_mail.username or "")
+EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+EMAIL_USE_SSL = _mail.scheme == "smtps"
+EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
+EMAIL_TIMEOUT = 10
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+            "datefmt": "%Y-%m-%d %H:%M:%S",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        **{name: {"level": "INFO"} for name in ("parley", "chat", "market")},
+    },
+}

@@ -1,0 +1,19 @@
+from importlib.util import find_spec
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path
+
+# The admin's own sign-in form has no rate limit, so it goes through allauth's.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = "Parley"
+
+urlpatterns = [
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    *[
+        path("", include(name))
+        for name in ("chat.urls", "market.api", "market.urls")
+        if find_spec(name)
+    ],
+]
