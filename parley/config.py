@@ -46,6 +46,10 @@ class Config:
     local_listings: int
     local_url: str
 
+    @property
+    def needs_engine(self) -> bool:
+        return self.local_model != "off" and not self.local_url
+
 
 def load_config() -> Config:
     load_env_file()

@@ -1,0 +1,48 @@
+"""Finds or installs the Chromium that the tests drive."""
+
+import os
+import shutil
+from pathlib import Path
+
+from bootstrap.steps import SetupError, quietly, say, succeeds
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+LAUNCH = """
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    playwright.chromium.launch().close()
+"""
+
+
+def system_browser() -> str | None:
+    """None leaves the choice to Playwright, which then uses its own download."""
+    if named := os.environ.get("PARLEY_BROWSER"):
+        if path := shutil.which(named):
+            return path
+        raise SetupError(f"PARLEY_BROWSER must be a Chromium or Chrome program, not {named!r}.")
+    # Ubuntu has a chromium-browser that only tells you to install a snap.
+    paths = filter(None, map(shutil.which, NAMES))
+    return next((path for path in paths if quietly([path, "--version"])), None)
+
+
+def ensure_browser(python: Path) -> None:
+    def playwright_has_one() -> bool:
+        return quietly([python, "-c", LAUNCH])
+
+    if system_browser() or playwright_has_one():
+        return
+    say("Downloading a browser for the tests.")
+    install = [str(python), "-m", "playwright", "install", "--only-shell", "chromium"]
+    if succeeds(install) and playwright_has_one():
+        return
+    if os.geteuid() == 0 and shutil.which("apt-get"):
+        say("Installing Chromium with apt instead.")
+        apt = ["apt-get", "-q", "-o", "DPkg::Lock::Timeout=300"]
+        succeeds([*apt, "update"])
+        succeeds(
+            [*apt, "install", "-y", "--no-install-recommends", "chromium", "fonts-dejavu-core"],
+            env={"DEBIAN_FRONTEND": "noninteractive"},
+        )
+        if system_browser() or playwright_has_one():
+            return
+    raise SetupError("The tests need a browser: install Chromium, or set PARLEY_BROWSER to one.")

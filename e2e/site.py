@@ -1,0 +1,150 @@
+"""A real `parley serve` in a throw-away folder, for the end-to-end suites and the benchmarks."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+T = TypeVar("T")
+
+# The site is on this machine, whatever proxy the environment names.
+_http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class SiteError(Exception):
+    pass
+
+
+class Site:
+    """
+    Serves for the length of a `with` block:
+
+        with Site({"PARLEY_LOCAL_MODEL": "off"}, demo=False) as site:
+            site.manage("import_listings", "catalog.csv", "--seller", "shop")
+
+    Of the caller's own settings only PARLEY_MODEL_DIR is inherited, so the local model is the
+    default one and hosted is off unless `env` says otherwise.
+    """
+
+    def __init__(self, env: Mapping[str, str] | None = None, *, demo: bool = True) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix="parley-site-")
+        self._log = Path(self._folder.name) / "serve.log"
+        self._demo = demo
+        self.process: subprocess.Popen[bytes] | None = None
+        self.url = ""
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if name == "PARLEY_MODEL_DIR"
+            or not name.startswith(("PARLEY_", "DJANGO_", "DATABASE_"))
+        }
+        self.env |= {"PARLEY_DATA_DIR": f"{self._folder.name}/data", "PARLEY_ENV_FILE": "off"}
+        self.env |= env or {}
+        self.data_dir = Path(self.env["PARLEY_DATA_DIR"])
+
+    def __enter__(self) -> Self:
+        try:
+            self.start()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def start(self) -> None:
+        """Returns once pages are served. The model may still be loading."""
+        command = [sys.executable, str(MANAGE), "serve", "--port", self.url.split(":")[-1] or "0"]
+        earlier = len(self.log())
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command if self._demo else [*command, "--no-demo"],
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+        def announced() -> re.Match[str] | None:
+            if "Worker failed to boot" in (log := self.log()[earlier:]):
+                raise SiteError(f"The web server cannot start:\n{log}")
+            return re.search(r"Parley is serving at (\S+)\n", log)
+
+        self.url = self.wait_until(announced, "the site to start")[1]
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.terminate()
+            try:
+                self.process.wait(30)
+            finally:
+                self.process.kill()
+                self.process = None
+
+    def restart(self, env: Mapping[str, str] | None = None) -> None:
+        """Keeps the store and the URL."""
+        self.stop()
+        self.env |= env or {}
+        self.start()
+
+    def close(self) -> None:
+        self.stop()
+        self._folder.cleanup()
+
+    def manage(
+        self, *arguments: str | Path, check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs a command on this site's store, whether or not it is being served."""
+        result = subprocess.run(
+            [sys.executable, MANAGE, *arguments],
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        if check and result.returncode:
+            raise SiteError(f"{arguments} exited with {result.returncode}:\n{result.stderr}")
+        return result
+
+    def get(self, path: str) -> Any:
+        """The JSON at that path."""
+        with _http.open(self.url + path, timeout=60) as response:
+            return json.load(response)
+
+    def status(self) -> dict[str, Any]:
+        return dict(self.get("/api/v1/status"))
+
+    def wait_until_warm(self, timeout: float = 900) -> dict[str, Any]:
+        """Until the model, if any, has read the catalog and every listing is indexed."""
+
+        def warm() -> dict[str, Any] | None:
+            status = self.status()
+            if status["local"]["state"] == "error":
+                raise SiteError(f"The local model failed: {status['local']}\n{self.log()}")
+            ready = status["local"]["state"] in ("warm", "off") and not status["search"]["pending"]
+            return status if ready else None
+
+        return self.wait_until(warm, "the site to be warm", timeout)
+
+    def wait_until(self, check: Callable[[], T | None], what: str, timeout: float = 180) -> T:
+        deadline = time.monotonic() + timeout
+        while not (found := check()):
+            if self.process and self.process.poll() is not None:
+                raise SiteError(f"The site exited while waiting for {what}:\n{self.log()}")
+            if time.monotonic() > deadline:
+                raise SiteError(f"Gave up waiting for {what}:\n{self.log()}")
+            time.sleep(0.1)
+        return found
+
+    def log(self) -> str:
+        """All that the site's processes have printed."""
+        return self._log.read_text(errors="replace") if self._log.exists() else ""

@@ -1,0 +1,1 @@
+"""`parley serve`: the processes of a site, and the supervisor that keeps them running."""

@@ -1,0 +1,40 @@
+"""The flags of `parley serve`. Standard library only: ./run checks them before any set-up."""
+
+import argparse
+from dataclasses import dataclass
+from typing import NoReturn
+
+
+@dataclass(frozen=True)
+class Options:
+    host: str
+    port: int
+    no_demo: bool
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"Cannot serve: {message} (--help lists the options).\n")
+
+
+def build_parser(prog: str = "parley serve", epilog: str | None = None) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog=prog,
+        description="Serves the site: web workers, the local model and the background jobs.",
+        epilog=epilog,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
+    parser.add_argument("--port", default=8000, type=_port, help="8000; 0 takes a free one")
+    parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")
+    return parser
+
+
+def parse_options(arguments: list[str]) -> Options:
+    return Options(**vars(build_parser().parse_args(arguments)))
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)

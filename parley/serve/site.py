@@ -1,0 +1,67 @@
+"""Checks that the site can start, prepares its store, then runs its processes."""
+
+import os
+import sys
+import time
+from contextlib import AbstractContextManager
+from importlib.util import find_spec
+
+from filelock import FileLock, Timeout
+
+from parley import data_dir, paths
+from parley.config import HOST_NAME, Config, load_config
+from parley.environment import SettingError
+from parley.serve.listener import host_names, listen, url_of
+from parley.serve.options import parse_options
+from parley.serve.supervisor import Child, Supervisor
+
+DAY = 24 * 3600
+# -P keeps whatever lies in the operator's current folder from being imported.
+CHILD = (sys.executable, "-P", "-m", "parley.serve.child")
+
+
+def serve(arguments: list[str]) -> None:
+    options = parse_options(arguments)
+    config = load_config()
+    if config.needs_engine and find_spec("llama_cpp") is None:
+        raise SettingError(
+            "The local model needs llama-cpp-python: install it, or set PARLEY_LOCAL_MODEL=off."
+        )
+    data_dir.create(config.data_dir)
+    with listen(options.host, options.port) as listener, _claim(config):
+        hosts = [name for name in host_names(listener, options.host) if HOST_NAME.fullmatch(name)]
+        _set_child_environment([*config.allowed_hosts, *hosts])
+        supervisor = Supervisor()
+        flags = ["--no-demo"] if options.no_demo else []
+        if supervisor.run_once(Child("store's set-up", [*CHILD, "prepare_store", *flags])):
+            sys.exit(1)
+        fd = listener.fileno()
+        children = [
+            Child("web server", [*CHILD, "web", str(fd), url_of(listener)], pass_fds=[fd]),
+            Child("job runner", [*CHILD, "run_jobs"]),
+            Child(
+                "session cleaner", [*CHILD, "clearsessions"], every=DAY, due=time.monotonic() + 600
+            ),
+        ]
+        if config.local_model != "off":
+            children.append(Child("model process", [*CHILD, "run_model"]))
+        supervisor.keep_running(children)
+
+
+def _claim(config: Config) -> AbstractContextManager[object]:
+    try:
+        return FileLock(config.data_dir / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise SettingError(
+            f"Parley is already serving {config.data_dir}: stop it, or set another PARLEY_DATA_DIR."
+        ) from None
+
+
+def _set_child_environment(hosts: list[str]) -> None:
+    os.environ["PARLEY_ALLOWED_HOSTS"] = ",".join(hosts)
+    os.environ["PYTHONUNBUFFERED"] = "1"
+    # glibc would give each thread its own heap, and keep what a large upload needed.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
+    if not paths.INSTALLED:
+        folders = [str(paths.PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
