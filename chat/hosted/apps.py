@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class HostedConfig(AppConfig):
+    name = "chat.hosted"
+    label = "hosted"
+    verbose_name = "Hosted model"
+    default_auto_field = "django.db.models.BigAutoField"
