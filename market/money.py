@@ -40,11 +40,11 @@ def plain_amount(amount: Decimal) -> str:
     return f"{amount:.2f}".removesuffix(".00")
 
 
-def parse_amount(text: str, *, decimal_mark: str | None = None) -> Decimal:
+def parse_amount(text: str, *, decimal_mark: str = ".") -> Decimal:
     """Read `90`, `$1,200`, `12,50` or `1.200,50`. A ValueError says what is wrong.
 
-    `1,200` is twelve hundred, as the site itself writes it. `1.200` could be either, so it is
-    refused unless the caller knows the writer's `decimal_mark`.
+    `1,200` is twelve hundred, as the site itself writes it, and `1.200` is refused as unclear.
+    For a writer whose `decimal_mark` is known to be the comma, it is the other way round.
     """
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\u2019", "'").split())
     if not text:
@@ -77,12 +77,12 @@ def _check_currency(mark: str) -> None:
     raise ValueError("That is not an amount. Write it like 25 or 12.50.")
 
 
-def _read_number(number: str, decimal_mark: str | None) -> Decimal:
-    if _GROUPED.fullmatch(number) and not (decimal_mark and number.count(decimal_mark) == 1):
-        if number.count(".") == 1 and decimal_mark is None:
+def _read_number(number: str, decimal_mark: str) -> Decimal:
+    if _GROUPED.fullmatch(number):
+        if number.count(decimal_mark) == 1:
             raise ValueError(
                 f"{number} could be read two ways. "
-                f"Write {number.replace('.', '')}, or use two decimal places."
+                f"Write {number.replace(decimal_mark, '')}, or use two decimal places."
             )
         return Decimal(re.sub(r"[^0-9]", "", number))
     parts = _DECIMALS.fullmatch(number)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from market.models import Category, Listing, Order, Policy
+from market.models import Category, Listing, Order, Photo, Policy, Visitor
 
 MAX_ID = 2**63 - 1
 
@@ -65,6 +65,20 @@ def categories_with_counts() -> QuerySet[Category]:
 
 def listings_of(seller: User) -> QuerySet[Listing]:
     return for_cards(Listing.objects.filter(seller=seller)).order_by("-created_at", "-id")
+
+
+def usable_photos(
+    ids: Iterable[int], *, uploader: Visitor | None, listing: Listing | None
+) -> list[Photo]:
+    """Of the photos that a form names, those that are this visitor's or this listing's own."""
+    allowed = Q(pk__in=[])
+    if uploader:
+        allowed |= Q(uploader=uploader, listing=None)
+    if listing:
+        allowed |= Q(listing=listing)
+    wanted = [pk for pk in dict.fromkeys(ids) if 0 < pk <= MAX_ID]
+    found = Photo.objects.filter(allowed).in_bulk(wanted)
+    return [found[pk] for pk in wanted if pk in found]
 
 
 def orders_of(user: User) -> QuerySet[Order]:

@@ -1,0 +1,133 @@
+"""The operator's pages. Statuses change only through the same services as on the site."""
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.html import format_html
+
+from market.errors import Refused
+from market.models import Category, Listing, Order, Photo, Policy
+from market.services.listings import MOVES, move_listing
+from market.services.orders import TRANSITIONS, Role, advance_order
+
+
+class PhotoInline(admin.TabularInline[Photo, Listing]):
+    """No uploads here: they would bypass the checks of the seller's form."""
+
+    model = Photo
+    fields = ("preview", "position")
+    readonly_fields = ("preview",)
+    max_num = 0
+
+    @admin.display(description="Photo")
+    def preview(self, photo: Photo) -> str:
+        return format_html('<img src="{}" height="96" alt="">', photo.thumbnail_url)
+
+
+@admin.register(Listing)
+class ListingAdmin(admin.ModelAdmin[Listing]):
+    list_display = ("title", "price", "status", "category", "seller", "created_at")
+    list_filter = ("status", "category")
+    list_select_related = ("category", "seller")
+    search_fields = ("title", "sku", "seller__username")
+    autocomplete_fields = ("seller",)
+    readonly_fields = ("status", "created_at", "updated_at")
+    inlines = (PhotoInline,)
+    actions = ("withdraw", "relist", "mark_sold")
+
+    def save_model(
+        self, request: HttpRequest, obj: Listing, form: ModelForm[Listing], change: bool
+    ) -> None:
+        # Saving every field could undo a reservation made a moment ago.
+        obj.save(update_fields=[*form.changed_data, "updated_at"] if change else None)
+
+    @admin.action(description="Withdraw selected listings", permissions=["change"])
+    def withdraw(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        self._move(request, listings, "withdraw")
+
+    @admin.action(description="Relist selected listings", permissions=["change"])
+    def relist(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        self._move(request, listings, "relist")
+
+    @admin.action(description="Mark selected listings sold", permissions=["change"])
+    def mark_sold(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        self._move(request, listings, "mark_sold")
+
+    def _move(self, request: HttpRequest, listings: QuerySet[Listing], name: str) -> None:
+        done = 0
+        for listing in listings:
+            try:
+                move_listing(listing=listing, move=MOVES[name])
+                done += 1
+            except Refused as refusal:
+                self.message_user(request, str(refusal), messages.WARNING)
+        self.message_user(request, f"{MOVES[name].target.label}: {done}.")
+
+
+@admin.register(Order)
+class OrderAdmin(admin.ModelAdmin[Order]):
+    list_display = ("id", "title", "price", "status", "buyer", "listing__seller", "created_at")
+    list_filter = ("status",)
+    list_select_related = ("buyer", "listing__seller")
+    search_fields = ("title", "buyer__username", "listing__seller__username")
+    readonly_fields = tuple(field.name for field in Order._meta.fields)
+    actions = ("cancel", "collect")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
+        # Deleting an open order would leave its listing reserved for ever.
+        return not (obj and obj.is_open) and super().has_delete_permission(request, obj)
+
+    def save_model(
+        self, request: HttpRequest, obj: Order, form: ModelForm[Order], change: bool
+    ) -> None:
+        """Nothing on the form is editable, and a save could undo a transition just made."""
+
+    @admin.action(description="Cancel selected orders", permissions=["change"])
+    def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
+        self._advance(request, orders, "cancel")
+
+    @admin.action(description="Mark selected orders collected", permissions=["change"])
+    def collect(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
+        self._advance(request, orders, "collect")
+
+    def _advance(self, request: HttpRequest, orders: QuerySet[Order], name: str) -> None:
+        done = 0
+        for order in orders:
+            try:
+                advance_order(order=order, transition=TRANSITIONS[name], role=Role.OPERATOR)
+                done += 1
+            except Refused as refusal:
+                self.message_user(request, f"{order}: {refusal}", messages.WARNING)
+        self.message_user(request, f"{TRANSITIONS[name].target.label}: {done}.")
+
+
+@admin.register(Category)
+class CategoryAdmin(admin.ModelAdmin[Category]):
+    """The search index and the chat's prompt notice a change by its listings' `updated_at`."""
+
+    list_display = ("name", "slug")
+    prepopulated_fields = {"slug": ("name",)}
+
+    def save_model(
+        self, request: HttpRequest, obj: Category, form: ModelForm[Category], change: bool
+    ) -> None:
+        obj.save()
+        obj.listings.update(updated_at=timezone.now())
+
+    def delete_model(self, request: HttpRequest, obj: Category) -> None:
+        self.delete_queryset(request, Category.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Category]) -> None:
+        listings = Listing.objects.filter(category__in=queryset)
+        listings.update(category=None, updated_at=timezone.now())
+        queryset.delete()
+
+
+@admin.register(Policy)
+class PolicyAdmin(admin.ModelAdmin[Policy]):
+    list_display = ("topic", "text")

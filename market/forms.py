@@ -1,0 +1,96 @@
+"""The forms read and check what people type. The rules are in `market.services`."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from market.models import Category, Listing
+from market.money import currency_symbol, parse_amount, plain_amount
+from market.services.listings import Details
+from market.text import one_line, paragraphs
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class ParagraphsField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4, "dir": "auto"})
+
+    def to_python(self, value: Any) -> str:
+        return paragraphs(super().to_python(value) or "")
+
+
+class MoneyField(forms.Field):
+    widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> Decimal | None:
+        if not str(value or "").strip():
+            return None
+        try:
+            return parse_amount(value)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+    def prepare_value(self, value: Any) -> Any:
+        return plain_amount(value) if isinstance(value, Decimal) else value
+
+
+class ListingForm(forms.Form):
+    title = LineField(
+        max_length=120,
+        widget=forms.TextInput(attrs={"dir": "auto", "autocomplete": "off"}),
+        error_messages={"required": "Say what you are selling."},
+    )
+    price = MoneyField(error_messages={"required": "Name a price, or 0 to give it away."})
+    description = ParagraphsField(
+        max_length=5000, required=False, help_text="Size, age, what is included, any marks."
+    )
+    category = forms.ModelChoiceField(Category.objects.all(), required=False, empty_label="None")
+    condition = forms.ChoiceField(
+        choices=[("", "Not stated"), *Listing.Condition.choices], required=False
+    )
+    pickup_place = LineField(
+        max_length=120,
+        required=False,
+        help_text="Everyone can see this, so give the area and keep your address for the buyer.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["price"].label = f"Price ({currency_symbol()})"
+
+    def details(self) -> Details:
+        return Details(**self.cleaned_data)
+
+
+class NoteForm(forms.Form):
+    note = ParagraphsField(max_length=1000, required=False, label="Your note")
+
+
+class CheckoutForm(NoteForm):
+    price = MoneyField(widget=forms.HiddenInput)
+
+
+class BrowseForm(forms.Form):
+    q = LineField(max_length=200, required=False, label="Search")
+    category = LineField(max_length=60, required=False)
+    min_price = MoneyField(required=False, label="Min price")
+    max_price = MoneyField(required=False, label="Max price")
+    sort = forms.ChoiceField(
+        required=False,
+        label="Sort by",
+        choices=[
+            ("", "Best match"),
+            ("newest", "Newest"),
+            ("price_asc", "Lowest price"),
+            ("price_desc", "Highest price"),
+        ],
+    )
+
+    def clean(self) -> None:
+        low, high = self.cleaned_data.get("min_price"), self.cleaned_data.get("max_price")
+        if low is not None and high is not None and low > high:
+            self.add_error("max_price", "This is below the minimum price.")

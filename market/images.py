@@ -1,0 +1,78 @@
+"""Turns an uploaded picture into clean JPEGs. The uploaded bytes are never stored or served."""
+
+import io
+from dataclasses import dataclass
+from typing import IO
+
+from PIL import Image, ImageCms, ImageOps
+from pillow_heif import register_heif_opener
+
+from market.errors import Refused
+
+register_heif_opener()
+
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF")
+MAX_MEGABYTES = 20
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
+MAX_MEGAPIXELS = 52
+FULL_SIZE = 1600
+THUMBNAIL_SIZE = 640
+
+
+@dataclass(frozen=True)
+class Renditions:
+    full: bytes
+    thumbnail: bytes
+
+
+def render_photo(upload: IO[bytes]) -> Renditions:
+    """Upright, in sRGB, resized, and without the metadata that says where someone lives."""
+    if upload.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise Refused(f"A photo can be at most {MAX_MEGABYTES} MB.")
+    upload.seek(0)
+    too_many_pixels = Refused(f"A photo can be at most {MAX_MEGAPIXELS} megapixels.")
+    try:
+        with Image.open(upload, formats=FORMATS) as source:
+            # A JPEG decodes straight to a smaller size, which lets 108-megapixel phones through.
+            source.draft(None, (FULL_SIZE, FULL_SIZE))
+            if source.width * source.height > MAX_MEGAPIXELS * 1_000_000:
+                raise too_many_pixels
+            picture = _flatten(source)
+    except Image.DecompressionBombError:
+        raise too_many_pixels from None
+    except Image.UnidentifiedImageError:
+        raise Refused("That is not a JPEG, PNG, WebP, HEIC, AVIF or GIF picture.") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        raise Refused("That picture is damaged or incomplete.") from None
+    full = _jpeg(picture)
+    picture.thumbnail((THUMBNAIL_SIZE, THUMBNAIL_SIZE))
+    return Renditions(full=full, thumbnail=_jpeg(picture))
+
+
+def _flatten(source: Image.Image) -> Image.Image:
+    profile = source.info.get("icc_profile")
+    ImageOps.exif_transpose(source, in_place=True)
+    if source.mode.startswith("I"):
+        # Converting 16-bit grey would clip it to white.
+        source = source.point(lambda level: level / 256)
+    picture = source.convert("RGBA" if source.has_transparency_data else "RGB")
+    picture.thumbnail((FULL_SIZE, FULL_SIZE))
+    # A new canvas inherits no metadata.
+    canvas = Image.new("RGB", picture.size, "white")
+    canvas.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+    return _in_srgb(canvas, profile) if profile else canvas
+
+
+def _in_srgb(picture: Image.Image, profile: bytes) -> Image.Image:
+    """Phones shoot in Display P3, which looks washed out once its profile is dropped."""
+    try:
+        srgb = ImageCms.createProfile("sRGB")
+        return ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb) or picture
+    except ImageCms.PyCMSError:
+        return picture
+
+
+def _jpeg(picture: Image.Image) -> bytes:
+    output = io.BytesIO()
+    picture.save(output, "JPEG", quality=84, progressive=True, icc_profile=None)
+    return output.getvalue()

@@ -1,0 +1,46 @@
+// Comforts only: every page works without this file.
+"use strict";
+
+(() => {
+  const page = document.getElementById("page");
+
+  page.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (form.method !== "post") return;
+    // A second tap during a slow upload would publish twice.
+    if (form.ariaBusy === "true") return event.preventDefault();
+    form.ariaBusy = "true";
+    // The browser's Stop button fires no event, so the form frees itself.
+    setTimeout(() => (form.ariaBusy = null), 15000);
+    // Signing in from another tab replaces the token that this page was given.
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+    if (token) form.elements.csrfmiddlewaretoken.value = token[1];
+  });
+
+  window.addEventListener("pageshow", () => {
+    for (const form of page.querySelectorAll("form[aria-busy]")) form.ariaBusy = null;
+  });
+
+  // Leaving a half-filled form by the header's link keeps it, as submitting it does.
+  page.querySelector("[data-sign-in]")?.addEventListener("click", (event) => {
+    const form = page.querySelector("[data-keeps-draft]");
+    const fields = form?.querySelectorAll("textarea, input:not([type=hidden])") ?? [];
+    if (![...fields].some((field) => field.value)) return;
+    event.preventDefault();
+    form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "sign_in" }));
+    form.submit();
+  });
+
+  document.addEventListener("click", (event) => {
+    const menu = page.querySelector(".menu[open]");
+    if (menu && !menu.contains(event.target)) menu.open = false;
+  });
+
+  for (const select of page.querySelectorAll(".filters select")) {
+    // Arrow keys also fire "change", and must not leave the page at every step.
+    let byKeyboard = false;
+    select.addEventListener("keydown", () => (byKeyboard = true));
+    select.addEventListener("pointerdown", () => (byKeyboard = false));
+    select.addEventListener("change", () => byKeyboard || select.form.requestSubmit());
+  }
+})();
