@@ -39,6 +39,7 @@ class Site:
         self._log = Path(self._folder.name) / "serve.log"
         self._demo = demo
         self.process: subprocess.Popen[bytes] | None = None
+        self.program = MANAGE
         self.url = ""
         self.env = {
             name: value
@@ -63,7 +64,13 @@ class Site:
 
     def start(self) -> None:
         """Returns once pages are served. The model may still be loading."""
-        command = [sys.executable, str(MANAGE), "serve", "--port", self.url.split(":")[-1] or "0"]
+        command = [
+            sys.executable,
+            str(self.program),
+            "serve",
+            "--port",
+            self.url.split(":")[-1] or "0",
+        ]
         earlier = len(self.log())
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
@@ -105,7 +112,7 @@ class Site:
     ) -> subprocess.CompletedProcess[str]:
         """Runs a command on this site's store, whether or not it is being served."""
         result = subprocess.run(
-            [sys.executable, MANAGE, *arguments],
+            [sys.executable, self.program, *arguments],
             env=self.env,
             stdin=subprocess.DEVNULL,
             capture_output=True,

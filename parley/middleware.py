@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 
@@ -28,6 +29,20 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+def check_host(get_response: Handler) -> Handler:
+    """Django would refuse as well, but with a bare 400 and a traceback in the log."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            reason = "This host name is not in PARLEY_PUBLIC_URL or PARLEY_ALLOWED_HOSTS."
+            return _refuse(request, reason, 400)
+        return get_response(request)
 
     return middleware
 

@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "parley.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "parley.middleware.check_host",
     "parley.middleware.limit_request_size",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -136,7 +137,8 @@ WHITENOISE_USE_FINDERS = True
 
 # Requests
 
-PARLEY_MAX_REQUEST_BYTES = 64 * 1024 * 1024
+# Room for a listing's eight photos at their largest.
+PARLEY_MAX_REQUEST_BYTES = 168 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 20
 

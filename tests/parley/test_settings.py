@@ -1,9 +1,43 @@
+import re
+
+import pytest
+from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.db import connection
 
+pytestmark = pytest.mark.django_db
+PASSWORD = "plum-kettle-orbit"
 
-def test_the_cache_is_shared_through_the_database(db):
+
+def test_the_cache_is_shared_through_the_database():
     cache.set("attempts", 3)
     with connection.cursor() as cursor:
         cursor.execute("SELECT count(*) FROM parley_cache")
         assert cursor.fetchone() == (1,)
+
+
+def test_a_username_and_password_are_enough_to_sign_up(client, mailoutbox):
+    client.post("/accounts/signup/", {"username": "seller", "password1": PASSWORD})
+    assert client.session["_auth_user_id"] == str(User.objects.get(username="seller").pk)
+    assert mailoutbox == []
+
+
+def test_repeated_wrong_passwords_are_slowed_down(client):
+    User.objects.create_user("seller", password=PASSWORD)
+    for _ in range(5):
+        client.post("/accounts/login/", {"login": "seller", "password": "wrong"})
+    response = client.post("/accounts/login/", {"login": "seller", "password": PASSWORD})
+    assert "Too many failed login attempts" in response.text
+
+
+def test_the_admin_signs_in_through_the_limited_form(client):
+    assert client.get("/admin/login/")["Location"].startswith("/accounts/login/")
+
+
+def test_a_forgotten_password_is_reset_by_mail(client, mailoutbox):
+    user = User.objects.create_user("seller", "seller@example.com")
+    client.post("/accounts/password/reset/", {"email": user.email})
+    form = client.get(re.search(r"http://\S+/key/\S+", mailoutbox[0].body)[0])["Location"]
+    client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
+    user.refresh_from_db()
+    assert user.check_password(PASSWORD)

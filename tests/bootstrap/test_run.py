@@ -1,0 +1,53 @@
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PATH = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A checkout in which nothing has been set up."""
+    for name in ("bootstrap", "parley"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    for name in ("run", "requirements.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    return tmp_path
+
+
+def refusal(checkout, *arguments, path=PATH):
+    result = subprocess.run(
+        [checkout / "run", *arguments],
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode != 0
+    assert result.stdout == ""
+    assert not (checkout / ".venv").exists()
+    (sentence,) = result.stderr.splitlines()
+    return sentence
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--prot"], ["--port", "http"], ["--port", "70000"], ["tset"]]
+)
+def test_a_bad_argument_is_named_before_any_set_up(checkout, arguments):
+    assert arguments[-1] in refusal(checkout, *arguments)
+
+
+def test_a_taken_port_is_reported_before_any_set_up(checkout):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "already in use" in refusal(checkout, "--port", str(taken.getsockname()[1]))
+
+
+def test_a_missing_python_gets_one_sentence(checkout):
+    (checkout / "bin").mkdir()
+    (checkout / "bin/dirname").symlink_to(shutil.which("dirname"))
+    assert "Python 3.11" in refusal(checkout, path=str(checkout / "bin"))

@@ -1,0 +1,25 @@
+import pytest
+
+pytestmark = pytest.mark.django_db
+
+
+def test_pages_may_run_only_our_own_script_files(client):
+    policy = client.get("/accounts/login/")["Content-Security-Policy"]
+    assert "script-src 'self'" in policy.split("; ")
+
+
+def test_an_unknown_host_is_told_which_setting_to_change(client):
+    response = client.get("/", headers={"Host": "other.example"})
+    assert response.status_code == 400
+    assert "PARLEY_ALLOWED_HOSTS" in response.text
+
+
+def test_a_huge_api_request_is_refused_in_json(client):
+    response = client.post("/api/v1/chat", "x" * 300_000, content_type="application/json")
+    assert response.status_code == 413
+    assert "256 KB" in response.json()["error"]
+
+
+@pytest.mark.parametrize(("length", "status"), [(str(169 * 2**20), 413), ("many", 400)])
+def test_an_upload_is_refused_by_its_declared_length(client, length, status):
+    assert client.post("/accounts/login/", {"a": "b"}, CONTENT_LENGTH=length).status_code == status

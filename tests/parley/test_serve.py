@@ -1,0 +1,145 @@
+import contextlib
+import http.client
+import signal
+import socket
+import time
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+
+from parley.serve.listener import host_names, listen
+from parley.serve.supervisor import next_delay
+
+
+@pytest.fixture
+def site(new_site):
+    site = new_site()
+    site.start()
+    return site
+
+
+def family(site):
+    return psutil.Process(site.process.pid).children(recursive=True)
+
+
+def child(site, name):
+    for process in psutil.Process(site.process.pid).children():
+        with contextlib.suppress(psutil.Error):
+            if name in process.cmdline():
+                return process
+    return None
+
+
+def alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def survivors(processes):
+    deadline = time.monotonic() + 30
+    while (left := list(filter(alive, processes))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return left
+
+
+def fetch(site, path, **headers):
+    with contextlib.closing(http.client.HTTPConnection(urlsplit(site.url).netloc)) as connection:
+        connection.request("GET", path, headers=headers)
+        response = connection.getresponse()
+        return response.status, response.headers, response.read().decode()
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_stops_everything(site, number):
+    processes = family(site)
+    assert len(processes) >= 3
+    site.process.send_signal(number)
+    assert site.process.wait(60) == 0
+    assert survivors(processes) == []
+    assert "Traceback" not in site.log()
+
+
+def test_nothing_outlives_a_killed_supervisor_and_it_starts_again(site):
+    processes, url = family(site), site.url
+    site.process.kill()
+    assert survivors(processes) == []
+    site.restart()
+    assert site.url == url
+    assert fetch(site, "/")[0] == 200
+
+
+def test_killed_children_are_restarted(site):
+    jobs, web = child(site, "run_jobs"), child(site, "web")
+    workers = web.children()
+    jobs.kill()
+    web.kill()
+    assert survivors([jobs, web, *workers]) == []
+    assert fetch(site, "/")[0] == 200
+    assert site.wait_until(lambda: child(site, "run_jobs"), "a new job runner") != jobs
+    assert "The job runner was killed by signal 9" in site.log()
+
+
+def test_restarts_back_off_until_a_child_stays_up():
+    delays = [0]
+    for _ in range(9):
+        delays.append(next_delay(delays[-1], uptime=1))
+    assert delays[1:] == [0.5, 1, 2, 4, 8, 16, 32, 60, 60]
+    assert next_delay(60, uptime=600) == 0.5
+
+
+def test_no_model_process_runs_when_the_model_is_off(site):
+    assert child(site, "run_jobs")
+    assert not child(site, "run_model")
+
+
+def test_a_second_serve_of_the_same_store_is_refused(site):
+    result = site.manage("serve", "--port", "0", check=False)
+    assert result.returncode == 1
+    (sentence,) = result.stderr.splitlines()
+    assert "already serving" in sentence
+    assert fetch(site, "/")[0] == 200
+
+
+def test_a_taken_port_gets_one_sentence(new_site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        result = new_site().manage("serve", "--port", port, check=False)
+    assert result.returncode == 1
+    (sentence,) = result.stderr.splitlines()
+    assert f"Port {port} is already in use" in sentence
+
+
+@pytest.mark.parametrize("command", [("serve", "--port", "0"), ("clearsessions",)])
+@pytest.mark.parametrize(
+    ("name", "value"), [("PARLEY_CHAT_RATE", "fast"), ("DATABASE_URL", "postgres://a:b:c:d")]
+)
+def test_a_bad_setting_gets_one_sentence(new_site, command, name, value):
+    result = new_site({name: value}).manage(*command, check=False)
+    assert result.returncode == 1
+    (sentence,) = result.stderr.splitlines()
+    assert sentence.startswith(name)
+
+
+def test_behind_an_https_proxy(new_site):
+    site = new_site({"PARLEY_PUBLIC_URL": "https://shop.example", "PARLEY_TRUSTED_PROXIES": "1"})
+    site.start()
+    proxied = {"Host": "shop.example", "X-Forwarded-Proto": "https"}
+    status, headers, _ = fetch(site, "/accounts/login/", **proxied)
+    assert status == 200
+    assert "Secure" in headers["Set-Cookie"]
+    assert "max-age" in headers["Strict-Transport-Security"]
+    assert fetch(site, "/", Host="other.example")[0] == 400
+
+
+def test_static_files_are_served_and_errors_give_nothing_away(site):
+    assert fetch(site, "/static/admin/css/base.css")[0] == 200
+    status, _, body = fetch(site, "/no-such-page/")
+    assert status == 404
+    assert "DEBUG" not in body
+
+
+def test_the_address_listened_on_is_an_allowed_host():
+    with listen("localhost", 0) as listener:
+        assert host_names(listener, "localhost") == ["127.0.0.1", "localhost"]
