@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_migrate, pre_migrate
 
 
 class MarketConfig(AppConfig):
@@ -9,8 +9,11 @@ class MarketConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from market.search import fulltext  # Also registers the search's own model.
         from market.services.photos import delete_files
         from market.visitors import keep_visitor
 
         user_logged_in.connect(keep_visitor, dispatch_uid="market.keep_visitor")
         post_delete.connect(delete_files, self.get_model("Photo"))
+        pre_migrate.connect(fulltext.lift_triggers, self)
+        post_migrate.connect(fulltext.install, self)

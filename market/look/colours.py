@@ -41,6 +41,8 @@ LIGHTER = dict.fromkeys(("pale", "pastel", "soft", "faint", "muted", "dusty"), (
 LIGHTER |= dict.fromkeys(("light", "lighter", "baby", "ice", "powder"), ("light", "pale"))
 DARKER = dict.fromkeys(("dark", "darker", "deep", "rich", "blood", "midnight"), ("dark", "deep"))
 BRIGHTER = dict.fromkeys(("bright", "hot", "neon", "vivid", "electric", "shocking"), ("hot",))
+NEAREST_SHADES = {("light", "purple"): "mediumpurple", ("hot", "green"): "limegreen"}
+NOT_TYPOS = frozenset({"back", "blank", "block", "old", "off", "site", "while", "write"})
 SHADES = LIGHTER | DARKER | BRIGHTER
 FILLERS = frozenset({"a", "an", "the", "color", "colour", "colored", "coloured", "shade", "of"})
 
@@ -61,7 +63,7 @@ def resolve_colour(words: str) -> str | None:
     if not re.fullmatch(r"[a-z\s_-]+", text):
         return None
     parts = [part for part in re.findall("[a-z]+", text) if part not in FILLERS]
-    return _from_words(parts) or _from_words([_respell(part) for part in parts])
+    return _named("".join(parts)) or _from_words([_respell(part) for part in parts])
 
 
 def _from_words(parts: list[str]) -> str | None:
@@ -91,6 +93,8 @@ def _shaded(colour: str, shade: str) -> str:
     for beginning in SHADES[shade]:
         if beginning + colour in CSS_NAMES:
             return beginning + colour
+        if (beginning, colour) in NEAREST_SHADES:
+            return NEAREST_SHADES[beginning, colour]
     if shade in BRIGHTER:
         return colour
     towards, share = (WHITE, 0.55) if shade in LIGHTER else (BLACK, 0.4)
@@ -98,7 +102,7 @@ def _shaded(colour: str, shade: str) -> str:
 
 
 def _respell(word: str) -> str:
-    if word in NAMES or word in SHADES or len(word) < 3:
+    if _named(word) or word in SHADES or word in NOT_TYPOS or len(word) < 3:
         return word
     known = [name for name in (*NAMES, *SHADES) if name[0] == word[0]]
     if len(word) < 5:

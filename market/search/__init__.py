@@ -1,0 +1,19 @@
+"""Search over what is for sale: by word at once, and by meaning once a listing is embedded."""
+
+from market.search.embedder import similarities
+from market.search.indexing import embed_pending, pending_count
+from market.search.mentions import word_matches
+from market.search.results import MAX_QUERY_LENGTH, SORTS, Results, search_listings
+from market.search.warm_up import warm_up
+
+__all__ = [
+    "MAX_QUERY_LENGTH",
+    "SORTS",
+    "Results",
+    "embed_pending",
+    "pending_count",
+    "search_listings",
+    "similarities",
+    "warm_up",
+    "word_matches",
+]

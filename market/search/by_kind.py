@@ -1,0 +1,90 @@
+"""Judging a query that names a known kind of goods, or a department.
+
+Similarity alone cannot tell a synonym (couch, sofa) from a neighbour (violin, guitar). So each
+listing is judged by what its title says it is, and embeddings decide only where the title does not.
+"""
+
+from dataclasses import replace
+
+from market.search import fulltext
+from market.search.candidates import Candidate, Evidence
+from market.search.goods import Kinds, goods
+from market.search.query import Query
+from market.search.verdict import FOR_CHILDREN, TITLE_WORDS, Verdict, score
+
+# Thresholds on cosine similarity.
+UNNAMED_THING = 0.50
+"""For a title that names no kind, such as "ThinkPad T480", or only a broader one."""
+PASSING_MENTION = 0.30
+"""For a word in the description of another kind of thing."""
+OTHER_NAME = 0.80
+"""For taking a phrase as one more name of a kind."""
+
+
+def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
+    query = _reread(query, evidence)
+    mentioning = fulltext.containing([query.name])
+    candidates = evidence.candidates(
+        evidence.titled_as(query.kinds) | mentioning | evidence.neighbours(UNNAMED_THING),
+        [pk for pk, name in evidence.categories.items() if query.kinds & name.belongs_to],
+    )
+    for word in query.required:
+        candidates = [c for c in candidates if evidence.says(c, word)]
+    broader = goods().with_broader(query.kinds) - goods().topics
+    is_topic = query.kinds <= goods().topics
+    verdict, matches = Verdict(), []
+    for candidate in candidates:
+        is_mentioned = candidate.pk in mentioning
+        if (
+            candidate.belongs_to(query.kinds)
+            if is_topic
+            else _is_the_thing(query, candidate, broader, is_mentioned)
+        ):
+            matches.append(candidate)
+        elif is_mentioned and (
+            query.name[-1] in candidate.title.words or not 0 < candidate.closeness < PASSING_MENTION
+        ):
+            verdict.related[candidate.pk] = score(query, evidence, candidate)
+    best = _best_variety(query, matches)
+    for candidate in matches:
+        scores = verdict.matches if candidate.pk in best else verdict.related
+        is_named = not query.kinds.isdisjoint(candidate.title.belongs_to)
+        scores[candidate.pk] = 1 + TITLE_WORDS * is_named + score(query, evidence, candidate)
+    return verdict
+
+
+def _reread(query: Query, evidence: Evidence) -> Query:
+    """A "toy railway" is neither any toy nor an accessory, but a train set by another name."""
+    if not query.required or query.kinds <= goods().accessories:
+        return query
+    closeness = evidence.kind_closeness
+    kind = max(closeness, key=closeness.__getitem__, default=None)
+    if kind is None or closeness[kind] < OTHER_NAME or kind in query.kinds | goods().topics:
+        return query
+    return replace(query, kinds=frozenset({kind}), required=())
+
+
+def _is_the_thing(query: Query, candidate: Candidate, broader: Kinds, is_mentioned: bool) -> bool:
+    title = candidate.title
+    if not query.kinds.isdisjoint(title.belongs_to):
+        return True
+    if not title.kinds:
+        return candidate.closeness >= UNNAMED_THING or (
+            is_mentioned and candidate.belongs_to(query.kinds)
+        )
+    return not broader.isdisjoint(title.kinds) and (
+        is_mentioned or candidate.closeness >= UNNAMED_THING
+    )
+
+
+def _best_variety(query: Query, matches: list[Candidate]) -> set[int]:
+    """A qualifier narrows the matches only when some listing has it."""
+    if query.for_child:
+        matches = [c for c in matches if c.belongs_to(FOR_CHILDREN)] or matches
+    elif query.for_adult:
+        matches = [c for c in matches if not c.belongs_to(FOR_CHILDREN)] or matches
+    if not query.modifiers:
+        return {c.pk for c in matches}
+    counts = {c.pk: sum(map(c.is_titled, query.modifiers)) for c in matches}
+    most = max(counts.values(), default=0)
+    return {pk for pk, count in counts.items() if count == most}

@@ -1,0 +1,177 @@
+"""Reading a query: the thing asked for, and what is said about it."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+
+from market.search.goods import NO_KINDS, Kinds, Mention, Name, goods
+from market.search.grammar import (
+    ADULTS,
+    CHILDREN,
+    FILLERS,
+    GIFTS,
+    HANDLING_VERBS,
+    JOINS,
+    LINKS,
+    OCCASIONS,
+    QUALIFIERS,
+    VERBS,
+)
+from market.search.spelling import is_english, mend
+from market.search.words import singular, words_of
+
+MAX_WORDS = 16
+MAX_ALTERNATIVES = 4
+OLDEST_CHILD = 12
+NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_N = rf"[0-9]{{1,2}}|{'|'.join(NUMBERS)}"
+AGE = re.compile(
+    rf"\b(?:({_N}) ?(?:(?:years?|yrs?) olds?|yo|y o)|(?:aged?|who is|turning) ({_N}))\b"
+)
+DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
+ARTICLES = frozenset({"a", "the", "my", "our", "some"})
+IGNORED = FILLERS | LINKS | JOINS
+
+
+@dataclass(frozen=True)
+class Query:
+    """All words are in the singular."""
+
+    text: str
+    """What to embed."""
+    words: Name = ()
+    """Every word that carries meaning."""
+    kinds: Kinds = NO_KINDS
+    """The thing or department asked for, when it is one that we know."""
+    name: Name = ()
+    """The words that name it."""
+    modifiers: Name = ()
+    """Words that pick a variety of it: "road" in "road bike for commuting"."""
+    required: Name = ()
+    """Words without which it would be another thing: "phone" in "phone case"."""
+    for_child: bool = False
+    for_adult: bool = False
+    is_need: bool = False
+    """It says what the thing should do, or whom it should please, not what it is."""
+    is_gift: bool = False
+    objects: Kinds = NO_KINDS
+    """What the thing is to be used on."""
+
+    @cached_property
+    def other_words(self) -> Name:
+        return tuple(word for word in self.words if word not in self.name)
+
+
+def read_query(text: str) -> list[Query]:
+    """One query for each thing asked for, as in "desk and chair"."""
+    words = mend(words_of(text.replace(",", " and "))[:MAX_WORDS])
+    subject = list(takewhile(lambda word: word not in LINKS, words))
+    clauses = re.split(rf"\b(?:{'|'.join(JOINS)})\b", " ".join(subject))
+    if 1 < len(clauses) <= MAX_ALTERNATIVES:
+        parts = [_read([*clause.split(), *words[len(subject) :]]) for clause in clauses]
+        if all(part.kinds for part in parts):
+            return parts
+    return [_read(words)] if words else []
+
+
+def _read(typed: list[str]) -> Query:
+    typed, age = _without_age(typed)
+    roots = [singular(word) for word in typed]
+    is_gift = not GIFTS.isdisjoint(roots)
+    named = {
+        i for m in goods().mentions(roots) if m.end - m.start > 1 for i in range(m.start, m.end)
+    }
+    dropped = FILLERS | ADULTS | GIFTS | OCCASIONS if is_gift else FILLERS
+    kept = [i for i, root in enumerate(roots) if i in named or root not in dropped]
+    cut = next((i for i in kept if roots[i] in LINKS and i not in named), len(roots))
+    telling = [i for i in kept if i in named or roots[i] not in IGNORED]
+    subject = tuple(roots[i] for i in telling if i < cut)
+    context = tuple(roots[i] for i in telling if i > cut)
+    for_child = age <= OLDEST_CHILD if age is not None else not CHILDREN.isdisjoint(roots)
+    query = Query(
+        text=" ".join(typed[i] for i in kept if telling and telling[0] <= i <= telling[-1]),
+        words=subject + context,
+        for_child=for_child,
+        for_adult=not for_child and (age is not None or not ADULTS.isdisjoint(roots)),
+        is_gift=is_gift,
+    )
+    if _starts_with_verb(typed, subject, context) or (
+        not subject and roots[cut : cut + 1] in (["to"], ["that"])
+    ):
+        return _as_need(query, use_topic=len(query.words) == 1)
+    if head := goods().head(subject) or _topic(subject):
+        return _as_kind(query, subject, context, head)
+    if is_gift or all(word in CHILDREN | ADULTS for word in subject):
+        return _as_need(query, use_topic=True)
+    return query
+
+
+def _as_kind(query: Query, subject: Name, context: Name, head: Mention) -> Query:
+    name, kinds = subject[head.start : head.end], head.kinds
+    before, after = subject[: head.start], subject[head.end :]
+    for word in context:
+        # A "bed for my dog" is a dog bed.
+        if goods().named((word,)) & {"pet", "baby"} and goods().named((word, *name)):
+            name, kinds = (word, *name), goods().named((word, *name))
+    required = [word for word in after if is_noun(word)]
+    if kinds <= goods().accessories:
+        required += [word for word in before + context if is_noun(word) or goods().named((word,))]
+    elif kinds <= goods().topics:
+        required += [word for word in before if goods().named((word,))]
+    modifiers = tuple(word for word in before + after if word not in CHILDREN | ADULTS)
+    if query.is_gift and kinds == {"kid"}:
+        kinds = frozenset({"toy"})
+    return replace(query, kinds=kinds, name=name, modifiers=modifiers, required=tuple(required))
+
+
+def _as_need(query: Query, *, use_topic: bool) -> Query:
+    query = replace(query, is_need=True)
+    wishes = tuple(word for word in query.words if word not in CHILDREN | ADULTS)
+    if use_topic and (topic := _topic(wishes)):
+        return replace(query, kinds=topic.kinds, name=wishes[topic.start : topic.end])
+    if not wishes and query.for_child:
+        kind = "toy" if query.is_gift else "kid"
+        return replace(query, text="toy for a child", kinds=frozenset({kind}), name=(kind,))
+    if wishes and wishes[0] in HANDLING_VERBS:
+        objects = NO_KINDS.union(*(mention.kinds for mention in goods().mentions(wishes[1:])))
+        query = replace(query, objects=objects)
+    return replace(query, words=wishes)
+
+
+def _topic(words: Name) -> Mention | None:
+    topics = [m for m in goods().mentions(words) if m.kinds <= goods().topics]
+    # In "garden party tent" or "office politics" the department only describes something else.
+    return next((m for m in reversed(topics) if not any(map(is_noun, words[m.end :]))), None)
+
+
+def _starts_with_verb(typed: list[str], subject: Name, context: Name) -> bool:
+    if not subject or subject[0] not in VERBS or len(subject + context) == 1:
+        return False
+    first = next(goods().mentions(subject), None)
+    if first and first.start == 0 and (first.end > 1 or len(subject) == 1):
+        return False  # "water bottle", "watch for men"
+    # Many verbs also describe a thing: "work boots", "iron skillet", "play tent".
+    if not goods().head(subject[1:]) or not ARTICLES.isdisjoint(typed[1:2]):
+        return True
+    is_plural = subject[-1] not in typed
+    return subject[0] in HANDLING_VERBS and subject[0] not in QUALIFIERS and is_plural
+
+
+def is_noun(word: str) -> bool:
+    """Brands, model numbers and describing words do not change what is being asked for."""
+    return (
+        word.isalpha()
+        and word not in QUALIFIERS | CHILDREN | ADULTS
+        and not word.endswith(DESCRIBING)
+        and not goods().named((word,)) & goods().topics
+        and is_english(word)
+    )
+
+
+def _without_age(words: list[str]) -> tuple[list[str], int | None]:
+    text = " ".join(words)
+    if not (match := AGE.search(text)):
+        return words, None
+    number = match[1] or match[2]
+    return AGE.sub("", text).split(), int(number) if number.isdigit() else NUMBERS.index(number)

@@ -1,0 +1,119 @@
+"""Mending typos, without turning a real word that is not stocked into one that is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import pairwise
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+from market.search import fulltext
+from market.search.goods import goods
+from market.search.grammar import FILLERS, LINKS
+from market.search.words import singular, spellings
+
+LONGEST_WORD = 24
+MOST_TYPOS = 6
+NUMBER_AND_UNIT = re.compile(r"([0-9]+)([a-z]+)|([a-z]{3,})([0-9]+)")
+
+
+def mend(words: Sequence[str]) -> list[str]:
+    """The words as the store or the dictionary would write them."""
+    words = _join_halves(words)
+    strange = [word for word in dict.fromkeys(words) if not _is_real(word)]
+    stocked = _stocked(strange)
+    typos = [word for word in strange if word not in stocked][:MOST_TYPOS]
+    mended = {word: _mend_word(word) for word in typos}
+    return [part for word in words for part in mended.get(word, [word])]
+
+
+def is_english(word: str) -> bool:
+    return f" {word} " in dictionary().get((word[0], len(word)), "")
+
+
+@cache
+def dictionary() -> dict[tuple[str, int], str]:
+    """Words by first letter and length, commonest first. As strings they take 2 MB, not 40."""
+    groups = defaultdict(list)
+    for word, _ in SpellChecker().word_frequency.dictionary.most_common():
+        groups[word[0], len(word)].append(word)
+    return {key: f" {' '.join(words)} " for key, words in groups.items()}
+
+
+def _is_real(word: str) -> bool:
+    root = singular(word)
+    return (
+        len(word) < 3
+        or word.isdigit()
+        or root in goods().words
+        or root in FILLERS
+        or is_english(word)
+    )
+
+
+def _stocked(words: Collection[str]) -> set[str]:
+    present = fulltext.known_words({form for word in words for form in spellings(word)})
+    return {word for word in words if not present.isdisjoint(spellings(word))}
+
+
+def _join_halves(words: Sequence[str]) -> list[str]:
+    """ "mac book" and "head phones"."""
+    wholes = {
+        first + second
+        for first, second in pairwise(words)
+        if min(len(first), len(second)) > 2
+        and not {first, second} & (FILLERS | LINKS)
+        and not goods().named((singular(first), singular(second)))
+    }
+    known = {whole for whole in wholes if goods().named((singular(whole),))} | _stocked(wholes)
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] + word in known:
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _mend_word(word: str) -> list[str]:
+    if match := NUMBER_AND_UNIT.fullmatch(word):
+        return [part for part in match.groups() if part]
+    if not word.isalpha() or len(word) > LONGEST_WORD:
+        return [word]
+    for cut in range(2, len(word) - 1):
+        if goods().named((word[:cut], singular(word[cut:]))):
+            return [word[:cut], word[cut:]]
+    return [_nearest(word)]
+
+
+def _nearest(word: str) -> str:
+    """People rarely miss the first letter, and trusting it keeps "Nikes" from being "bikes"."""
+    first = word[0]
+    names = [form for name in goods().words if name[0] == first for form in spellings(name)]
+    wares = [*sorted(filter(_is_spelt_out, names)), *sorted(fulltext.title_words_from(first))]
+    if len(word) == 3:
+        wares = [ware for ware in wares if len(ware) == 4]
+    english = [
+        other
+        for length in (len(word) + 1, len(word), len(word) - 1)
+        for other in dictionary().get((first, length), "").split()
+    ]
+    # An ordinary word one slip away is likelier than a ware two slips away.
+    for choices, edits in ((wares, 1), (english, 1), (wares, 2)):
+        if len(word) < 4 + 2 * (edits - 1) and (edits > 1 or choices is english):
+            continue
+        close = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
+        if close:
+            return min(close, key=lambda hit: (hit[1], _sound(hit[0]) != _sound(word), hit[2]))[0]
+    return next((ware for ware in wares if _sound(ware) == _sound(word)), word)
+
+
+def _is_spelt_out(form: str) -> bool:
+    return form in goods().words or is_english(form)
+
+
+def _sound(word: str) -> str:
+    return re.sub(r"(.)\1+", r"\1", word.replace("ph", "f").replace("c", "k").replace("y", "i"))
