@@ -23,6 +23,8 @@ class PhotoInline(admin.TabularInline[Photo, Listing]):
 
     @admin.display(description="Photo")
     def preview(self, photo: Photo) -> str:
+        if not photo.thumbnail:
+            return ""
         return format_html('<img src="{}" height="96" alt="">', photo.thumbnail_url)
 
 

@@ -12,7 +12,9 @@ CENT = Decimal("0.01")
 LOCALE = "en_US"
 
 _AMOUNT = re.compile(
-    r"(?P<before>[^0-9]*?)(?P<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-{0,2})?(?P<after>[^0-9]*)"
+    r"(?P<before>[^0-9]*?)"
+    r"(?P<number>[.,]?[0-9](?:[0-9.,' ]*[0-9])?)(?:[.,]-{0,2})?"
+    r"(?P<after>[^0-9]*)"
 )
 _DECIMALS = re.compile(r"(?P<whole>.*)(?P<mark>[.,])(?P<fraction>[0-9]+)")
 # The two-digit groups are India's: 1,20,000.

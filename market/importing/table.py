@@ -13,6 +13,7 @@ MAX_MEGABYTES = 50
 HEADER_WITHIN = 50
 DELIMITERS = ",;\t|"
 COLUMNS = ("sku", "title", "description", "price", "category", "condition")
+GUESSED_ENCODING = "windows-1252"
 REQUIRED = ("title", "price")
 # UTF-32's marks begin with UTF-16's, so they come first.
 BYTE_ORDER_MARKS = (
@@ -33,6 +34,7 @@ class Table:
     header: list[str]
     rows: list[tuple[int, list[str]]]
     """Numbered as a spreadsheet would, from the top of the file."""
+    encoding: str
 
 
 def read_table(path: Path) -> Table:
@@ -47,7 +49,8 @@ def read_table(path: Path) -> Table:
 
 
 def parse_table(data: bytes) -> Table:
-    text = _decode(data).replace("\ufeff", "").rstrip("\x1a")
+    encoding = _encoding(data)
+    text = _decode(data, encoding).replace("\ufeff", "").rstrip("\x1a")
     if not text.strip():
         raise UnreadableFile("The file is empty.")
     delimiter, start, header = _find_header(text)
@@ -59,20 +62,26 @@ def parse_table(data: bytes) -> Table:
         for number, cells in _records(text, delimiter)
         if number > start and any(cell.strip() for cell in cells) and _names(cells) != header
     ]
-    return Table(header, rows)
+    return Table(header, rows, encoding)
 
 
-def _decode(data: bytes) -> str:
+def _encoding(data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UnreadableFile("This is a spreadsheet or an archive. Save it as CSV first.")
-    encoding = next((name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:200].count(0) > len(data[:200]) // 4:
-        encoding = "utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"
-    # Windows-1252 would accept damaged UTF-8 too, and garble every accent in it.
-    if encoding is None and not data.decode(errors="ignore").isascii():
-        encoding = "utf-8"
+    for mark, encoding in BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return encoding
+    start = data[:200]
+    if start.count(0) > len(start) // 4:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    # One valid accent means UTF-8: Windows-1252 would accept a damaged file and garble it all.
+    is_utf8 = data.isascii() or not data.decode(errors="ignore").isascii()
+    return "utf-8" if is_utf8 else GUESSED_ENCODING
+
+
+def _decode(data: bytes, encoding: str) -> str:
     try:
-        return data.decode(encoding or "cp1252")
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UnreadableFile(

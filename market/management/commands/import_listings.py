@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from market.errors import Refused
 from market.importing.store import import_listings
-from market.importing.table import COLUMNS, UnreadableFile, read_table
+from market.importing.table import COLUMNS, GUESSED_ENCODING, UnreadableFile, read_table
 
 
 class Command(BaseCommand):
@@ -27,6 +27,8 @@ class Command(BaseCommand):
             )
         except (UnreadableFile, Refused) as error:
             raise CommandError(error) from None
+        if table.encoding == GUESSED_ENCODING:
+            self.stderr.write("Read as Windows-1252. If accents look wrong, save it as CSV UTF-8.")
         if ignored := [name for name in table.header if name and name not in COLUMNS]:
             self.stderr.write(f"Ignored columns: {', '.join(ignored)}.")
         if options["json"]:

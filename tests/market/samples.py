@@ -1,0 +1,69 @@
+"""Rows and files for the marketplace's tests."""
+
+import io
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from PIL import Image
+
+from market.errors import Refused
+from market.models import Listing
+from market.services.orders import place_order
+
+PASSWORD = "a long enough phrase"
+
+
+def make_user(name):
+    return User.objects.filter(username=name).first() or User.objects.create_user(
+        name, password=PASSWORD
+    )
+
+
+def make_listing(title="Oak desk", price="90", **fields):
+    fields.setdefault("seller", make_user("seller"))
+    return Listing.objects.create(title=title, price=Decimal(price), **fields)
+
+
+def make_order(listing=None, buyer="buyer", note=""):
+    listing = listing or make_listing()
+    return place_order(
+        listing=listing, buyer=make_user(buyer), shown_price=listing.price, note=note
+    )
+
+
+def status_of(row):
+    row.refresh_from_db()
+    return row.status
+
+
+def encoded(image, format="JPEG", **options):
+    file = io.BytesIO()
+    image.save(file, format, **options)
+    file.seek(0)
+    return file
+
+
+def upload(name="photo.jpg"):
+    return SimpleUploadedFile(name, encoded(Image.new("RGB", (40, 30), "red")).read())
+
+
+def race(*calls):
+    """Runs the calls at once, each on its own connection. Gives each result or Refused."""
+    start = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            start.wait()
+            return call()
+        except Refused as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))

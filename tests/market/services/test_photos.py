@@ -1,0 +1,42 @@
+import pytest
+from django.utils import timezone
+
+from market.errors import Refused
+from market.models import Photo, Visitor
+from market.services import photos
+from market.services.photos import set_photos, store_photo
+from market.visitors import new_visitor
+from tests.market.samples import make_listing, make_user, upload
+
+pytestmark = pytest.mark.django_db
+
+
+def stored(visitor=None):
+    return store_photo(uploader=visitor or new_visitor(), upload=upload())
+
+
+def test_abandoned_photos_are_deleted_with_their_files(
+    settings, django_capture_on_commit_callbacks
+):
+    published, _abandoned = stored(), stored()
+    set_photos(listing=make_listing(), photos=[published])
+    Photo.objects.update(created_at=timezone.now() - photos.WAITING_LIFE)
+    with django_capture_on_commit_callbacks(execute=True):
+        fresh = stored()
+    assert set(Photo.objects.all()) == {published, fresh}
+    assert len(list(settings.MEDIA_ROOT.rglob("*.jpg"))) == 4
+
+
+def test_one_visitors_unpublished_photos_are_limited(monkeypatch):
+    monkeypatch.setattr(photos, "MAX_WAITING_PER_VISITOR", 1)
+    visitor = stored().uploader
+    with pytest.raises(Refused, match="limit"):
+        stored(visitor)
+
+
+def test_signed_out_uploads_share_a_limit_that_signing_in_lifts(monkeypatch):
+    monkeypatch.setattr(photos, "MAX_WAITING_SIGNED_OUT", 1)
+    stored()
+    with pytest.raises(Refused, match="sign in"):
+        stored()
+    assert stored(Visitor.objects.create(user=make_user("sam"))).pk

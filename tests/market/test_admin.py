@@ -1,0 +1,56 @@
+import pytest
+from django.urls import reverse
+
+from market.models import Category, Listing, Order, Policy
+from market.services.photos import set_photos, store_photo
+from market.visitors import new_visitor
+from tests.market.samples import make_listing, make_order, status_of, upload
+
+pytestmark = pytest.mark.django_db
+
+
+def act(client, model, action, *rows):
+    data = {"action": action, "_selected_action": [row.pk for row in rows], "post": "yes"}
+    return client.post(reverse(f"admin:market_{model}_changelist"), data, follow=True)
+
+
+def test_every_page_opens(admin_client):
+    listing = make_listing(category=Category.objects.create(name="Toys", slug="toys"))
+    set_photos(listing=listing, photos=[store_photo(uploader=new_visitor(), upload=upload())])
+    policy = Policy.objects.create(topic="fees", text="None.")
+    for row in (listing, listing.category, make_order(listing), policy):
+        name = f"admin:market_{row._meta.model_name}"
+        assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
+        assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
+
+
+def test_editing_a_listing_leaves_its_status_alone(admin_client):
+    listing = make_order().listing
+    data = {"seller": listing.seller_id, "title": "Elm desk", "price": "90", "status": "active"}
+    data |= {"photos-TOTAL_FORMS": 0, "photos-INITIAL_FORMS": 0}
+    admin_client.post(reverse("admin:market_listing_change", args=[listing.pk]), data)
+    assert (status_of(listing), listing.title) == ("reserved", "Elm desk")
+
+
+def test_cancelling_an_order_frees_its_listing(admin_client):
+    order = make_order()
+    act(admin_client, "order", "cancel", order)
+    assert (status_of(order), order.closed_by) == ("cancelled", "operator")
+    assert status_of(order.listing) == "active"
+
+
+def test_an_open_order_cannot_be_deleted(admin_client):
+    act(admin_client, "order", "delete_selected", make_order())
+    assert Order.objects.count() == 1
+
+
+def test_withdrawing_passes_over_a_reserved_listing(admin_client):
+    free, held = make_listing(), make_order().listing
+    assert "is reserved" in act(admin_client, "listing", "withdraw", free, held).text
+    assert (status_of(free), status_of(held)) == ("withdrawn", "reserved")
+
+
+def test_deleting_a_category_counts_as_a_change_to_its_listings(admin_client):
+    listing = make_listing(category=Category.objects.create(name="Toys", slug="toys"))
+    act(admin_client, "category", "delete_selected", listing.category)
+    assert Listing.objects.get(category=None).updated_at > listing.updated_at

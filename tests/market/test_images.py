@@ -1,0 +1,81 @@
+import io
+
+import pytest
+from PIL import ExifTags, Image, ImageCms
+
+from market import images
+from market.errors import Refused
+from market.images import render_photo
+from tests.market.samples import encoded
+
+
+def opened(data):
+    return Image.open(io.BytesIO(data))
+
+
+@pytest.mark.parametrize("format", ["JPEG", "HEIF", "WEBP"])
+def test_a_phone_photo_is_turned_upright_and_loses_its_metadata(format):
+    sideways = Image.new("RGB", (200, 100), "blue")
+    sideways.paste("red", (0, 0, 100, 100))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Make] = "secret"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    file = encoded(sideways, format, exif=exif.tobytes(), comment="secret", icc_profile=profile)
+
+    for data in vars(render_photo(file)).values():
+        picture = opened(data)
+        assert (picture.format, picture.size) == ("JPEG", (100, 200))
+        assert picture.getpixel((50, 20))[0] > 200
+        assert not picture.getexif()
+        assert "icc_profile" not in picture.info
+        assert b"secret" not in data
+
+
+def test_a_large_photo_is_resized():
+    renditions = render_photo(encoded(Image.new("RGB", (4000, 3000))))
+    assert opened(renditions.full).size == (1600, 1200)
+    assert opened(renditions.thumbnail).size == (640, 480)
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour", "format", "grey"),
+    [
+        ("RGBA", (0, 0, 0, 0), "PNG", 255),
+        ("LA", (0, 0), "PNG", 255),
+        ("I;16", 32768, "PNG", 128),
+        ("CMYK", (0, 0, 0, 255), "JPEG", 0),
+        ("L", 100, "GIF", 100),
+    ],
+)
+def test_other_colour_modes_keep_their_look(mode, colour, format, grey):
+    picture = opened(render_photo(encoded(Image.new(mode, (8, 8), colour), format)).full)
+    assert picture.getpixel((4, 4)) == pytest.approx((grey, grey, grey), abs=3)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"",
+        b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>',
+        encoded(Image.new("RGB", (8, 8)), "TIFF").read(),
+    ],
+    ids=["empty", "svg", "tiff"],
+)
+def test_other_files_are_refused(data):
+    with pytest.raises(Refused, match="not a JPEG"):
+        render_photo(io.BytesIO(data))
+
+
+def test_half_a_photo_is_refused():
+    data = encoded(Image.effect_noise((200, 200), 50)).read()
+    with pytest.raises(Refused, match="damaged"):
+        render_photo(io.BytesIO(data[: len(data) // 2]))
+
+
+def test_size_limits():
+    with pytest.raises(Refused, match="20 MB"):
+        render_photo(io.BytesIO(bytes(images.MAX_BYTES + 1)))
+    with pytest.raises(Refused, match="megapixels"):
+        render_photo(encoded(Image.new("1", (8000, 8000)), "PNG"))
