@@ -4,6 +4,7 @@ A tier names listings in `refs`: an L-ref, a position such as "second", or the v
 `chat.references` turns those into `listings`. This module imports no Django.
 """
 
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -141,3 +142,17 @@ ACTIONS: TypeAdapter[list[Action]] = TypeAdapter(
 def public_fields(action: Action) -> dict[str, Any]:
     """The action as the API reports it."""
     return action.model_dump(mode="json", exclude={"refs", "refine"})
+
+
+def with_one_theme(actions: Iterable[Action]) -> tuple[Action, ...]:
+    """Join every theme action into the first, since together they describe one look."""
+    joined: list[Action] = []
+    for action in actions:
+        earlier = next((i for i, other in enumerate(joined) if isinstance(other, Theme)), None)
+        if isinstance(action, Theme) and earlier is not None:
+            joined[earlier] = joined[earlier].model_copy(
+                update=action.model_dump(exclude_none=True)
+            )
+        else:
+            joined.append(action)
+    return tuple(joined)

@@ -1,0 +1,139 @@
+"""The actions that name listings. None of them spends or sends: a person confirms on a page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.urls import reverse
+
+from chat.acting import questions, searching
+from chat.acting.reply import Button, Reply, titled
+from chat.actions import (
+    MAX_COMPARED,
+    Action,
+    Checkout,
+    Compare,
+    Message,
+    Nothing,
+    Offer,
+    Search,
+    Show,
+)
+from chat.references import Found, all_named, resolve
+from market.models import Listing
+from market.money import format_price
+
+OneListing = Show | Checkout | Offer | Message
+
+
+def act_on_one(reply: Reply, action: OneListing) -> Action:
+    found = resolve(action.refs[0] if action.refs else "it", reply.screen, reply.message)
+    if len(found.listings) != 1:
+        if isinstance(action, Show) and found.several_meant and found.listings:
+            return _compared(reply, found.listings)
+        return _ask_which(reply, action, found, 0)
+    (listing,) = found.listings
+    reply.show([listing])
+    reply.screen = replace(reply.screen, focus=(listing.pk,))
+    url = listing.get_absolute_url()
+    if not listing.is_for_sale:
+        reply.say(f"{listing.title} is {listing.get_status_display().lower()}.", as_asked=False)
+        action = Show()
+    elif isinstance(action, Show):
+        text, settled = questions.answer(reply.message, listing)
+        reply.say(f"{titled(listing)}. {text}", as_asked=settled)
+        reply.buttons.append(_buy_button(listing))
+        if not settled:
+            reply.buttons.append(Button("Ask the seller", actions=(Message(refs=_refs(listing)),)))
+    elif listing.seller_id == reply.visitor.user_id:
+        reply.say(f"{listing.title} is your own listing.", as_asked=False)
+        action = Show()
+    elif isinstance(action, Checkout):
+        url = reverse("market:checkout", args=[listing.pk])
+        reply.say(f"Here is the checkout for {titled(listing)}. It is yours once you confirm.")
+        reply.open("Go to checkout", url)
+    else:
+        reply.say(_not_yet(action, listing), as_asked=False)
+        reply.buttons.append(_buy_button(listing))
+    return action.model_copy(update={"listings": (listing.pk,), "url": url})
+
+
+def compare(reply: Reply, action: Compare) -> Action:
+    refs, listings = action.refs or ("them",), list[Listing]()
+    for place, ref in enumerate(refs):
+        found = resolve(ref, reply.screen, reply.message)
+        others = [listing for listing in found.listings if listing not in listings]
+        if len(refs) == 1 and found.name and not found.several_meant:
+            listings = others if len(others) > 1 else _with_company(reply, others, found.name)
+        elif found.listings and (found.several_meant or len(others) <= 1 or len(refs) == 1):
+            listings += others
+        else:
+            return _ask_which(reply, action, replace(found, listings=others), place)
+    if len(listings) < 2:
+        reply.say("Name two to four listings, and I will put them side by side.", as_asked=False)
+        return Nothing()
+    return _compared(reply, listings)
+
+
+def _with_company(reply: Reply, named: list[Listing], name: str) -> list[Listing]:
+    """One name in a comparison is a kind of thing, or is set against the listing in hand."""
+    kind = all_named(name)
+    in_hand = resolve("it", reply.screen, "").listings
+    if len(in_hand) == 1 and in_hand[0] not in named and not name.endswith("s"):
+        return [*in_hand, *named]
+    return kind
+
+
+def _compared(reply: Reply, listings: Sequence[Listing]) -> Action:
+    listings = listings[:MAX_COMPARED]
+    ids = tuple(listing.pk for listing in listings)
+    cheapest, runner_up, *_ = sorted(listings, key=lambda listing: listing.price)
+    reply.say("Here they are, side by side.")
+    if saving := runner_up.price - cheapest.price:
+        reply.say(f"{cheapest.title} costs least, by {format_price(saving)}.")
+    reply.show(listings)
+    reply.compared = list(ids)
+    reply.screen = replace(reply.screen, shown=ids, focus=ids)
+    return Compare(listings=ids)
+
+
+def _ask_which(reply: Reply, action: OneListing | Compare, found: Found, place: int) -> Action:
+    if not found.listings:
+        if found.name and isinstance(action, Checkout):
+            return searching.search(reply, Search(query=found.name))
+        if found.name:
+            reply.say(f"I can't find a listing called “{found.name}”.", as_asked=False)
+            reply.buttons.append(Button("Search for it", actions=(Search(query=found.name),)))
+        else:
+            reply.say("Which listing do you mean? Name it, or search first.", as_asked=False)
+        return Nothing()
+    options = found.listings[: searching.MAX_CARDS]
+    reply.say("Which one do you mean?", as_asked=False)
+    for listing in options:
+        refs = action.refs[:place] + _refs(listing) + action.refs[place + 1 :]
+        reply.buttons.append(
+            Button(titled(listing), actions=(action.model_copy(update={"refs": refs}),))
+        )
+    reply.show(options)
+    reply.screen = replace(reply.screen, shown=tuple(listing.pk for listing in options), focus=())
+    return Nothing()
+
+
+def _not_yet(action: Offer | Message, listing: Listing) -> str:
+    if isinstance(action, Message):
+        return (
+            f"This site cannot pass on messages yet. If you reserve {titled(listing)}, "
+            "you can leave the seller a note, and you pay nothing before pickup."
+        )
+    amount = "" if action.amount is None else f" of {format_price(action.amount)}"
+    return (
+        f"This site cannot pass on an offer{amount} yet. You can reserve {titled(listing)} "
+        "and leave the seller a note."
+    )
+
+
+def _buy_button(listing: Listing) -> Button:
+    return Button("Buy it", reverse("market:checkout", args=[listing.pk]))
+
+
+def _refs(listing: Listing) -> tuple[str]:
+    return (f"L{listing.pk}",)

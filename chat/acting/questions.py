@@ -1,0 +1,69 @@
+"""Answering a question about a listing from its own fields and words, and from nothing else."""
+
+import re
+from collections.abc import Callable
+
+from chat.pointers import read_pointer
+from chat.words import keywords
+from market.models import Listing
+from market.money import format_price
+from market.search import similarities
+
+CLOSE_ENOUGH = 0.33
+_LONGEST_QUOTE = 300
+_OPEN_ENDED = set(
+    keywords("about check describe description detail info information know open see view")
+)
+
+
+def _condition(listing: Listing) -> str | None:
+    grade = listing.get_condition_display().lower()
+    return f"Its condition is listed as “{grade}”." if grade else None
+
+
+_FIELDS: tuple[tuple[str, Callable[[Listing], str | None]], ...] = (
+    (
+        r"price|costs?|asking|how much(?: is| are| for| does it go|\W*$)",
+        lambda listing: f"The price is {format_price(listing.price)}.",
+    ),
+    ("condition|what (?:shape|state)", _condition),
+    (
+        "available|for sale|(?:been|it|already) sold|sold yet|in stock",
+        lambda listing: "It is still for sale." if listing.is_for_sale else None,
+    ),
+    (
+        "where|located|location|pick ?up|collect",
+        lambda listing: f"Pickup: {listing.pickup_place}." if listing.pickup_place else None,
+    ),
+    ("who", lambda listing: f"The seller is {listing.seller.get_username()}."),
+)
+
+
+def answer(message: str, listing: Listing) -> tuple[str, bool]:
+    """What the listing says to this message, and whether that settles it."""
+    whole = f"The seller writes: {_quoted(listing.description)}" if listing.description else ""
+    facts = (fact(listing) for cue, fact in _FIELDS if re.search(rf"\b(?:{cue})", message, re.I))
+    if known := " ".join(filter(None, facts)):
+        return f"{known} {whole}".strip(), True
+    asked = set(keywords(read_pointer(message).name)) - set(keywords(listing.title)) - _OPEN_ENDED
+    if not asked or re.search(r"\b(?:tell me|more|details?|info|show)\b", message, re.I):
+        return whole or "The seller has not described it.", bool(whole)
+    if passage := _passage(message, asked, listing.description):
+        return f"The listing says: {_quoted(passage)}", True
+    return f"I can't tell that from the listing. {whole}".strip(), False
+
+
+def _passage(message: str, asked: set[str], description: str) -> str:
+    """Whole sentences are quoted, since a clause alone can lose its "not"."""
+    sentences = [s for s in re.split(r"(?<=[.!?])\s+|\n+", description) if s.strip()][:40]
+    if sharing := [s for s in sentences if asked & set(keywords(s))]:
+        return max(sharing, key=lambda sentence: len(asked & set(keywords(sentence))))
+    closeness = similarities(message, sentences) if sentences else None
+    if closeness and max(closeness) >= CLOSE_ENOUGH:
+        return sentences[closeness.index(max(closeness))]
+    return ""
+
+
+def _quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rstrip() + '…'}”"

@@ -1,0 +1,83 @@
+"""Search and watch."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from chat.acting.reply import Button, Reply, page_url, titled
+from chat.actions import Action, Search, Watch
+from chat.naming import best_named, holds_every_word
+from chat.tiers import Screen
+from market.money import format_price
+from market.queries import listings_by_id
+from market.search import search_listings
+
+MAX_CARDS = 6
+_LEADERS = {"price_asc": "cheapest", "price_desc": "most expensive", "newest": "newest"}
+
+
+def search(reply: Reply, asked: Search) -> Action:
+    action = _refined(asked, reply.screen.search) if asked.refine else asked
+    if action.min_price and action.max_price is not None and action.min_price > action.max_price:
+        action = action.model_copy(update={"min_price": None})
+    limits = action.model_dump(include={"min_price", "max_price", "sort"})
+    results = search_listings(query=action.query, **limits)
+    listings = listings_by_id(results.ids(0, MAX_CARDS))
+    url = page_url("market:browse", q=action.query, **limits)
+    wanted = described(action.query, action.min_price, action.max_price)
+    if not listings:
+        reply.say(f"No, there is nothing{wanted or ' for sale'} right now.", as_asked=False)
+        if action.query:
+            watching = Watch(query=action.query, max_price=action.max_price)
+            reply.buttons.append(Button("Watch for it", actions=(watching,)))
+        reply.screen = Screen(search=action)
+        return action.model_copy(update={"url": url})
+    count = max(results.count, len(listings))
+    reply.say(f"I found {count} listing{'s' * (count != 1)}{wanted}.")
+    if action.sort and count > 1:
+        reply.say(f"The {_LEADERS[action.sort]} is {titled(listings[0])}.")
+    if count > len(listings):
+        reply.buttons.append(Button(f"See all {count}", url))
+    reply.show(listings)
+    # "It" is the first card when that is the one that was asked for.
+    named = holds_every_word(action.query, listings[0]) and best_named(action.query, listings)
+    singled_out = action.sort or named == listings[:1]
+    shown = tuple(listing.pk for listing in listings)
+    reply.screen = Screen(shown, shown[:1] if singled_out else (), action)
+    return action.model_copy(update={"url": url})
+
+
+def watch(reply: Reply, action: Watch) -> Action:
+    if not action.query and (last := reply.screen.search):
+        limit = last.max_price if action.max_price is None else action.max_price
+        action = Watch(query=last.query, max_price=limit)
+    url = page_url("market:browse", q=action.query, max_price=action.max_price, sort="newest")
+    reply.say(
+        f"This site cannot send alerts yet. Bookmark the search"
+        f"{described(action.query, None, action.max_price)} to see what is new.",
+        as_asked=False,
+    )
+    reply.buttons.append(Button("Open the search", url))
+    again = Search(query=action.query, max_price=action.max_price)
+    reply.screen = replace(reply.screen, search=again)
+    return action.model_copy(update={"url": url})
+
+
+def described(query: str, low: Decimal | None, high: Decimal | None) -> str:
+    text = f" for “{query}”" if query else ""
+    if low is not None and high is not None:
+        return f"{text} between {format_price(low)} and {format_price(high)}"
+    if high is not None:
+        return f"{text} at {format_price(high)} or less"
+    return text if low is None else f"{text} at {format_price(low)} or more"
+
+
+def _refined(action: Search, last: Search | None) -> Search:
+    if last is None:
+        return action
+    query = " ".join(dict.fromkeys([*action.query.split(), *last.query.split()]))
+    low, high = last.min_price, last.max_price
+    if action.min_price is not None:
+        low, high = action.min_price, None if high and high <= action.min_price else high
+    if action.max_price is not None:
+        high = action.max_price
+    return Search(query=query, min_price=low, max_price=high, sort=action.sort or last.sort)

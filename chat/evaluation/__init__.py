@@ -1,0 +1,1 @@
+"""Scoring a tier on labelled cases."""

@@ -1,0 +1,165 @@
+"""Which bytes may come next, so that a model can only write valid commands.
+
+llama.cpp's grammars cannot say "a span of this message" unless they are built from the visitor's
+text, and they test the whole vocabulary at every step. This automaton treats the message as data,
+and is asked about the likeliest tokens only.
+"""
+
+import re
+import string
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from chat.actions import MAX_ACTIONS
+from chat.local.commands import SEPARATOR, VERBS
+
+MAX_QUERY_BYTES = 80
+_QUERY_BYTES = frozenset((string.ascii_letters + string.digits + "'-.&+/").encode())
+_UNSPACED_SCRIPTS = 0x0E00
+"""From Thai on come the scripts that put no space between words."""
+
+
+class _Place(NamedTuple):
+    """Where in the output a state stands: which command, and how many arguments it has so far."""
+
+    line: int
+    verb: str = ""
+    arguments: int = 0
+
+
+class _State(NamedTuple):
+    kind: str
+    place: _Place
+    rest: bytes = b""
+    """For a literal, what is left of it."""
+    then: str = ""
+    """For a literal, the stage that follows it."""
+    at: int = 0
+    """For a span, its position in the message. For words, their length."""
+
+
+States = frozenset[_State]
+_END = _State("end", _Place(0))
+
+
+class Constraint:
+    def __init__(self, message: str, refs: tuple[str, ...] = ()) -> None:
+        """`refs` are the L-refs that may be named."""
+        self._message, self._refs = message.encode(), refs
+        self._starts, self._ends = _word_edges(message)
+        self._foreign = {w.encode() for w in re.findall(r"\S+", message.lower()) if not w.isascii()}
+        self._steps: dict[tuple[States, int], States] = {}
+        self.start: States = frozenset(self._enter("command", _Place(1)))
+
+    def advance(self, states: States, data: bytes) -> States:
+        """The states after these bytes: empty when they are not allowed."""
+        for byte in data:
+            key = (states, byte)
+            if key not in self._steps:
+                self._steps[key] = frozenset(n for s in states for n in self._step(s, byte))
+            states = self._steps[key]
+            if not states:
+                break
+        return states
+
+    @staticmethod
+    def complete(states: States) -> bool:
+        return _END in states
+
+    def forced(self, states: States) -> bytes:
+        """The bytes that must come next, whatever the model thinks."""
+        text = b""
+        while all(state.kind == "literal" for state in states):
+            following = {state.rest[:1] for state in states}
+            if len(following) != 1:
+                break
+            text += following.pop()
+            states = self.advance(states, text[-1:])
+        return text
+
+    def _step(self, state: _State, byte: int) -> Iterator[_State]:
+        kind, place, rest, then, at = state
+        if kind == "literal" and rest[0] == byte:
+            yield from [state._replace(rest=rest[1:])] if rest[1:] else self._enter(then, place)
+        elif kind == "span" and self._message[at : at + 1] == bytes([byte]):
+            if byte == ord("|") and VERBS[place.verb].most > 1:
+                return
+            if at + 1 < len(self._message):
+                yield state._replace(at=at + 1)
+            if at + 1 in self._ends:
+                yield from self._enter("argued", place)
+        elif kind == "words" and byte in _QUERY_BYTES:
+            yield from self._enter("word", place, at + 1)
+
+    def _enter(self, stage: str, place: _Place, length: int = 0) -> Iterator[_State]:
+        if stage == "command":
+            for name in VERBS:
+                if name != "none" or place.line == 1:
+                    for text in (name, f" {name}"):
+                        yield _State("literal", _Place(place.line, name), text.encode(), "verb")
+        elif stage == "argument":
+            yield from self._argument(place)
+        elif stage == "argued":
+            yield from self._after(place._replace(arguments=place.arguments + 1))
+        elif stage == "verb":
+            yield from self._after(place)
+        elif stage == "word":
+            yield from self._enter("argued", place)
+            if length < MAX_QUERY_BYTES:
+                yield _State("words", place, at=length)
+                yield _State("literal", place, b" ", f"words {length + 1}")
+        else:
+            yield from self._words(place, int(stage.split()[1]), whole=stage.startswith("whole"))
+
+    def _words(self, place: _Place, length: int, whole: bool = False) -> Iterator[_State]:
+        """Words of the model's own are ASCII; any other must be copied, to stay valid UTF-8."""
+        if whole:
+            yield from self._enter("word", place, length)
+            return
+        yield _State("words", place, at=length)
+        for word in self._foreign:
+            yield _State("literal", place, word, f"whole {length + len(word)}")
+
+    def _argument(self, place: _Place) -> Iterator[_State]:
+        verb = VERBS[place.verb]
+        for choice in verb.choices + (self._refs if verb.listing else ()):
+            yield _State("literal", place, choice.encode(), "argued")
+        if verb.span:
+            yield from (_State("span", place, at=start) for start in self._starts)
+        if verb.words:
+            yield from self._words(place, 0)
+
+    def _after(self, place: _Place) -> Iterator[_State]:
+        verb = VERBS[place.verb]
+        if place.arguments < verb.most:
+            joint = SEPARATOR if place.arguments else " "
+            yield _State("literal", place, joint.encode(), "argument")
+        if place.arguments >= verb.fewest:
+            yield _END
+            if place.line < MAX_ACTIONS and place.verb != "none":
+                yield _State("literal", _Place(place.line + 1), b"\n", "command")
+
+
+def _word_edges(message: str) -> tuple[set[int], set[int]]:
+    """The byte offsets at which a span may start and end: never inside a word or a character."""
+    starts, ends, offset = set(), set(), 0
+    for before, after in zip(f" {message}", f"{message} ", strict=True):
+        if not _joined(before, after):
+            if not after.isspace():
+                starts.add(offset)
+            if not before.isspace():
+                ends.add(offset)
+        offset += len(after.encode())
+    return starts, ends
+
+
+def _joined(before: str, after: str) -> bool:
+    if before.isspace() or after.isspace():
+        return False
+    attached = unicodedata.category(after)[0] == "M" or "\U0001f3fb" <= after <= "\U0001f3ff"
+    if attached or "\u200d" in (before, after):
+        return True
+    return all(
+        unicodedata.category(c)[0] in "LNM" and ord(c) < _UNSPACED_SCRIPTS for c in (before, after)
+    )

@@ -1,0 +1,29 @@
+"""How many threads llama.cpp should use. More than the CPU quota allows is many times slower."""
+
+import os
+from pathlib import Path
+
+import psutil
+
+MAX_THREADS = 8
+"""A small model's matrices are too small to share among more."""
+
+
+def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
+    limits = [psutil.cpu_count(logical=False) or os.cpu_count() or 1, MAX_THREADS]
+    if hasattr(os, "sched_getaffinity"):
+        limits.append(len(os.sched_getaffinity(0)))
+    own = cgroups / _text(Path("/proc/self/cgroup")).rpartition("0::/")[2].strip()
+    quotas = [_text(folder / "cpu.max") for folder in (own, *own.parents)]
+    quotas.append(" ".join(_text(cgroups / f"cpu/cpu.cfs_{n}_us") for n in ("quota", "period")))
+    for parts in map(str.split, quotas):
+        if len(parts) == 2 and all(part.isdigit() for part in parts):
+            limits.append(int(parts[0]) // int(parts[1]))
+    return max(1, min(limits))
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="ascii")
+    except (OSError, ValueError):
+        return ""

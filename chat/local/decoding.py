@@ -1,0 +1,103 @@
+"""Greedy decoding under the command constraint, checking drafted tokens in the same batch."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from chat.local.backend import BackendError
+from chat.local.constraint import Constraint, States
+from chat.local.drafts import draft
+from chat.local.llama import MAX_OUTPUTS, Llama, Logits
+
+MAX_COMPLETION_TOKENS = 200
+_SHORTLIST = 64
+
+
+def check_deadline(deadline: float) -> None:
+    if time.monotonic() > deadline:
+        raise BackendError("The local model ran out of time.")
+
+
+@dataclass
+class Decoder:
+    """Writes the reply to one message, behind the prompt that `sequence` already holds."""
+
+    llama: Llama
+    sequence: int
+    start: int
+    message: str
+    constraint: Constraint
+    deadline: float
+    drafting: bool
+
+    def openings(self, logits: Logits) -> list[tuple[int, float]]:
+        """The two likeliest first tokens that begin different verbs, with their probabilities."""
+        pieces = self.llama.vocabulary.pieces
+        allowed = self._allowed(logits, self.constraint.start)
+        best = next(allowed)
+        other = next((t for t in allowed if pieces[t].strip() != pieces[best].strip()), best)
+        total = float(np.exp(logits - logits[best]).sum())
+        return [(t, float(np.exp(logits[t] - logits[best])) / total) for t in (best, other)]
+
+    def write(self, token: int) -> tuple[str, int]:
+        """The commands that begin with this token, and how many tokens they took."""
+        vocabulary, constraint = self.llama.vocabulary, self.constraint
+        states, text, finished, count = constraint.start, b"", b"", 0
+        pending: list[tuple[int | None, Logits]] = []
+        while token not in vocabulary.endings and count < MAX_COMPLETION_TOKENS - 1:
+            text += vocabulary.pieces[token]
+            states = constraint.advance(states, vocabulary.pieces[token])
+            count += 1
+            if constraint.complete(states):
+                finished = text
+                if len(states) == 1:
+                    break
+            if not pending or pending[0][0] != token:
+                pending = self._read(token, count - 1, self._guess(text, states))
+            token = next(self._allowed(pending.pop(0)[1], states))
+        if self.llama.can_rewind:
+            self.llama.forget(self.sequence, self.start)
+        if not finished:
+            raise BackendError("The local model wrote no whole command.")
+        return finished.decode(), count + 1
+
+    def _read(self, token: int, offset: int, guess: list[int]) -> list[tuple[int | None, Logits]]:
+        """Each token that was read, with the logits that follow it."""
+        check_deadline(self.deadline)
+        if self.drafting:
+            self.llama.forget(self.sequence, self.start + offset)
+        tokens = [token, *guess]
+        logits = self.llama.read(self.sequence, self.start + offset, tokens, len(tokens))
+        return list(zip(tokens, logits, strict=True))
+
+    def _guess(self, text: bytes, states: States) -> list[int]:
+        if not self.drafting:
+            return []
+        # A trailing space belongs to the token after it.
+        forced = self.constraint.forced(states).rstrip(b" ")
+        guess = forced.decode(errors="ignore")
+        guess += draft((text + forced).decode(errors="ignore"), self.message)
+        tokens = self.llama.vocabulary.text(guess) if guess else []
+        return tokens[: MAX_OUTPUTS - 1]
+
+    def _allowed(self, logits: Logits, states: States) -> Iterator[int]:
+        """The tokens that may come next, likeliest first."""
+        vocabulary, constraint = self.llama.vocabulary, self.constraint
+        for token in _ranked(logits):
+            piece = vocabulary.pieces[token]
+            if token in vocabulary.endings:
+                if constraint.complete(states):
+                    yield token
+            elif piece and constraint.advance(states, piece):
+                yield token
+        raise BackendError("The model's vocabulary cannot spell a command.")
+
+
+def _ranked(logits: Logits) -> Iterator[int]:
+    """Sorts only as much of the vocabulary as is asked for. A token may come up twice."""
+    yield int(logits.argmax())
+    shortlist = np.argpartition(logits, -_SHORTLIST)[-_SHORTLIST:]
+    yield from shortlist[np.argsort(-logits[shortlist])].tolist()
+    yield from np.argsort(-logits).tolist()

@@ -1,0 +1,172 @@
+"""The few calls into llama.cpp that the engine needs. Not thread-safe, but for the vocabulary."""
+
+import ctypes
+import os
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from chat.local.backend import BackendError
+
+Logits = NDArray[np.float32]
+BATCH = 128
+MAX_OUTPUTS = 32
+_LOG_ERROR_LEVELS = (3, 4)
+
+# The binding's own annotations do not admit ctypes arrays or null results.
+c: Any = llama_cpp
+_complaints: deque[str] = deque(maxlen=3)
+
+
+def _log(level: int, text: bytes, _: object) -> None:
+    if level in _LOG_ERROR_LEVELS:
+        _complaints.append(text.decode(errors="replace").strip())
+
+
+_log_callback = c.llama_log_callback(_log)
+c.llama_log_set(_log_callback, None)
+c.llama_backend_init()
+
+
+def _failure(what: str) -> BackendError:
+    cause = _complaints[0] if _complaints else "no reason given"
+    _complaints.clear()
+    return BackendError(f"llama.cpp could not {what} ({cause}).")
+
+
+def quantise(source: Path, target: Path, kind: str, threads: int) -> None:
+    params = c.llama_model_quantize_default_params()
+    params.ftype, params.nthread = getattr(c, f"LLAMA_FTYPE_MOSTLY_{kind}"), threads
+    if c.llama_model_quantize(os.fsencode(source), os.fsencode(target), ctypes.byref(params)):
+        raise _failure(f"write {target}")
+
+
+class Vocabulary:
+    def __init__(self, model: Any) -> None:
+        self._vocab = vocab = c.llama_model_get_vocab(model)
+        numbers = range(c.llama_vocab_n_tokens(vocab))
+        self.endings = frozenset(n for n in numbers if c.llama_vocab_is_eog(vocab, n))
+        self.markers = self.endings | {n for n in numbers if c.llama_vocab_is_control(vocab, n)}
+        self.pieces = [b"" if n in self.markers else self._piece(n) for n in numbers]
+        self.bos, self.eos = c.llama_vocab_bos(vocab), c.llama_vocab_eos(vocab)
+        self.starts_with_bos = bool(c.llama_vocab_get_add_bos(vocab))
+
+    def text(self, text: str) -> list[int]:
+        """Tokens for untrusted text: a turn marker in it is spelt out, never the real token."""
+        tokens = self._tokenise(text, special=False)
+        if self.markers.isdisjoint(tokens) or len(text) == 1:
+            return tokens
+        return self.text(text[: len(text) // 2]) + self.text(text[len(text) // 2 :])
+
+    def template(self, text: str) -> list[int]:
+        return self._tokenise(text, special=True)
+
+    def name(self, token: int) -> str:
+        return self._piece(token).decode(errors="replace") if token >= 0 else ""
+
+    def _tokenise(self, text: str, *, special: bool) -> list[int]:
+        data = text.encode(errors="replace")
+        tokens = (c.llama_token * (len(data) + 8))()
+        count = c.llama_tokenize(self._vocab, data, len(data), tokens, len(tokens), False, special)
+        return list(tokens[:count])
+
+    def _piece(self, token: int) -> bytes:
+        buffer = ctypes.create_string_buffer(256)
+        size = c.llama_token_to_piece(self._vocab, token, buffer, len(buffer), 0, True)
+        return buffer.raw[: max(size, 0)]
+
+
+class Llama:
+    def __init__(
+        self, path: Path, adapter: Path | None, *, threads: int, context: int, sequences: int
+    ) -> None:
+        _complaints.clear()
+        self._model = c.llama_model_load_from_file(
+            os.fsencode(path), c.llama_model_default_params()
+        )
+        if not self._model:
+            raise _failure(f"load {path}")
+        params = c.llama_context_default_params()
+        params.n_ctx, params.n_seq_max, params.n_outputs_max = context, sequences, MAX_OUTPUTS
+        params.n_batch = params.n_ubatch = BATCH
+        params.n_threads = params.n_threads_batch = threads
+        # One pool of cells lets sequences share the prefix; a full window lets them rewind.
+        params.kv_unified = params.swa_full = True
+        params.flash_attn_type = c.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        self._context = c.llama_init_from_model(self._model, params)
+        if not self._context:
+            raise _failure(f"start {path}")
+        self._memory = c.llama_get_memory(self._context)
+        self._batch = c.llama_batch_init(BATCH, 0, 1)
+        self._adapter, self._adapted = None, False
+        if adapter:
+            self._adapter = c.llama_adapter_lora_init(self._model, os.fsencode(adapter))
+            if not self._adapter:
+                raise _failure(f"apply the adapter {adapter}")
+        self.vocabulary = Vocabulary(self._model)
+        self.chat_template = (c.llama_model_chat_template(self._model, None) or b"").decode()
+        self.can_rewind = not (
+            c.llama_model_is_recurrent(self._model) or c.llama_model_is_hybrid(self._model)
+        )
+
+    def close(self) -> None:
+        c.llama_batch_free(self._batch)
+        c.llama_free(self._context)
+        c.llama_model_free(self._model)
+
+    def adapt(self, on: bool) -> None:
+        if self._adapter and on != self._adapted:
+            adapters = (c.llama_adapter_lora_p_ctypes * 1)(self._adapter)
+            c.llama_set_adapters_lora(self._context, adapters, int(on), (ctypes.c_float * 1)(1.0))
+            self._adapted = on
+
+    def read(self, sequence: int, start: int, tokens: Sequence[int], outputs: int) -> list[Logits]:
+        """Read up to BATCH tokens. The logits after the last `outputs` hold until the next read."""
+        batch, first_output = self._batch, len(tokens) - outputs
+        batch.n_tokens = len(tokens)
+        for i, token in enumerate(tokens):
+            batch.token[i], batch.pos[i], batch.logits[i] = token, start + i, i >= first_output
+            batch.n_seq_id[i], batch.seq_id[i][0] = 1, sequence
+        if c.llama_decode(self._context, batch):
+            raise _failure("read the prompt")
+        shape = (len(self.vocabulary.pieces),)
+        rows = (c.llama_get_logits_ith(self._context, i) for i in range(first_output, len(tokens)))
+        return [np.ctypeslib.as_array(row, shape) for row in rows]
+
+    def share(self, source: int, target: int, length: int) -> None:
+        """Make `target` the first `length` tokens of `source`, without copying or reading them."""
+        self.forget(target)
+        if length:
+            c.llama_memory_seq_cp(self._memory, source, target, 0, length)
+
+    def forget(self, sequence: int, start: int = -1) -> None:
+        c.llama_memory_seq_rm(self._memory, sequence, start, -1)
+
+    def compact(self, source: int, target: int) -> None:
+        """Keep `source` alone, as `target`, in the first cells: attention spans any gaps too."""
+        size = c.llama_state_seq_get_size(self._context, source)
+        state = (ctypes.c_uint8 * size)()
+        c.llama_state_seq_get_data(self._context, state, size, source)
+        c.llama_memory_clear(self._memory, False)
+        if not c.llama_state_seq_set_data(self._context, state, size, target):
+            raise _failure("restore its cache")
+
+    def save(self, sequence: int, tokens: Sequence[int], path: Path) -> bool:
+        array = (c.llama_token * len(tokens))(*tokens)
+        file = os.fsencode(path)
+        return bool(c.llama_state_seq_save_file(self._context, file, sequence, array, len(tokens)))
+
+    def restore(self, sequence: int, path: Path) -> list[int]:
+        """The tokens of a saved sequence; none when the file is missing or damaged."""
+        array, count = (c.llama_token * c.llama_n_ctx(self._context))(), ctypes.c_size_t()
+        if not c.llama_state_seq_load_file(
+            self._context, os.fsencode(path), sequence, array, len(array), ctypes.byref(count)
+        ):
+            self.forget(sequence)
+            return []
+        return list(array[: count.value])

@@ -1,0 +1,38 @@
+"""Keeping the cached prompt in step with the catalog.
+
+The primer reads the catalog itself, so it sees a change from any process, made by any means.
+"""
+
+import time
+from collections.abc import Callable
+
+from chat.local.backend import Backend, Prefix
+from chat.local.catalog import catalog_digest, read_catalog
+from chat.local.prompt import local_prompt
+
+POLL_SECONDS = 0.5
+LONGEST_DEBOUNCE = 5.0
+
+
+class Primer:
+    def __init__(self, backend: Backend, clock: Callable[[], float] = time.monotonic) -> None:
+        self._backend, self._clock = backend, clock
+        self._last_seen = ""
+        self._stale_since: float | None = None
+        self.primed: tuple[str, Prefix] | None = None
+        """The digest of the catalog that the cache holds, and its prefix."""
+
+    def poll(self) -> None:
+        """Prime once a change has held still since the last poll, or a burst has gone on too long."""
+        catalog = read_catalog()
+        digest, previous = catalog_digest(catalog), self._last_seen
+        self._last_seen = digest
+        if self.primed and self.primed[0] == digest:
+            self._stale_since = None
+            return
+        if self._stale_since is None:
+            self._stale_since = self._clock()
+        overdue = self._clock() - self._stale_since >= LONGEST_DEBOUNCE
+        if not self.primed or digest == previous or overdue:
+            prefix = self._backend.prime(local_prompt(catalog, self._backend.count_tokens))
+            self.primed, self._stale_since = (digest, prefix), None

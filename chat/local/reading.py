@@ -1,0 +1,89 @@
+"""From a model's commands to actions. Money and order come from the message, read by code."""
+
+import re
+from typing import Any
+
+from chat import actions
+from chat.actions import ACTIONS, Action
+from chat.budget import read_budget, read_sort
+from chat.local.commands import Command
+from chat.prices import asking_price, offered_amount
+
+_SLOTS = ("logo", "headline", "tagline")
+_ABOUT_MONEY = ("search", "refine", "watch", "offer", "sell")
+_LISTING_TYPES = {"show": "show", "buy": "checkout", "ask": "message", "compare": "compare"}
+_FIELDS = {"hide": "section", "unhide": "section", "answer": "topic", "open": "page"}
+_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "`": "`"}
+_JOINT = re.compile(r"[,;.?!] |\b(?:and|then|also|plus|but)\b(?! ?[$€£]?[0-9])", re.IGNORECASE)
+_CHEAPER = re.compile(r"\b(?:cheaper|less expensive|too (?:expensive|pricey|much))\b", re.I)
+
+
+def to_actions(commands: list[Command], message: str) -> tuple[Action, ...]:
+    commands = list(dict.fromkeys(commands))
+    clauses = _clauses(commands, message)
+    fields = [_fields(command, clauses.get(command, message)) for command in commands]
+    return actions.with_one_theme(ACTIONS.validate_python(fields))
+
+
+def _fields(command: Command, text: str) -> dict[str, Any]:
+    verb, arguments = command
+    first = arguments[0] if arguments else ""
+    if verb in ("search", "refine"):
+        budget, sort = read_budget(text), read_sort(text)
+        if verb == "refine" and not sort and budget.high is None and _CHEAPER.search(text):
+            sort = "price_asc"
+        limits = {"min_price": budget.low, "max_price": budget.high}
+        return {"type": "search", "query": first, "sort": sort, "refine": verb != "search"} | limits
+    if verb == "watch":
+        return {"type": verb, "query": first, "max_price": read_budget(text).high}
+    if verb == "offer":
+        return {"type": verb, "refs": arguments, "amount": offered_amount(text, first)}
+    if verb == "sell":
+        return {"type": verb, "title": first or None, "price": asking_price(text, first)}
+    if verb in _LISTING_TYPES:
+        return {"type": _LISTING_TYPES[verb], "refs": arguments}
+    if verb in _SLOTS:
+        return {"type": "text", "slot": verb, "value": exact_phrase(first, text)}
+    if verb in _FIELDS:
+        return {"type": verb, _FIELDS[verb]: first}
+    if verb in ("dark", "light"):
+        return {"type": "theme", "mode": verb}
+    if verb in ("larger", "smaller"):
+        return {"type": "theme", "text_size": verb}
+    if verb in ("background", "accent", "gradient"):
+        return {"type": "theme", verb: arguments if verb == "gradient" else first}
+    return {"type": verb}
+
+
+def exact_phrase(span: str, message: str) -> str:
+    """Quotation marks say where a phrase ends better than a model can."""
+    start = message.rfind(span)
+    end = start + len(span)
+    for opening, closing in _QUOTES.items():
+        pair = rf"(?<!\w){opening}(?=\S)(.+?)(?<=\S){closing}(?!\w)"
+        for quoted in re.finditer(pair, message):
+            if quoted.start() <= start and end <= quoted.end():
+                return quoted[1]
+    return span
+
+
+def _clauses(commands: list[Command], message: str) -> dict[Command, str]:
+    """The part of the message in which each command should look for its money."""
+    for verb, arguments in commands:
+        if verb in _SLOTS:
+            message = message.replace(arguments[0], " ")
+    priced = [command for command in commands if command.verb in _ABOUT_MONEY]
+    clauses, start = dict.fromkeys(priced, message), 0
+    for command, following in zip(priced, priced[1:], strict=False):
+        here = _position(command, message, start) or start
+        there = _position(following, message, here + 1) or len(message)
+        if joints := list(_JOINT.finditer(message, here, there)):
+            cut = joints[-1].start()
+            clauses[command], clauses[following], start = message[start:cut], message[cut:], cut
+    return clauses
+
+
+def _position(command: Command, message: str, start: int) -> int | None:
+    names = "|".join(re.escape(word) for word in " ".join(command.arguments).split())
+    found = re.compile(rf"\b(?:{names})", re.IGNORECASE).search(message, start) if names else None
+    return found.start() if found else None

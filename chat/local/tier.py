@@ -1,0 +1,59 @@
+"""The local tier, as the router sees it."""
+
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from chat.local import wire
+from chat.local.backend import Completion
+from chat.local.catalog import catalog_digest, read_catalog, visitor_message
+from chat.local.commands import parse
+from chat.local.files import DEFAULT_MODEL
+from chat.local.reading import to_actions
+from chat.tiers import Choice, Question, TierUnavailable, Usage
+
+_STATUS_SECONDS = 2
+
+
+def choose(question: Question) -> Choice:
+    if settings.PARLEY_LOCAL_MODEL == "off":
+        raise TierUnavailable("The local model is off.")
+    message, seconds = question.message, settings.PARLEY_LOCAL_TIMEOUT
+    request = {"user": visitor_message(question), "message": message, "seconds": seconds}
+    try:
+        reply = _call({"ask": "complete"} | request, seconds + 1)
+    except OSError as error:
+        raise TierUnavailable(f"The model process did not answer ({error}).") from error
+    if "error" in reply:
+        raise TierUnavailable(reply["error"])
+    done = Completion(**reply["completion"])
+    actions = to_actions(parse(done.text), message)
+    rival = to_actions(parse(done.rival), message) if done.rival else ()
+    usage = Usage(done.prompt_tokens, done.cached_tokens, done.completion_tokens, done.seconds)
+    return Choice("local", actions, usage, rival=rival)
+
+
+def status() -> dict[str, Any]:
+    report: dict[str, Any] = {"state": "off", "model": None, "prefix_tokens": 0, "fingerprint": ""}
+    if settings.PARLEY_LOCAL_MODEL == "off":
+        return report
+    name = settings.PARLEY_LOCAL_MODEL or ("remote" if settings.PARLEY_LOCAL_URL else DEFAULT_MODEL)
+    # Anyone may read the status, so it names no path.
+    report["model"] = Path(name).name if name.startswith(("/", "~", ".")) else name
+    try:
+        process = _call({"ask": "status"}, _STATUS_SECONDS)
+    except OSError:
+        return report | {"state": "loading"}
+    if prefix := process["prefix"]:
+        report |= {"prefix_tokens": prefix["tokens"], "fingerprint": prefix["fingerprint"]}
+    if process["error"]:
+        return report | {"state": "error"}
+    if not process["loaded"]:
+        return report | {"state": "loading"}
+    current = process["catalog"] == catalog_digest(read_catalog())
+    return report | {"state": "warm" if current else "priming"}
+
+
+def _call(request: wire.Json, timeout: float) -> wire.Json:
+    return wire.call(wire.socket_path(settings.PARLEY_DATA_DIR), request, timeout)

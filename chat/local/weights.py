@@ -1,0 +1,163 @@
+"""Writing a Llama-architecture checkpoint, or a LoRA adapter for one, as GGUF without PyTorch."""
+
+import json
+import struct
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from chat.local.backend import BackendError
+
+Floats = NDArray[np.float32]
+Json = dict[str, Any]
+
+INVOCATION_KEY = "adapter.alora.invocation_tokens"
+_LLAMA = gguf.MODEL_ARCH.LLAMA
+
+
+class UnsupportedModel(BackendError):
+    pass
+
+
+def write_model(folder: Path, target: Path) -> None:
+    """Convert a Hugging Face folder to an F16 GGUF file."""
+    config = _read_json(folder / "config.json")
+    heads, kv_heads = _heads(config)
+    writer = gguf.GGUFWriter(target, "llama", use_temp_file=True)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(heads)
+    writer.add_head_count_kv(kv_heads)
+    writer.add_rope_freq_base(config.get("rope_theta", 10000.0))
+    writer.add_rope_dimension_count(config["hidden_size"] // heads)
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_vocab_size(config["vocab_size"])
+    _add_tokenizer(writer, folder, config)
+    for name, tensor in read_tensors(folder):
+        ordered = _interleaved(name, tensor, config)
+        kind = np.float16 if tensor.ndim == 2 else np.float32
+        writer.add_tensor(_gguf_name(name, config), ordered.astype(kind))
+    _finish(writer)
+
+
+def write_adapter(
+    matrices: Mapping[str, tuple[Floats, Floats]],
+    config: Json,
+    target: Path,
+    *,
+    alpha: float,
+    invocation: list[int],
+    notes: Mapping[str, str],
+) -> None:
+    """`matrices` maps a checkpoint's weight name to its A (rank x in) and B (out x rank)."""
+    writer = gguf.GGUFWriter(target, "llama")
+    writer.add_type("adapter")
+    writer.add_string("adapter.type", "lora")
+    writer.add_float32("adapter.lora.alpha", alpha)
+    types = gguf.GGUFValueType
+    writer.add_key_value(INVOCATION_KEY, invocation, types.ARRAY, types.UINT32)
+    for key, value in notes.items():
+        writer.add_string(key, value)
+    for name, (a, b) in matrices.items():
+        ours = _gguf_name(name, config)
+        writer.add_tensor(f"{ours}.lora_a", a.astype(np.float16))
+        writer.add_tensor(f"{ours}.lora_b", _interleaved(name, b, config).astype(np.float16))
+    _finish(writer)
+
+
+def adapter_note(adapter: Path, key: str) -> object:
+    """A value from an adapter's header; None when it has no such key."""
+    try:
+        field = gguf.GGUFReader(adapter).get_field(key)
+    except (OSError, ValueError) as error:
+        raise BackendError(f"{adapter} is not a GGUF adapter ({error}).") from error
+    return field.contents() if field else None
+
+
+def read_tensors(folder: Path) -> Iterator[tuple[str, Floats]]:
+    """Read safetensors files. Their library cannot hand bfloat16 to NumPy, so it is widened here."""
+    files = sorted(folder.glob("*.safetensors"))
+    if not files:
+        raise UnsupportedModel(f"{folder} holds no .safetensors file.")
+    for path in files:
+        with path.open("rb") as file:
+            (size,) = struct.unpack("<Q", file.read(8))
+            header = json.loads(file.read(size))
+            header.pop("__metadata__", None)
+            for name, entry in header.items():
+                start, end = entry["data_offsets"]
+                file.seek(8 + size + start)
+                yield name, _widened(file.read(end - start), entry["dtype"]).reshape(entry["shape"])
+
+
+def _widened(data: bytes, dtype: str) -> Floats:
+    if dtype == "BF16":
+        return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
+    if dtype not in ("F16", "F32"):
+        raise UnsupportedModel(f"Weights of type {dtype} cannot be converted; use a .gguf file.")
+    return np.frombuffer(data, np.float16 if dtype == "F16" else np.float32).astype(np.float32)
+
+
+def _heads(config: Json) -> tuple[int, int]:
+    if config.get("model_type") != "llama" or config.get("rope_scaling"):
+        raise UnsupportedModel(
+            "Only SmolLM2 and models built like it can be converted; use a .gguf file for others."
+        )
+    heads = config["num_attention_heads"]
+    return heads, config.get("num_key_value_heads", heads)
+
+
+def _interleaved(name: str, tensor: Floats, config: Json) -> Floats:
+    """llama.cpp rotates neighbouring pairs of a head's rows; Hugging Face rotates its halves."""
+    query_heads, key_heads = _heads(config)
+    heads = {"q_proj": query_heads, "k_proj": key_heads}.get(name.split(".")[-2])
+    if heads is None:
+        return tensor
+    return tensor.reshape(heads, 2, -1, *tensor.shape[1:]).swapaxes(1, 2).reshape(tensor.shape)
+
+
+def _gguf_name(name: str, config: Json) -> str:
+    names = gguf.get_tensor_name_map(_LLAMA, config["num_hidden_layers"])
+    ours = names.get_name(name, try_suffixes=(".weight", ".bias"))
+    if ours is None:
+        raise UnsupportedModel(f"The weight {name} is not part of a Llama model.")
+    return str(ours)
+
+
+def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
+    tokenizer = _read_json(folder / "tokenizer.json")
+    steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
+    if [step["type"] for step in steps] != ["Digits", "ByteLevel"]:
+        raise UnsupportedModel("Only SmolLM2's kind of tokenizer is converted; use a .gguf file.")
+    added = {token["id"]: token for token in tokenizer["added_tokens"]}
+    texts = {number: text for text, number in tokenizer["model"]["vocab"].items()}
+    texts |= {number: token["content"] for number, token in added.items()}
+    numbers = range(config["vocab_size"])
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list([texts.get(n, f"[PAD{n}]") for n in numbers])
+    control, normal = gguf.TokenType.CONTROL, gguf.TokenType.NORMAL
+    writer.add_token_types([control if n in added or n not in texts else normal for n in numbers])
+    writer.add_add_bos_token(False)
+    gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer, quiet=True)
+
+
+def _read_json(path: Path) -> Json:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (OSError, ValueError) as error:
+        raise UnsupportedModel(f"{path} cannot be read: {error}.") from error
+
+
+def _finish(writer: gguf.GGUFWriter) -> None:
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()

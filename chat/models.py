@@ -1,0 +1,35 @@
+from django.db import models
+
+from market.models import Visitor
+
+
+class Turn(models.Model):
+    """A message and its reply. Cards are stored as ids, so they always show today's facts."""
+
+    visitor = models.ForeignKey(Visitor, models.CASCADE, related_name="turns")
+    message = models.TextField()
+    reply = models.TextField()
+    tier = models.CharField(max_length=10)
+    actions = models.JSONField(default=list)
+    cards = models.JSONField(default=list)
+    compared = models.JSONField(default=list)
+    buttons = models.JSONField(default=list)
+    screen = models.JSONField(default=dict)
+    """What the next message may point at: a `chat.tiers.Screen`."""
+    viewing = models.BigIntegerField(null=True, blank=True)
+    """The listing whose page was open."""
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Turn {self.pk}"
+
+
+class RateWindow(models.Model):
+    """How many messages a visitor or an address has sent in the minute since `opened_at`."""
+
+    key = models.CharField(max_length=80, primary_key=True)
+    opened_at = models.DateTimeField(db_index=True)
+    count = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.key

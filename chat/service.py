@@ -1,0 +1,91 @@
+"""`handle_chat`: the one way in for the browser, the API and the evaluation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import TypeAdapter
+
+from chat import limits, router
+from chat.acting.perform import perform
+from chat.acting.reply import Reply
+from chat.actions import ACTIONS, public_fields
+from chat.models import Turn
+from chat.tiers import Choice, Exchange, Question, Screen, Tier, Usage
+from chat.words import one_line
+from market.look import get_look
+from market.models import Listing, Visitor
+
+HISTORY_TURNS = 6
+_SCREEN = TypeAdapter(Screen)
+_TIER: TypeAdapter[Tier] = TypeAdapter(Tier)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    turn: Turn
+    cards: list[Listing]
+    usage: Usage
+    go_to: str | None
+
+
+def handle_chat(
+    *,
+    visitor: Visitor,
+    message: str,
+    viewing: int | None = None,
+    tiers: Sequence[str] = tuple(router.TIERS),
+) -> Outcome:
+    """Answer one message. `viewing` is the listing whose page is open. Raises `limits.Refused`."""
+    message = limits.checked_message(message)
+    limits.count_visitor(visitor.pk)
+    recent = list(visitor.turns.order_by("-id")[:HISTORY_TURNS])
+    screen = _screen(recent[0] if recent else None, viewing)
+    history = tuple(Exchange(turn.message, turn.reply) for turn in reversed(recent))
+    choice = router.choose(Question(message, get_look(visitor), screen, history), tiers)
+    return _act(Reply(visitor, message, screen), choice, message, viewing)
+
+
+def handle_button(*, visitor: Visitor, button: str, viewing: int | None = None) -> Outcome:
+    """Carry out the actions behind a button of an earlier reply. No model is asked again."""
+    limits.count_visitor(visitor.pk)
+    try:
+        turn_id, place = (int(part) for part in button.split("-"))
+        turn = visitor.turns.get(pk=turn_id)
+        pressed = turn.buttons[place]
+    except (ValueError, IndexError, Turn.DoesNotExist):
+        raise limits.Refused("That button is not part of this conversation.") from None
+    choice = Choice(
+        _TIER.validate_python(turn.tier), tuple(ACTIONS.validate_python(pressed["actions"]))
+    )
+    reply = Reply(visitor, turn.message, _screen(turn, turn.viewing))
+    return _act(reply, choice, pressed["label"], viewing)
+
+
+def clear_chat(*, visitor: Visitor) -> None:
+    visitor.turns.all().delete()
+
+
+def _screen(last: Turn | None, viewing: int | None) -> Screen:
+    """On a listing's page "it" is that listing, unless the chat has moved on since it opened."""
+    screen = _SCREEN.validate_python(last.screen) if last else Screen()
+    moved_on = last and last.viewing == viewing and (screen.focus or screen.shown)
+    return replace(screen, focus=(viewing,)) if viewing and not moved_on else screen
+
+
+def _act(reply: Reply, choice: Choice, said: str, viewing: int | None) -> Outcome:
+    if choice.tier == "keyword":
+        reply.say(router.keyword_notice())
+    perform(reply, choice)
+    turn = Turn.objects.create(
+        visitor=reply.visitor,
+        message=said,
+        reply=one_line(" ".join(reply.sentences)),
+        tier=choice.tier,
+        actions=[public_fields(action) for action in reply.actions],
+        cards=[listing.pk for listing in reply.cards],
+        compared=reply.compared,
+        buttons=[button.stored() for button in reply.buttons],
+        screen=_SCREEN.dump_python(reply.screen, mode="json"),
+        viewing=viewing,
+    )
+    return Outcome(turn, reply.cards, choice.usage, reply.go_to)

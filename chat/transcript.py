@@ -1,0 +1,43 @@
+"""Stored turns, made ready to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chat.models import Turn
+from market.models import Listing, Visitor
+from market.queries import listings_by_id
+
+SHOWN_TURNS = 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    turn: Turn
+    cards: list[Listing]
+    compared: list[Listing]
+    buttons: list[dict[str, str | None]]
+
+
+def buttons_of(turn: Turn) -> list[dict[str, str | None]]:
+    return [
+        {"label": b["label"], "url": b["url"], "button": None if b["url"] else f"{turn.pk}-{place}"}
+        for place, b in enumerate(turn.buttons)
+    ]
+
+
+def entries(turns: Sequence[Turn]) -> list[Entry]:
+    ids = {pk for turn in turns for pk in turn.cards}
+    known = {listing.pk: listing for listing in listings_by_id(ids)}
+    return [
+        Entry(
+            turn,
+            [known[pk] for pk in turn.cards if pk in known and pk not in turn.compared],
+            [known[pk] for pk in turn.compared if pk in known],
+            buttons_of(turn),
+        )
+        for turn in turns
+    ]
+
+
+def recent_entries(visitor: Visitor | None) -> list[Entry]:
+    return entries(list(visitor.turns.order_by("-id")[:SHOWN_TURNS])[::-1]) if visitor else []

@@ -1,0 +1,82 @@
+"""The chat panel's requests. Each answers htmx with a fragment, and a plain form with a page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from chat import limits
+from chat.address import client_address
+from chat.hosted import tier as hosted
+from chat.local import tier as local
+from chat.service import clear_chat, handle_button, handle_chat
+from chat.transcript import entries
+from market.look import DEFAULT_TEXT, get_look, stylesheet_url
+from market.visitors import current_visitor, existing_visitor
+
+
+@require_POST
+def say(request: HttpRequest) -> HttpResponse:
+    page = request.POST.get("viewing", "")
+    viewing = int(page) if page.isascii() and page.isdigit() and len(page) < 18 else None
+    try:
+        limits.count_address(client_address(request))
+        visitor = current_visitor(request)
+        if button := request.POST.get("button"):
+            outcome = handle_button(visitor=visitor, button=button, viewing=viewing)
+        else:
+            message = request.POST.get("message", "")
+            outcome = handle_chat(visitor=visitor, message=message, viewing=viewing)
+    except limits.Refused as refusal:
+        if not _is_htmx(request):
+            messages.error(request, str(refusal))
+            return _back(request)
+        return HttpResponse(
+            str(refusal), "text/plain; charset=utf-8", refusal.status, headers=refusal.headers
+        )
+    if not _is_htmx(request):
+        return redirect(outcome.go_to) if outcome.go_to else _back(request)
+    look = get_look(visitor)
+    context = {
+        "entry": entries([outcome.turn])[0],
+        "go_to": outcome.go_to,
+        "look_css_url": stylesheet_url(look),
+        "texts": {slot: look.text(slot) for slot in DEFAULT_TEXT},
+    }
+    return render(request, "chat/reply.html", context)
+
+
+@require_POST
+def clear(request: HttpRequest) -> HttpResponse:
+    if visitor := existing_visitor(request):
+        clear_chat(visitor=visitor)
+    return HttpResponse() if _is_htmx(request) else _back(request)
+
+
+@require_safe
+@never_cache
+def notice(request: HttpRequest) -> HttpResponse:
+    return render(request, "chat/_notice.html", {"notice": model_notice()})
+
+
+def model_notice() -> str:
+    """What to tell a visitor while no model can read their message."""
+    if hosted.status()["state"] == "ready":
+        return ""
+    status = local.status()
+    if status["prefix_tokens"]:
+        return ""
+    if status["state"] in ("loading", "priming"):
+        return "loading"
+    return "off"
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def _back(request: HttpRequest) -> HttpResponse:
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, {request.get_host()}) else "/")
