@@ -1,0 +1,120 @@
+"""A Llama model with LoRA on every linear layer, which reads a batch behind a cached prefix."""
+
+import json
+import math
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from chat.local.weights import Floats, read_tensors
+
+KeysAndValues = list[tuple[Tensor, Tensor]]
+_LINEAR = (
+    "self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.o_proj",
+    "mlp.gate_proj", "mlp.up_proj", "mlp.down_proj",
+)  # fmt: skip
+
+
+class Network:
+    def __init__(self, folder: Path, rank: int, alpha: float, device: str) -> None:
+        self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        self.device, self.scale = device, alpha / rank
+        self.weights = {n: torch.from_numpy(t).to(device) for n, t in read_tensors(folder)}
+        self.lora: dict[str, tuple[Tensor, Tensor]] = {}
+        for layer in range(self.config["num_hidden_layers"]):
+            for part in _LINEAR:
+                name = f"model.layers.{layer}.{part}.weight"
+                self.weights[name] = self.weights[name].t().contiguous()
+                inputs, outputs = self.weights[name].shape
+                a = (torch.rand(inputs, rank, device=device) * 2 - 1) / math.sqrt(inputs)
+                b = torch.zeros(rank, outputs, device=device)
+                self.lora[name] = (a.requires_grad_(), b.requires_grad_())
+
+    def parameters(self) -> list[Tensor]:
+        return [matrix for pair in self.lora.values() for matrix in pair]
+
+    def matrices(self) -> dict[str, tuple[Floats, Floats]]:
+        return {
+            name: (
+                a.detach().t().contiguous().cpu().numpy(),
+                b.detach().t().contiguous().cpu().numpy(),
+            )
+            for name, (a, b) in self.lora.items()
+        }
+
+    def read_prefix(self, tokens: list[int]) -> KeysAndValues:
+        """The base model alone reads the prefix, as in the engine, so it is computed once."""
+        causal = torch.ones(len(tokens), len(tokens), dtype=torch.bool).tril()
+        with torch.no_grad():
+            return self._run(tokens, list(range(len(tokens))), causal, None)[1]
+
+    def logits(
+        self,
+        tokens: list[int],
+        depths: list[int],
+        sees: Tensor,
+        prefix: KeysAndValues,
+        at: list[int],
+    ) -> Tensor:
+        """`sees[i, j]` says whether token i attends to token j; all attend to the whole prefix."""
+        start = prefix[0][0].shape[1]
+        hidden, _ = self._run(tokens, [start + depth for depth in depths], sees, prefix)
+        head = self.weights.get("lm_head.weight", self.weights["model.embed_tokens.weight"])
+        return self._norm(hidden[at], "model.norm") @ head.t()
+
+    def _run(
+        self, tokens: list[int], positions: list[int], sees: Tensor, prefix: KeysAndValues | None
+    ) -> tuple[Tensor, KeysAndValues]:
+        heads, kv_heads = self.config["num_attention_heads"], self.config["num_key_value_heads"]
+        size, count = self.config["hidden_size"] // heads, len(tokens)
+        rates = self.config["rope_theta"] ** (-torch.arange(0, size, 2) / size)
+        angles = torch.outer(torch.tensor(positions).float(), rates).repeat(1, 2).to(self.device)
+        cos, sin = angles.cos(), angles.sin()
+        mask = torch.zeros(count, count).masked_fill(~sees, -math.inf)
+        mask = mask.repeat(heads // kv_heads, 1).to(self.device)
+
+        def linear(x: Tensor, name: str) -> Tensor:
+            y = x @ self.weights[f"{name}.weight"]
+            a, b = self.lora[f"{name}.weight"]
+            return y if prefix is None else y.addmm_(x @ a, b, alpha=self.scale)
+
+        def by_head(x: Tensor) -> Tensor:
+            return x.view(count, -1, size).transpose(0, 1)
+
+        def rotated(x: Tensor) -> Tensor:
+            low, high = x.chunk(2, dim=-1)
+            return x * cos + torch.cat((-high, low), dim=-1) * sin
+
+        hidden, cache = self.weights["model.embed_tokens.weight"][tokens], []
+        for layer in range(self.config["num_hidden_layers"]):
+            at = f"model.layers.{layer}"
+            x = self._norm(hidden, f"{at}.input_layernorm")
+            q, k, v = (by_head(linear(x, f"{at}.self_attn.{n}_proj")) for n in "qkv")
+            q, k = rotated(q).reshape(kv_heads, -1, size) / math.sqrt(size), rotated(k)
+            cache.append((k.contiguous(), v.contiguous()))
+            mixed = _attend(q, *cache[-1], mask, prefix[layer] if prefix else None)
+            mixed = mixed.view(heads, count, size).transpose(0, 1).reshape(count, -1)
+            hidden = hidden + linear(mixed, f"{at}.self_attn.o_proj")
+            x = self._norm(hidden, f"{at}.post_attention_layernorm")
+            x = functional.silu(linear(x, f"{at}.mlp.gate_proj")) * linear(x, f"{at}.mlp.up_proj")
+            hidden = hidden + linear(x, f"{at}.mlp.down_proj")
+        return hidden, cache
+
+    def _norm(self, x: Tensor, name: str) -> Tensor:
+        weight = self.weights[f"{name}.weight"]
+        return functional.rms_norm(x, weight.shape, weight, self.config["rms_norm_eps"])
+
+
+def _attend(
+    q: Tensor, k: Tensor, v: Tensor, mask: Tensor, prefix: tuple[Tensor, Tensor] | None
+) -> Tensor:
+    """The prefix is kept apart from the batch, so that no gradient is computed for it."""
+    scores = torch.baddbmm(mask, q, k.transpose(1, 2))
+    if prefix is None:
+        return scores.softmax(-1) @ v
+    keys, values = prefix
+    weights = torch.cat((q @ keys.transpose(1, 2), scores), dim=-1).softmax(-1)
+    old, new = weights.split((keys.shape[1], k.shape[1]), dim=-1)
+    return torch.baddbmm(old @ values, new, v)

@@ -1,0 +1,35 @@
+"""The labelled messages in `data/`, and their split into training and validation."""
+
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from chat.local.commands import Command, parse
+from chat.words import words
+
+DATA = Path(__file__).parent / "data"
+VALIDATION_SHARE = 20
+"""One message in this many is never trained on."""
+
+
+@dataclass(frozen=True)
+class Row:
+    message: str
+    commands: tuple[Command, ...]
+
+    @property
+    def held_out(self) -> bool:
+        """Decided by the message's words, so adding rows moves no other across the split."""
+        return zlib.crc32(" ".join(words(self.message)).encode()) % VALIDATION_SHARE == 0
+
+
+def read_rows() -> list[Row]:
+    rows = []
+    for path in sorted(DATA.glob("*.tsv")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            try:
+                message, label = line.split("\t")
+                rows.append(Row(message, tuple(parse(label.replace(" ;; ", "\n")))))
+            except ValueError as error:
+                raise ValueError(f"{path.name}, line {number}: {error}") from error
+    return rows
