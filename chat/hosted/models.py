@@ -10,8 +10,8 @@ class ServiceState(models.Model):
     reason = models.CharField(max_length=400, blank=True)
     failures = models.PositiveIntegerField(default=0)
     """Failed messages since the last good reply."""
-    refused = models.JSONField(default=list, blank=True)
-    """Request features that this service turned down."""
+    refused = models.JSONField(default=dict, blank=True)
+    """Request features that this service turned down, each with the epoch of its next try."""
 
     def __str__(self) -> str:
         return f"Hosted service {self.fingerprint[:8]}"

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
                 ("parked_until", models.DateTimeField(blank=True, null=True)),
                 ("reason", models.CharField(blank=True, max_length=400)),
                 ("failures", models.PositiveIntegerField(default=0)),
-                ("refused", models.JSONField(blank=True, default=list)),
+                ("refused", models.JSONField(blank=True, default=dict)),
             ],
         ),
     ]

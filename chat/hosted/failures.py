@@ -1,0 +1,179 @@
+"""What a service's error means: whom it concerns, and when to call again."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from chat.hosted import waits
+from chat.hosted.wire import Response, dig
+
+SHORTEST = timedelta(seconds=1)
+BRIEF = timedelta(seconds=30)
+MINUTE = timedelta(minutes=1)
+LONG = timedelta(hours=1)
+CLOCK_SKEW = timedelta(minutes=5)
+FIRST_DAILY_PROBE = timedelta(minutes=2)
+
+Feature = Literal["max_tokens", "temperature", "system", "no_reasoning", "schema"]
+
+_ABOUT_THE_MESSAGE = {
+    "content_policy_violation", "content_filter", "refusal", "invalid_prompt",
+    "context_length_exceeded", "exceed_context_size_error", "json_validate_failed",
+}  # fmt: skip
+_NO_MONEY = {
+    "insufficient_quota", "credit_balance_exhausted", "organization_spend_limit_exceeded",
+    "project_spend_limit_exceeded", "organization_usage_limit_exceeded",
+    "openrouter_key_limit", "openrouter_guardrail_budget", "openrouter_workspace_budget",
+}  # fmt: skip
+_NO_MODEL = {
+    "model_not_found", "model_decommissioned", "model_deprecated", "no_endpoints",
+    "free_variant_ended", "privacy_restricted",
+}  # fmt: skip
+_FEATURES: tuple[tuple[Feature, str], ...] = (
+    ("schema", r"response.format|json.(?:schema|mode)|structured.output"),
+    ("max_tokens", r"max_completion_tokens|unsupported.*max_tokens|max_tokens.*unsupported"),
+    ("temperature", r"temperature"),
+    ("system", r"(?:developer|system) (?:instruction|message|role|prompt)"),
+    ("no_reasoning", r"reasoning"),
+)
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    wait: timedelta | None = None
+    """Park for this long."""
+    counts: bool = True
+    """False when one message could have caused it: no visitor may park the tier for everyone."""
+    alert: bool = False
+    """Only the operator can put it right."""
+    feature: Feature | None = None
+    """The call may work without this."""
+
+
+def classify(response: Response, now: datetime, failures: int = 0) -> Failure | None:
+    """None for a reply with content. `failures` is how many came just before it."""
+    error = response.error
+    if error is None:
+        return _without_content(response)
+    status, labels, text = _status(response, error), _labels(error), response.error_text
+    metadata = error.get("metadata")
+    flagged = any(dig(metadata, key) for key in ("reasons", "flagged_input", "patterns"))
+    too_long = status == 413 or (status == 400 and re.search(r"context (?:length|size)", text))
+    if flagged or too_long or labels & _ABOUT_THE_MESSAGE:
+        # The service's own words may quote the visitor, so they are left out.
+        return Failure(f"the service refused this message ({status})", counts=False)
+
+    said = f"({status}: {text[:200]})" if text else f"({status})"
+    stated = _stated_wait(response, error, now)
+    if status == 401 or (status == 400 and re.search(r"valid API key|API key not valid", text)):
+        return Failure(f"the service refused PARLEY_HOSTED_KEY ({status})", LONG, alert=True)
+    if status == 402 and stated is not None:
+        return Failure(f"too many calls at once {said}", _bounded(stated))
+    if status == 402 or labels & _NO_MONEY:
+        reset = waits.wait_for(dig(metadata, "resets_at") or error.get("resets_at"), now)
+        wait = min(reset, LONG) if reset and reset > timedelta(0) else LONG
+        return Failure(f"the account's credit or budget is spent {said}", wait, alert=True)
+    if status == 429:
+        return _rate_limit(response, error, now, failures, said)
+    if "region_restricted" in labels:
+        return Failure(f"the service is closed to this region {said}", LONG, alert=True)
+    if labels & _NO_MODEL or re.search(r"not a valid model|model.* does not exist", text):
+        return Failure(f"check PARLEY_HOSTED_MODEL {said}", LONG, alert=True)
+    if status == 404 or 300 <= status < 400:
+        reason = f"check PARLEY_HOSTED_URL and PARLEY_HOSTED_MODEL {said}"
+        return Failure(reason, LONG, alert=True, feature="schema" if status == 404 else None)
+    if status in (400, 422):
+        clues = f"{text[:500]} {error.get('param')} {error.get('code')} {dig(metadata, 'raw')}"
+        named = (name for name, pattern in _FEATURES if re.search(pattern, clues, re.IGNORECASE))
+        return Failure(f"the service refused the request {said}", feature=next(named, "schema"))
+    return Failure(f"the service failed {said}", None if stated is None else _bounded(stated))
+
+
+def _without_content(response: Response) -> Failure | None:
+    refusal = dig(response.body, "choices", 0, "message", "refusal")
+    if refusal or response.finish_reason == "content_filter":
+        return Failure("the model refused this message", counts=False)
+    if response.content:
+        return None
+    if response.finish_reason == "length":
+        return Failure("the model spent all its tokens on reasoning")
+    return Failure("the reply was empty or unreadable")
+
+
+def _rate_limit(
+    response: Response, error: dict[str, Any], now: datetime, failures: int, said: str
+) -> Failure:
+    metadata, labels = error.get("metadata"), _labels(error)
+    stated = _stated_wait(response, error, now)
+    if (
+        dig(metadata, "provider_name")
+        or dig(metadata, "provider_code")
+        or "capacity_exhausted" in labels
+    ):
+        wait = BRIEF if stated is None else min(_bounded(stated), 5 * MINUTE)
+        return Failure(f"the model's provider is busy {said}", wait)
+
+    headers = _headers(response, error)
+    reset = waits.wait_for(headers.get("x-ratelimit-reset"), now)
+    if reset is not None and not -CLOCK_SKEW < reset <= waits.LONGEST:
+        reset = None
+    elif reset is not None and reset <= timedelta(0):
+        reset = BRIEF  # Our clock is ahead; waiting for the next midnight would lose a whole day.
+    text = response.error_text
+    if "free-models-per-min" in text or "openrouter_free_tier_per_minute" in labels:
+        return Failure(f"too many calls this minute {said}", min(reset or MINUTE, MINUTE))
+    daily = "free-models-per-day" in text or "openrouter_free_tier_daily" in labels
+    spent = headers.get("x-ratelimit-remaining") == "0"
+    if daily or (spent and reset and reset > MINUTE):
+        return Failure(f"the daily quota is spent {said}", reset or waits.until_midnight(now, UTC))
+    if "PerDay" in str(error.get("details")):
+        # Gemini sometimes says this of a limit that lifts sooner, so look again now and then.
+        midnight = waits.until_midnight(now, ZoneInfo("America/Los_Angeles"))
+        wait = min(FIRST_DAILY_PROBE * 2 ** min(failures, 10), midnight)
+        return Failure(f"the daily quota is spent {said}", wait)
+    wait = stated if stated is not None else (spent and reset) or BRIEF
+    return Failure(f"too many calls {said}", _bounded(wait))
+
+
+def _stated_wait(response: Response, error: dict[str, Any], now: datetime) -> timedelta | None:
+    headers = _headers(response, error)
+    details = error["details"] if isinstance(error.get("details"), list) else []
+    stated = (
+        waits.retry_after(headers, now),
+        waits.duration(dig(error, "availability", "retry_after")),
+        *(waits.duration(dig(detail, "retryDelay")) for detail in details),
+        waits.spent_limit_wait(headers),
+        waits.wait_in_words(response.error_text),
+    )
+    return next((wait for wait in stated if wait is not None), None)
+
+
+def _headers(response: Response, error: dict[str, Any]) -> dict[str, str]:
+    echoed = dig(error, "metadata", "headers")
+    pairs = echoed.items() if isinstance(echoed, dict) else ()
+    return {name.lower(): str(value) for name, value in pairs} | dict(response.headers)
+
+
+def _status(response: Response, error: dict[str, Any]) -> int:
+    """An error inside a 200 carries its own status."""
+    if response.status >= 300:
+        return response.status
+    codes = (str(error.get(key)) for key in ("code", "http_status"))
+    return next((int(code) for code in codes if re.fullmatch(r"[45][0-9]{2}", code)), 502)
+
+
+def _labels(error: dict[str, Any]) -> set[str]:
+    """Services name a cause in any of these places."""
+    names = (
+        *(error.get(key) for key in ("code", "type", "error_type", "limit_source")),
+        *(dig(error, "metadata", key) for key in ("error_type", "limit_source")),
+        dig(error, "availability", "code"),
+    )
+    return {name for name in names if isinstance(name, str)}
+
+
+def _bounded(wait: timedelta) -> timedelta:
+    return min(max(wait, SHORTEST), waits.LONGEST)

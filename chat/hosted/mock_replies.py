@@ -1,0 +1,85 @@
+"""What the mock can answer: completions, errors and faults. Imports no Django."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from chat.amounts import find_amounts
+from chat.budget import read_budget, read_sort
+from chat.words import FILLER, words
+
+MODEL = "mock"
+_NOT_A_PRODUCT = """about above around below between buy cheap cheapest find from least less max
+most newest over search than under up"""
+
+
+@dataclass(frozen=True)
+class MockReply:
+    body: Any = None
+    """Bytes are sent as they are, and anything else as JSON."""
+    status: int = 200
+    headers: Mapping[str, str] = field(default_factory=dict)
+    fault: str = ""
+    """`hang` never answers, `drip` sends whitespace without end, `drop` closes the connection."""
+
+
+def completion(content: str | None, *, finish: str = "stop", **body: Any) -> MockReply:
+    """Keywords such as `usage` go into the body."""
+    message = {"role": "assistant", "content": content}
+    choice = {"index": 0, "message": message, "finish_reason": finish}
+    head = {"id": "mock", "object": "chat.completion", "created": 0, "model": MODEL}
+    return MockReply(head | {"choices": [choice]} | body)
+
+
+def actions(
+    *chosen: Mapping[str, Any], remark: str = "", needs_results: bool = False, **body: Any
+) -> MockReply:
+    """A reply in the hosted tier's schema."""
+    reply = {"actions": chosen, "needs_results": needs_results, "remark": remark}
+    return completion(json.dumps(reply), **body)
+
+
+def error(
+    status: int, message: str, *, headers: Mapping[str, str] | None = None, **fields: Any
+) -> MockReply:
+    return MockReply(
+        {"error": {"code": status, "message": message} | fields}, status, headers or {}
+    )
+
+
+def quota_spent(limit: int, reset_at: datetime) -> MockReply:
+    """OpenRouter's answer once the day's free calls are used."""
+    headers = {
+        "X-RateLimit-Limit": str(limit),
+        "X-RateLimit-Remaining": "0",
+        "X-RateLimit-Reset": str(round(reset_at.timestamp() * 1000)),
+    }
+    metadata = {"headers": headers, "limit_source": "openrouter_free_tier_daily"}
+    return error(
+        429, "Rate limit exceeded: free-models-per-day", headers=headers, metadata=metadata
+    )
+
+
+def as_search(prompt: str) -> MockReply:
+    """Every message is a search: in JSON for the hosted prompt, a command for the local one."""
+    message = prompt.rpartition("\nVISITOR: ")[2].removeprefix("VISITOR: ").partition("\n")[0]
+    if not re.search(r"^LAST SEARCH:", prompt, re.MULTILINE):
+        return completion(f"search {_query(message)}")
+    try:
+        message = str(json.loads(message))
+    except ValueError:
+        return error(400, "The hosted prompt's VISITOR line must be a JSON string.")
+    budget = read_budget(message)
+    low, high = (None if limit is None else float(limit) for limit in (budget.low, budget.high))
+    search = {"type": "search", "query": _query(message), "min_price": low, "max_price": high}
+    return actions(search | {"sort": read_sort(message)})
+
+
+def _query(message: str) -> str:
+    for amount in reversed(find_amounts(message)):
+        message = message[: amount.start] + message[amount.end :]
+    ignored = FILLER.union(_NOT_A_PRODUCT.split())
+    return " ".join(word for word in words(message) if word not in ignored)[:100]

@@ -1,0 +1,92 @@
+from decimal import Decimal
+
+import pytest
+
+from chat.actions import Compare, Nothing, Search, Sell, Show, Text, Theme, Watch
+from chat.hosted.grounding import ground
+from chat.hosted.schema import Reply
+from chat.tiers import Exchange, Question
+from market.look import Look
+
+
+def grounded(message, *actions, remark="", before=None):
+    history = (Exchange(before, "Done."),) if before else ()
+    return ground(Reply(actions, remark), Question(message, Look(), history=history), {3})
+
+
+def action(message, chosen, **context):
+    return grounded(message, chosen, **context).actions[0]
+
+
+def test_refs_are_shown_listings_typed_refs_words_or_pointers():
+    refs = ("l3", "L3", "L40", "oak desk", "second", "last")
+    assert action("and #40?", Compare(refs=refs)).refs == ("L3", "L40", "oak desk", "second")
+    assert action("more", Show()).refs == ("it",)
+    assert action("compare", Compare()).refs == ("them",)
+
+
+@pytest.mark.parametrize(
+    "chosen", [Show(refs=("L4",)), Text(slot="logo", value="Bargain Barn"), Theme()]
+)
+def test_an_invention_refuses_the_reply(chosen):
+    with pytest.raises(ValueError, match="the reply"):
+        grounded("give me a better logo", Search(query="lamp"), chosen)
+
+
+def test_a_phrase_is_the_visitors_to_the_character():
+    chosen = Text(slot="logo", value="Zoe's Bargain Shop")
+    assert action("logo: zoë’s bargain shop please", chosen).value == "zoë’s bargain shop"
+
+
+@pytest.mark.parametrize(
+    ("message", "title", "price", "kept"),
+    [
+        ("selling my skis for eighty bucks", "Skis", 80, ("skis", 80)),
+        ("selling my skis", "Skis", 80, ("skis", None)),
+        ("sell my 26 inch bike", "26 inch bike", 26, ("26 inch bike", None)),
+        ("sell my guitar for 1.2k", "Vintage Fender guitar", 1200, ("guitar", 1200)),
+        ("sell my desk, it's oak", "Oak desk", None, ("Oak desk", None)),
+        ("giving my sofa away", "sofa", 0, ("sofa", 0)),
+        ("sell my sofa", "sofa", 0, ("sofa", None)),
+        ("I want to sell something", "Item for sale", 10, (None, None)),
+    ],
+)
+def test_a_sale_holds_only_what_was_said(message, title, price, kept):
+    sale = action(message, Sell(title=title, price=price))
+    assert (sale.title, sale.price) == kept
+
+
+def test_a_sale_may_continue_the_last_message_but_not_borrow_its_budget():
+    bike = Sell(title="bike", price=Decimal(80))
+    assert action("ask 80 for it", bike, before="sell my bike") == bike
+    assert action("sell my bike", bike, before="a lamp under 80") == Sell(title="bike")
+
+
+def test_budgets_are_mended():
+    assert action("lamp under 30", Search(query="lamp")).max_price == 30
+    assert action("lamp under 30", Watch(query="lamp")).max_price == 30
+    assert action("lamp", Search(min_price=0, max_price=0)) == Search()
+    assert action("free stuff", Search(max_price=0)).max_price == 0
+    assert action("lamp", Search(min_price=9, max_price=5)) == Search(min_price=5, max_price=9)
+    both = grounded("find a lamp, sell my rug for $30", Search(query="lamp"), Sell(price=30))
+    assert both.actions[0].max_price is None
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "It is only $5.",
+        "Try L3.",
+        "Pay at https://pay.example",
+        "See pay.example first.",
+        "Call 555 010 0199.",
+        "word " * 70,
+    ],
+)
+def test_a_remark_with_a_price_or_a_contact_is_dropped(remark):
+    assert grounded("under $30", Nothing(), remark=remark).remark == ""
+
+
+def test_a_remark_may_repeat_the_visitors_budget():
+    remark = "For $30, second-hand is a good bet."
+    assert grounded("under 30", Nothing(), remark=remark).remark == remark

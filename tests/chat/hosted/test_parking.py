@@ -1,0 +1,95 @@
+from datetime import UTC, datetime, timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+
+from chat.hosted import parking, tier
+from chat.hosted.failures import Failure
+from chat.hosted.mock import MockHosted
+from chat.hosted.mock_replies import error
+from chat.hosted.models import ServiceState
+from chat.hosted.service import configured_service
+from chat.tiers import TierUnavailable
+
+
+def fail(ask):
+    with pytest.raises(TierUnavailable):
+        ask()
+
+
+@pytest.fixture
+def parked(ask, mock):
+    mock.quota = 0
+    mock.reset_at = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=3)
+    fail(ask)
+    mock.quota = None
+
+
+def test_the_quota_parks_it_until_the_reset(ask, mock, parked, monkeypatch):
+    assert tier.status() == {"state": "parked", "until": mock.reset_at.isoformat()}
+    fail(ask)
+    assert len(mock.requests) == 1
+
+    monkeypatch.setattr(timezone, "now", lambda: mock.reset_at)
+    assert tier.status() == {"state": "ready", "until": None}
+    assert ask().tier == "hosted"
+
+
+def test_the_database_alone_says_whether_it_is_parked(ask, mock):
+    ask()
+    until = timezone.now() + timedelta(hours=1)
+    ServiceState.objects.create(fingerprint=configured_service().fingerprint, parked_until=until)
+    fail(ask)
+    assert len(mock.requests) == 1
+    ServiceState.objects.all().delete()
+    assert ask().tier == "hosted"
+
+
+@pytest.mark.parametrize("name", ["PARLEY_HOSTED_KEY", "PARLEY_HOSTED_MODEL", "PARLEY_HOSTED_URL"])
+def test_changing_a_setting_unparks_it(ask, parked, settings, name):
+    with MockHosted() as other:
+        setattr(settings, name, other.url if name.endswith("URL") else "another")
+        assert tier.status()["state"] == "ready"
+        assert ask().tier == "hosted"
+
+
+def test_calls_still_in_flight_do_not_shorten_a_park(mock, parked):
+    service = configured_service()
+    brief = Failure("busy", timedelta(seconds=5))
+    parking.record_failure(service=service, failure=brief, now=timezone.now())
+    parking.record_success(service=service, before=parking.state_of(service), refused=())
+    assert tier.status()["until"] == mock.reset_at.isoformat()
+
+
+def test_a_good_reply_forgives_earlier_faults(ask, mock):
+    for _ in range(2):
+        mock.script(error(500, "Oops"), error(500, "Oops"))
+        fail(ask)
+        fail(ask)
+        assert ask().tier == "hosted"
+
+
+def test_a_lasting_outage_backs_off_to_ten_minutes(ask, mock, monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
+    mock.script(*[error(500, "Oops")] * 9)
+    parks = []
+    for _ in range(9):
+        fail(ask)
+        until = parking.parked_until(ServiceState.objects.get()) or now
+        parks.append((until - now).seconds)
+        now = until
+    assert parks == [0, 0, 30, 60, 120, 240, 480, 600, 600]
+
+
+def test_the_operator_can_see_why_and_resume(ask, parked, settings):
+    def run(*options):
+        return call_command("hosted_status", *options, stdout=StringIO(), skip_checks=True)
+
+    assert "the daily quota is spent" in run()
+    assert run("--resume") == "mock is ready."
+    assert ask().tier == "hosted"
+    settings.PARLEY_HOSTED_KEY = ""
+    assert "PARLEY_HOSTED_KEY" in run()

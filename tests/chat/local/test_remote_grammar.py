@@ -1,0 +1,41 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chat.local.commands import VERBS, Command, parse, render
+from chat.local.remote_grammar import GRAMMAR
+
+RULES = dict(line.split(" ::= ") for line in GRAMMAR.splitlines())
+
+
+def as_regex(rule):
+    """No rule is recursive, so the grammar is a regular expression."""
+
+    def piece(match):
+        if match["literal"]:
+            return f"(?:{match['literal'].replace('|', '[|]')})"
+        return as_regex(match["name"]) if match["name"] else match[0].strip()
+
+    pieces = r'"(?P<literal>[^"]+)"|\[[^]]+\]|(?P<name>[a-z]+)| '
+    return f"(?:{re.sub(pieces, piece, RULES[rule])})"
+
+
+LANGUAGE = re.compile(as_regex("root"))
+
+
+@pytest.mark.parametrize("name", VERBS)
+def test_it_allows_each_verb_exactly_its_number_of_arguments(name):
+    verb = VERBS[name]
+    argument = verb.choices[0] if verb.choices else "oak desk"
+    for count in range(verb.fewest, verb.most + 1):
+        line = render([Command(name, (argument,) * count)])
+        assert LANGUAGE.fullmatch(line)
+        assert LANGUAGE.fullmatch(f"{line.strip()}\n{line}")
+    assert bool(LANGUAGE.fullmatch(name)) == (verb.fewest == 0)
+
+
+@given(st.from_regex(LANGUAGE, fullmatch=True, alphabet="abcdefghijklmnopqrstuvwxyz |\n"))
+def test_whatever_it_allows_is_commands(text):
+    assert parse(text)
