@@ -14,7 +14,11 @@ from market.search.verdict import FOR_CHILDREN, TITLE_WORDS, Verdict, score
 
 # Thresholds on cosine similarity.
 UNNAMED_THING = 0.50
-"""For a title that names no kind, such as "ThinkPad T480", or only a broader one."""
+"""For a title that names no kind, such as "ThinkPad T480"."""
+NEARLY_THE_SAME = 0.60
+"""For a title that is less specific than the query: "Chair", when an armchair is wanted."""
+SAME_THING = 0.40
+"""For overruling a doubt that the wording raises."""
 PASSING_MENTION = 0.30
 """For a word in the description of another kind of thing."""
 OTHER_NAME = 0.80
@@ -30,6 +34,13 @@ def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
     )
     for word in query.required:
         candidates = [c for c in candidates if evidence.says(c, word)]
+    for word in query.doubts:
+        candidates = [c for c in candidates if not c.is_below(SAME_THING) or evidence.says(c, word)]
+    for word in query.trailing:
+        candidates = [
+            c for c in candidates if c.closeness >= NEARLY_THE_SAME or evidence.says(c, word)
+        ]
+    narrower = goods().with_narrower(query.kinds)
     broader = goods().with_broader(query.kinds) - goods().topics
     is_topic = query.kinds <= goods().topics
     verdict, matches = Verdict(), []
@@ -38,12 +49,10 @@ def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
         if (
             candidate.belongs_to(query.kinds)
             if is_topic
-            else _is_the_thing(query, candidate, broader, is_mentioned)
+            else _is_the_thing(query, candidate, narrower, broader, is_mentioned)
         ):
             matches.append(candidate)
-        elif is_mentioned and (
-            query.name[-1] in candidate.title.words or not 0 < candidate.closeness < PASSING_MENTION
-        ):
+        elif is_mentioned and _is_worth_a_look(query, evidence, candidate):
             verdict.related[candidate.pk] = score(query, evidence, candidate)
     best = _best_variety(query, matches)
     for candidate in matches:
@@ -55,25 +64,35 @@ def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
 
 def _reread(query: Query, evidence: Evidence) -> Query:
     """A "toy railway" is neither any toy nor an accessory, but a train set by another name."""
-    if not query.required or query.kinds <= goods().accessories:
+    if not query.trailing or query.kinds <= goods().accessories:
         return query
     closeness = evidence.kind_closeness
     kind = max(closeness, key=closeness.__getitem__, default=None)
     if kind is None or closeness[kind] < OTHER_NAME or kind in query.kinds | goods().topics:
         return query
-    return replace(query, kinds=frozenset({kind}), required=())
+    return replace(query, kinds=frozenset({kind}), trailing=())
 
 
-def _is_the_thing(query: Query, candidate: Candidate, broader: Kinds, is_mentioned: bool) -> bool:
+def _is_the_thing(
+    query: Query, candidate: Candidate, narrower: Kinds, broader: Kinds, is_mentioned: bool
+) -> bool:
     title = candidate.title
-    if not query.kinds.isdisjoint(title.belongs_to):
-        return True
+    if not narrower.isdisjoint(title.kinds):
+        # A "keyboard" may or may not be a piano.
+        return is_mentioned or title.kinds <= narrower or not candidate.is_below(SAME_THING)
     if not title.kinds:
         return candidate.closeness >= UNNAMED_THING or (
             is_mentioned and candidate.belongs_to(query.kinds)
         )
     return not broader.isdisjoint(title.kinds) and (
-        is_mentioned or candidate.closeness >= UNNAMED_THING
+        is_mentioned or candidate.closeness >= NEARLY_THE_SAME
+    )
+
+
+def _is_worth_a_look(query: Query, evidence: Evidence, candidate: Candidate) -> bool:
+    """For a listing that mentions the thing but is something else."""
+    return all(evidence.says(candidate, word) for word in query.modifiers) and (
+        query.name[-1] in candidate.title.words or not candidate.is_below(PASSING_MENTION)
     )
 
 

@@ -6,10 +6,9 @@ best of them: "something to wash clothes" is much closer to a washing machine th
 """
 
 from dataclasses import dataclass
-from functools import cache
 
 from market.search.candidates import Candidate, Evidence
-from market.search.goods import Kinds, goods
+from market.search.goods import goods
 from market.search.grammar import ADULTS, CHILDREN, QUALIFIERS
 from market.search.query import Query, is_noun
 from market.search.verdict import Verdict, score
@@ -23,15 +22,16 @@ class Thresholds:
     """A listing this close needs no help from its kind."""
     kind: float
     """A kind this close vouches for its listings..."""
-    vouched: float
-    """...if they are themselves this close."""
+    together: float
+    """...if its similarity and theirs add up to this."""
     margin: float
     """How far a match may trail the best kind, and the best listing."""
 
 
-THING = Thresholds(listing=0.50, kind=0.50, vouched=0.30, margin=0.10)
-NEED = Thresholds(listing=0.40, kind=0.40, vouched=0.15, margin=0.14)
-GIFT = Thresholds(listing=0.40, kind=0.50, vouched=0.10, margin=0.20)
+THING = Thresholds(listing=0.50, kind=0.50, together=1.00, margin=0.12)
+NEED = Thresholds(listing=0.30, kind=0.45, together=0.70, margin=0.13)
+GIFT = Thresholds(listing=0.42, kind=0.55, together=0.70, margin=0.20)
+FAINTEST = 0.12
 TITLE_MATCH = 1.0
 PART_OF_TITLE = 0.42
 """For a title that has only some of the words, such as the brand but not the model."""
@@ -41,31 +41,33 @@ def judge_by_meaning(query: Query, evidence: Evidence) -> Verdict:
     limits = GIFT if query.is_gift else NEED if query.is_need else THING
     handled = query.objects | goods().with_narrower(query.objects - goods().topics)
     kinds = {kind: c for kind, c in evidence.kind_closeness.items() if kind not in handled}
-    rival = max(kinds.values(), default=0.0)
-    vouching = {k: c for k, c in kinds.items() if c >= max(limits.kind, rival - limits.margin)}
+    # Departments are close to everything in them, so they neither set the bar nor get much slack.
+    topics = goods().topics
+    rival = max((c for kind, c in kinds.items() if kind not in topics), default=0.0)
+    vouching = {
+        kind: closeness
+        for kind, closeness in kinds.items()
+        if closeness >= max(limits.kind, rival - limits.margin / (4 if kind in topics else 1))
+    }
     candidates = evidence.candidates(
         evidence.neighbours(limits.listing).union(
             evidence.titled_as(vouching), *map(evidence.holding, query.words)
         ),
         [pk for pk, name in evidence.categories.items() if set(name.words) & set(query.words)],
     )
-
-    @cache
-    def vouched(by: Kinds) -> float:
-        return max((vouching[kind] for kind in by & vouching.keys()), default=0.0)
-
     titled, others, mentions = {}, {}, {}
     for candidate in candidates:
         title, closeness = candidate.title, candidate.closeness
-        support = vouched(title.belongs_to if query.is_need else title.kinds)
-        if not query.is_need and _has_the_words(query, candidate):
+        vouchers = vouching.keys() & (title.belongs_to if query.is_need else title.kinds)
+        support = max(map(vouching.__getitem__, vouchers), default=0.0)
+        if _has_the_words(query, candidate) and not query.objects:
             titled[candidate.pk] = TITLE_MATCH + score(query, evidence, candidate)
         elif handled.isdisjoint(title.kinds) and (
-            (support and closeness >= limits.vouched)
+            (support and closeness >= FAINTEST and support + closeness >= limits.together)
             or (closeness >= limits.listing and closeness >= rival - 2 * limits.margin)
         ):
             others[candidate.pk] = score(query, evidence, candidate)
-        elif all(evidence.says(candidate, word) for word in query.words):
+        elif not handled and all(evidence.says(candidate, word) for word in query.words):
             mentions[candidate.pk] = score(query, evidence, candidate)
     if titled:
         # Someone who names a brand that we have wants it, not what the brand is known for.
@@ -73,7 +75,7 @@ def judge_by_meaning(query: Query, evidence: Evidence) -> Verdict:
     if not others:
         return Verdict(mentions)
     # Any of the things that would please will do as a gift.
-    least = 0.0 if query.is_gift else max(others.values()) - limits.margin
+    least = -1.0 if query.is_gift else max(others.values()) - limits.margin
     return Verdict({pk: total for pk, total in others.items() if total >= least}, mentions)
 
 
@@ -81,7 +83,7 @@ def _has_the_words(query: Query, candidate: Candidate) -> bool:
     missing = [word for word in query.words if not candidate.is_titled(word)]
     if not missing:
         return True
-    if all(_is_qualifier(word) for word in query.words if word not in missing):
+    if query.is_need or all(_is_qualifier(word) for word in query.words if word not in missing):
         return False
     if all(map(_is_qualifier, missing)):
         return True

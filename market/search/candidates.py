@@ -24,6 +24,11 @@ class Candidate:
     title: Title
     category: Title
     closeness: float
+    """Exactly 0 while it has no embedding."""
+
+    def is_below(self, threshold: float) -> bool:
+        """A listing that is not embedded yet gets the benefit of the doubt."""
+        return self.closeness != 0 and self.closeness < threshold
 
     def belongs_to(self, kinds: Kinds) -> bool:
         return not (

@@ -16,7 +16,9 @@ from market.search.grammar import (
     LINKS,
     OCCASIONS,
     QUALIFIERS,
-    VERBS,
+    UNITS,
+    VAGUE_NOUNS,
+    as_verb,
 )
 from market.search.spelling import is_english, mend
 from market.search.words import singular, words_of
@@ -31,6 +33,7 @@ AGE = re.compile(
 )
 DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
 ARTICLES = frozenset({"a", "the", "my", "our", "some"})
+NOT_THINGS = QUALIFIERS | VAGUE_NOUNS | CHILDREN | ADULTS
 IGNORED = FILLERS | LINKS | JOINS
 
 
@@ -50,6 +53,10 @@ class Query:
     """Words that pick a variety of it: "road" in "road bike for commuting"."""
     required: Name = ()
     """Words without which it would be another thing: "phone" in "phone case"."""
+    doubts: Name = ()
+    """Goods that may make it another thing: "bike" in "bike light"."""
+    trailing: Name = ()
+    """Nouns after the name, which probably do: "lid" in "pan lid"."""
     for_child: bool = False
     for_adult: bool = False
     is_need: bool = False
@@ -60,7 +67,7 @@ class Query:
 
     @cached_property
     def other_words(self) -> Name:
-        return tuple(word for word in self.words if word not in self.name)
+        return tuple(word for word in self.words if word not in self.name and word not in UNITS)
 
 
 def read_query(text: str) -> list[Query]:
@@ -102,7 +109,7 @@ def _read(typed: list[str]) -> Query:
         return _as_need(query, use_topic=len(query.words) == 1)
     if head := goods().head(subject) or _topic(subject):
         return _as_kind(query, subject, context, head)
-    if is_gift or all(word in CHILDREN | ADULTS for word in subject):
+    if is_gift or typed[:1] == ["something"] or all(word in CHILDREN | ADULTS for word in subject):
         return _as_need(query, use_topic=True)
     return query
 
@@ -111,18 +118,30 @@ def _as_kind(query: Query, subject: Name, context: Name, head: Mention) -> Query
     name, kinds = subject[head.start : head.end], head.kinds
     before, after = subject[: head.start], subject[head.end :]
     for word in context:
-        # A "bed for my dog" is a dog bed.
-        if goods().named((word,)) & {"pet", "baby"} and goods().named((word, *name)):
+        # A "bed for my dog" is a dog bed, but a "bike for exercise" is any bike.
+        is_activity = goods().named((word,)) & (goods().topics - {"pet", "baby"})
+        if not is_activity and goods().named((word, *name)):
             name, kinds = (word, *name), goods().named((word, *name))
-    required = [word for word in after if is_noun(word)]
+    required = []
     if kinds <= goods().accessories:
-        required += [word for word in before + context if is_noun(word) or goods().named((word,))]
+        required = [word for word in before + context if is_noun(word) or goods().named((word,))]
     elif kinds <= goods().topics:
-        required += [word for word in before if goods().named((word,))]
-    modifiers = tuple(word for word in before + after if word not in CHILDREN | ADULTS)
+        required = [word for word in before if goods().named((word,))]
+    doubts = [
+        word for word in before if goods().named((word,)) - goods().topics - goods().accessories
+    ]
+    modifiers = tuple(word for word in before + after if word not in CHILDREN | ADULTS | UNITS)
     if query.is_gift and kinds == {"kid"}:
         kinds = frozenset({"toy"})
-    return replace(query, kinds=kinds, name=name, modifiers=modifiers, required=tuple(required))
+    return replace(
+        query,
+        kinds=kinds,
+        name=name,
+        modifiers=modifiers,
+        required=tuple(required),
+        doubts=tuple(doubts),
+        trailing=tuple(filter(is_noun, after)),
+    )
 
 
 def _as_need(query: Query, *, use_topic: bool) -> Query:
@@ -133,9 +152,11 @@ def _as_need(query: Query, *, use_topic: bool) -> Query:
     if not wishes and query.for_child:
         kind = "toy" if query.is_gift else "kid"
         return replace(query, text="toy for a child", kinds=frozenset({kind}), name=(kind,))
-    if wishes and wishes[0] in HANDLING_VERBS:
-        objects = NO_KINDS.union(*(mention.kinds for mention in goods().mentions(wishes[1:])))
-        query = replace(query, objects=objects)
+    is_handled = wishes and as_verb(wishes[0]) in HANDLING_VERBS
+    # "Something for my bike" is no bike, but a "gift for a guitar player" may be a guitar.
+    if is_handled or (use_topic and not query.is_gift):
+        named = goods().mentions(wishes[1:] if is_handled else wishes)
+        query = replace(query, objects=NO_KINDS.union(*(mention.kinds for mention in named)))
     return replace(query, words=wishes)
 
 
@@ -146,23 +167,26 @@ def _topic(words: Name) -> Mention | None:
 
 
 def _starts_with_verb(typed: list[str], subject: Name, context: Name) -> bool:
-    if not subject or subject[0] not in VERBS or len(subject + context) == 1:
+    if not subject or not (verb := as_verb(subject[0])):
         return False
-    first = next(goods().mentions(subject), None)
+    first = next(goods().mentions(subject + context), None)
     if first and first.start == 0 and (first.end > 1 or len(subject) == 1):
         return False  # "water bottle", "watch for men"
-    # Many verbs also describe a thing: "work boots", "iron skillet", "play tent".
+    if len(subject + context) == 1:
+        return verb != subject[0]
     if not goods().head(subject[1:]) or not ARTICLES.isdisjoint(typed[1:2]):
         return True
+    # Many verbs also describe a thing: "work boots", "iron skillet", "reading lamps".
     is_plural = subject[-1] not in typed
-    return subject[0] in HANDLING_VERBS and subject[0] not in QUALIFIERS and is_plural
+    takes_object = verb in HANDLING_VERBS or subject[0] == "play"
+    return is_plural and takes_object and verb not in QUALIFIERS
 
 
 def is_noun(word: str) -> bool:
     """Brands, model numbers and describing words do not change what is being asked for."""
     return (
         word.isalpha()
-        and word not in QUALIFIERS | CHILDREN | ADULTS
+        and word not in NOT_THINGS
         and not word.endswith(DESCRIBING)
         and not goods().named((word,)) & goods().topics
         and is_english(word)

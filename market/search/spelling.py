@@ -12,11 +12,12 @@ from spellchecker import SpellChecker
 
 from market.search import fulltext
 from market.search.goods import goods
-from market.search.grammar import FILLERS, LINKS
+from market.search.grammar import ADULTS, CHILDREN, FILLERS, LINKS, OCCASIONS, QUALIFIERS
 from market.search.words import singular, spellings
 
 LONGEST_WORD = 24
 MOST_TYPOS = 6
+GRAMMAR = ADULTS | CHILDREN | FILLERS | OCCASIONS | QUALIFIERS
 NUMBER_AND_UNIT = re.compile(r"([0-9]+)([a-z]+)|([a-z]{3,})([0-9]+)")
 
 
@@ -49,7 +50,7 @@ def _is_real(word: str) -> bool:
         len(word) < 3
         or word.isdigit()
         or root in goods().words
-        or root in FILLERS
+        or root in GRAMMAR
         or is_english(word)
     )
 

@@ -8,7 +8,8 @@ from market.search.query import Query
 # What each sort of evidence adds to a listing's cosine similarity with the query.
 TITLE_WORDS = 0.30
 DESCRIPTION_WORDS = 0.15
-AUDIENCE = 0.30
+CHILD_WANTED = 0.30
+CHILD_NOT_MENTIONED = -0.12
 
 FOR_CHILDREN = frozenset({"kid"})
 
@@ -30,6 +31,6 @@ def score(query: Query, evidence: Evidence, candidate: Candidate) -> float:
             total += TITLE_WORDS / len(words)
         elif candidate.pk in evidence.holding(word):
             total += DESCRIPTION_WORDS / len(words)
-    if query.for_child and candidate.belongs_to(FOR_CHILDREN):
-        total += AUDIENCE
+    if candidate.belongs_to(FOR_CHILDREN):
+        total += CHILD_WANTED if query.for_child else CHILD_NOT_MENTIONED
     return total
