@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass
 from typing import IO
 
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from market.errors import Refused
@@ -40,7 +40,7 @@ def render_photo(upload: IO[bytes]) -> Renditions:
             picture = _flatten(source)
     except Image.DecompressionBombError:
         raise too_many_pixels from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Refused("That is not a JPEG, PNG, WebP, HEIC, AVIF or GIF picture.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise Refused("That picture is damaged or incomplete.") from None
@@ -51,6 +51,9 @@ def render_photo(upload: IO[bytes]) -> Renditions:
 
 def _flatten(source: Image.Image) -> Image.Image:
     profile = source.info.get("icc_profile")
+    if source.mode in ("RGB", "RGBA"):
+        # Shrunk first, so that the steps below do not each copy a huge picture.
+        source.thumbnail((FULL_SIZE, FULL_SIZE))
     ImageOps.exif_transpose(source, in_place=True)
     if source.mode.startswith("I"):
         # Converting 16-bit grey would clip it to white.

@@ -1,5 +1,6 @@
-"""Saves checked rows as one seller's listings, all or none."""
+"""Saves checked rows as one seller's listings."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,10 @@ from market.importing.table import Table
 from market.models import Category, Listing
 from market.services.listings import EDITABLE
 
+BATCH_SIZE = 500
+# SQLite has one writer, and a waiting one tries again only every 0.1 s.
+PAUSE_SECONDS = 0.12
+
 
 @dataclass
 class Report:
@@ -25,11 +30,16 @@ class Report:
 
 
 def import_listings(*, table: Table, seller_name: str, dry_run: bool = False) -> Report:
+    """In batches, so that the site keeps working. Running it again finishes an interrupted one."""
     rows, skipped = check_rows(table)
-    with transaction.atomic():
-        report = _save(rows, _seller(seller_name))
-        transaction.set_rollback(dry_run or not rows)
-    report.skipped = sorted(skipped + report.skipped, key=lambda each: each.row)
+    report = Report(skipped=skipped)
+    for start in range(0, len(rows), BATCH_SIZE):
+        if start:
+            time.sleep(PAUSE_SECONDS)
+        with transaction.atomic():
+            _save(rows[start : start + BATCH_SIZE], _seller(seller_name), report)
+            transaction.set_rollback(dry_run)
+    report.skipped.sort(key=lambda each: each.row)
     return report
 
 
@@ -48,10 +58,10 @@ def _seller(name: str) -> User:
     return seller
 
 
-def _save(rows: list[Row], seller: User) -> Report:
-    report = Report()
+def _save(rows: list[Row], seller: User, report: Report) -> None:
     categories = {category.name.casefold(): category for category in Category.objects.all()}
-    own = Listing.objects.filter(seller=seller).order_by("id")
+    skus = {row.texts.get("sku", "") for row in rows}
+    own = Listing.objects.filter(seller=seller, sku__in=skus).order_by("id")
     existing = {listing_key(listing.sku, listing.title): listing for listing in own}
     new = []
     for row in rows:
@@ -65,8 +75,7 @@ def _save(rows: list[Row], seller: User) -> Report:
         else:
             reason = "Its listing is reserved or sold, so it was left as it is."
             report.skipped.append(Skipped(row.number, reason))
-    report.created = len(Listing.objects.bulk_create(new, batch_size=500))
-    return report
+    report.created += len(Listing.objects.bulk_create(new))
 
 
 def _update(listing: Listing, values: dict[str, Any]) -> bool:

@@ -47,6 +47,13 @@ def test_the_same_file_again_changes_nothing(run):
     assert list(Listing.objects.values()) == before
 
 
+def test_a_file_of_several_batches_is_counted_whole(run, monkeypatch):
+    monkeypatch.setattr("market.importing.store.BATCH_SIZE", 1)
+    text = HEADER + DESK + "sofa,Sofa,,5,Furniture,\n"
+    assert run(text, "--dry-run")["created"] == run(text)["created"] == 2
+    assert Category.objects.get().listings.count() == 2
+
+
 def test_a_dry_run_saves_nothing(run):
     assert run(HEADER + DESK, "--dry-run")["created"] == 1
     assert not any(model.objects.exists() for model in (Listing, Category, User))
