@@ -7,7 +7,18 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from chat.actions import ACTIONS, MAX_ACTIONS, Action, Nothing, Page, Section, Slot, Sort, Topic
+from chat.actions import (
+    ACTIONS,
+    MAX_ACTIONS,
+    Action,
+    Nothing,
+    Page,
+    Section,
+    Slot,
+    Sort,
+    Topic,
+    with_one_theme,
+)
 from chat.words import one_line
 
 MAX_FIELD_CHARACTERS = 500
@@ -95,7 +106,8 @@ def parse_reply(text: str) -> Reply:
     except ValidationError as error:
         path = ".".join(str(step) for step in error.errors()[0]["loc"][1:])
         raise ValueError(f"the reply has no valid {path}") from None
-    wanted = [_in_cents(each) for each in dict.fromkeys(actions) if not isinstance(each, Nothing)]
+    distinct = dict.fromkeys(with_one_theme(actions))
+    wanted = [_in_cents(each) for each in distinct if not isinstance(each, Nothing)]
     remark = data.get("remark")
     return Reply(
         actions=tuple(wanted[:MAX_ACTIONS]) or (Nothing(),),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.actions import Checkout, Nothing, Offer, Undo
+from chat.actions import Checkout, Nothing, Offer, Theme, Undo
 from chat.hosted.instructions import EXAMPLES
 from chat.hosted.schema import FIELDS, KINDS, SCHEMA, parse_reply
 
@@ -47,6 +47,11 @@ def test_a_code_fence_or_a_sentence_around_the_object_is_allowed():
 def test_none_stands_alone_and_repeats_count_once():
     assert reply().actions == (Nothing(),)
     assert reply({"type": "none"}, {"type": "undo"}, {"type": "undo"}).actions == (Undo(),)
+
+
+def test_themes_are_joined():
+    parsed = reply({"type": "theme", "mode": "dark"}, {"type": "theme", "accent": "red"})
+    assert parsed.actions == (Theme(mode="dark", accent="red"),)
 
 
 def test_only_three_actions_are_kept_and_then_no_remark():

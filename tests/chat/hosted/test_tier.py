@@ -185,3 +185,18 @@ def test_a_second_round_that_never_ends_keeps_the_first_answer(ask, mock, settin
     mock.script(actions(LAMP, needs_results=True), MockReply(fault="drip"))
     assert ask().actions == (Search(query="lamp"),)
     assert not ServiceState.objects.exists()
+
+
+def test_the_message_that_meets_the_quota_is_answered_by_the_next_tier(client, mock, add_listing):
+    def chat():
+        body = {"message": "a brass lamp"}
+        answer = client.post("/api/v1/chat", body, content_type="application/json").json()
+        return answer["tier"], [card["id"] for card in answer["cards"]]
+
+    lamp = add_listing("Brass lamp")
+    mock.quota = 1
+    assert chat() == ("hosted", [lamp.pk])
+    assert chat() == chat() == ("keyword", [lamp.pk])
+    assert len(mock.requests) == 2
+    parked = {"state": "parked", "until": mock.reset_at.isoformat()}
+    assert client.get("/api/v1/status").json()["hosted"] == parked
