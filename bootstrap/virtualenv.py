@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -27,6 +28,7 @@ class Virtualenv:
         with locked(self.folder / "setup.lock"):
             if not self.has(step, inputs):
                 self._stamp(step).unlink(missing_ok=True)
+                self._forget_partial_installs()
                 self._create()
                 action()
                 self._stamp(step).write_text(self._digest(inputs))
@@ -50,6 +52,12 @@ class Virtualenv:
             raise SetupError(
                 f"pip could not {what}: its reason is above, and ./run can be retried."
             )
+
+    def _forget_partial_installs(self) -> None:
+        """pip writes INSTALLER after a package's files, but trusts metadata that lacks it."""
+        for metadata in self.folder.glob("lib/python*/site-packages/*.dist-info"):
+            if not (metadata / "INSTALLER").exists():
+                shutil.rmtree(metadata)
 
     def _create(self) -> None:
         if quietly([self.python, "-m", "pip", "--version"]):

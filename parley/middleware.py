@@ -9,6 +9,7 @@ from django.http.response import HttpResponseBase
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
+DISCARDED_BYTES = 16 * 2**20
 POLICY = "; ".join(
     [
         "default-src 'self'",
@@ -48,9 +49,12 @@ def check_host(get_response: Handler) -> Handler:
 
 
 def limit_request_size(get_response: Handler) -> Handler:
-    """Refuses by the declared length, before the body is read: Django bounds no upload."""
+    """Refuses by the declared length, before anything is parsed: Django bounds no upload."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if "HTTP_TRANSFER_ENCODING" in request.META:
+            # Django would take the body for empty, and the error would blame its content.
+            return _refuse(request, "Send the body with a Content-Length, not in chunks.", 411)
         uploads = request.content_type == "multipart/form-data"
         limit = (
             settings.PARLEY_MAX_REQUEST_BYTES if uploads else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -60,6 +64,9 @@ def limit_request_size(get_response: Handler) -> Handler:
         except ValueError:
             return _refuse(request, "Content-Length must be a number.", 400)
         if length > limit:
+            # Most clients read no answer until they have sent everything.
+            while length <= DISCARDED_BYTES and request.read(2**16):
+                pass
             size = f"{limit // 2**20} MB" if uploads else f"{limit // 2**10} KB"
             return _refuse(request, f"That is too much to send at once: the limit is {size}.", 413)
         return get_response(request)

@@ -1,5 +1,3 @@
-from importlib.util import find_spec
-
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
@@ -11,9 +9,7 @@ admin.site.site_header = admin.site.site_title = "Parley"
 urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    *[
-        path("", include(name))
-        for name in ("chat.urls", "market.api", "market.urls")
-        if find_spec(name)
-    ],
+    path("", include("chat.urls")),
+    path("", include("market.api")),
+    path("", include("market.urls")),
 ]

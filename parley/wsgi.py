@@ -6,15 +6,8 @@ from django.urls import reverse
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "parley.settings")
 application = get_wsgi_application()
 
+from chat.warm_up import warm_up  # noqa: E402 (models can be imported only now)
 
-def _warm_up() -> None:
-    """Does at start-up what the first visitor would otherwise wait for."""
-    reverse("market:home")
-    try:
-        from chat.warm_up import warm_up
-    except ModuleNotFoundError:
-        return
-    warm_up()
-
-
-_warm_up()
+# The first visitor would otherwise wait for the views to be imported, and for these.
+reverse("market:home")
+warm_up()

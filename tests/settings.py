@@ -31,3 +31,5 @@ if not os.environ.pop("DATABASE_URL"):
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise every test client would list all the static files.
+WHITENOISE_AUTOREFRESH = True

@@ -5,6 +5,8 @@ import signal
 import sys
 import threading
 
+from parley.environment import SettingError
+
 
 def die_with_supervisor() -> None:
     """Standard input closes when the supervisor is gone, even if it was killed outright."""
@@ -17,6 +19,18 @@ def die_with_supervisor() -> None:
     threading.Thread(target=watch, name="lifeline", daemon=True).start()
 
 
+def run_command(arguments: list[str]) -> None:
+    """Without manage.py's system checks, which would keep every view in this process's memory."""
+    import django
+    from django.core.management import CommandError, call_command
+
+    try:
+        django.setup()
+        call_command(*arguments)
+    except (SettingError, CommandError) as error:
+        sys.exit(str(error))
+
+
 def main() -> None:
     die_with_supervisor()
     if sys.argv[1] == "web":
@@ -24,9 +38,7 @@ def main() -> None:
 
         run(listener=int(sys.argv[2]), url=sys.argv[3])
     else:
-        from parley import cli
-
-        cli.main()
+        run_command(sys.argv[1:])
 
 
 if __name__ == "__main__":

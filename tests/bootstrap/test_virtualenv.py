@@ -34,6 +34,15 @@ def test_an_interrupted_step_is_not_taken_for_done(venv):
     assert not venv.has("upgrade", "old")
 
 
+def test_a_half_installed_package_is_not_taken_for_installed(venv):
+    venv.once("first", "", lambda: None)
+    packages = next(venv.folder.glob("lib/python*/site-packages"))
+    (packages / "half-1.0.dist-info").mkdir()
+    venv.once("retry", "", lambda: None)
+    assert not (packages / "half-1.0.dist-info").exists()
+    assert list(packages.glob("pip-*.dist-info"))
+
+
 def test_simultaneous_runs_do_a_step_once(venv):
     together, runs = threading.Barrier(4), []
 

@@ -23,3 +23,8 @@ def test_a_huge_api_request_is_refused_in_json(client):
 @pytest.mark.parametrize(("length", "status"), [(str(169 * 2**20), 413), ("many", 400)])
 def test_an_upload_is_refused_by_its_declared_length(client, length, status):
     assert client.post("/accounts/login/", {"a": "b"}, CONTENT_LENGTH=length).status_code == status
+
+
+def test_a_chunked_body_is_refused_rather_than_read_as_empty(client):
+    response = client.post("/api/v1/chat", headers={"Transfer-Encoding": "chunked"})
+    assert response.status_code == 411

@@ -140,6 +140,12 @@ def test_static_files_are_served_and_errors_give_nothing_away(site):
     assert "DEBUG" not in body
 
 
+def test_a_client_that_sends_megabytes_gets_to_read_the_refusal(site):
+    with contextlib.closing(http.client.HTTPConnection(urlsplit(site.url).netloc)) as connection:
+        connection.request("POST", "/api/v1/chat", b"x" * 10_000_000)
+        assert connection.getresponse().status == 413
+
+
 def test_the_address_listened_on_is_an_allowed_host():
     with listen("localhost", 0) as listener:
         assert host_names(listener, "localhost") == ["127.0.0.1", "localhost"]
