@@ -3,8 +3,8 @@
 from market.search.embedder import similarities
 from market.search.indexing import embed_pending, pending_count
 from market.search.mentions import word_matches
+from market.search.preload import warm_up
 from market.search.results import MAX_QUERY_LENGTH, SORTS, Results, search_listings
-from market.search.warm_up import warm_up
 
 __all__ = [
     "MAX_QUERY_LENGTH",

@@ -9,6 +9,7 @@ from dataclasses import replace
 from market.search import fulltext
 from market.search.candidates import Candidate, Evidence
 from market.search.goods import Kinds, goods
+from market.search.grammar import VAGUE_NOUNS
 from market.search.query import Query
 from market.search.verdict import FOR_CHILDREN, TITLE_WORDS, Verdict, score
 
@@ -21,7 +22,7 @@ SAME_THING = 0.40
 """For overruling a doubt that the wording raises."""
 PASSING_MENTION = 0.30
 """For a word in the description of another kind of thing."""
-OTHER_NAME = 0.80
+OTHER_NAME = 0.78
 """For taking a phrase as one more name of a kind."""
 
 
@@ -35,8 +36,8 @@ def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
     for word in query.required:
         candidates = [c for c in candidates if evidence.says(c, word)]
     for word in query.doubts:
-        candidates = [c for c in candidates if not c.is_below(SAME_THING) or evidence.says(c, word)]
-    for word in query.trailing:
+        candidates = [c for c in candidates if _is_sure(query, c) or evidence.says(c, word)]
+    for word in set(query.trailing) - VAGUE_NOUNS:
         candidates = [
             c for c in candidates if c.closeness >= NEARLY_THE_SAME or evidence.says(c, word)
         ]
@@ -66,11 +67,18 @@ def _reread(query: Query, evidence: Evidence) -> Query:
     """A "toy railway" is neither any toy nor an accessory, but a train set by another name."""
     if not query.trailing or query.kinds <= goods().accessories:
         return query
-    closeness = evidence.kind_closeness
+    taken = goods().with_broader(query.kinds) | goods().topics
+    closeness = {kind: c for kind, c in evidence.kind_closeness.items() if kind not in taken}
     kind = max(closeness, key=closeness.__getitem__, default=None)
-    if kind is None or closeness[kind] < OTHER_NAME or kind in query.kinds | goods().topics:
+    if kind is None or closeness[kind] < OTHER_NAME:
         return query
     return replace(query, kinds=frozenset({kind}), trailing=())
+
+
+def _is_sure(query: Query, candidate: Candidate) -> bool:
+    """A "computer desk" is a desk sooner than a "bike seat" is some kind of seat."""
+    is_that_kind = not query.kinds.isdisjoint(candidate.title.kinds)
+    return not candidate.is_below(SAME_THING if is_that_kind else UNNAMED_THING)
 
 
 def _is_the_thing(
@@ -80,10 +88,15 @@ def _is_the_thing(
     if not narrower.isdisjoint(title.kinds):
         # A "keyboard" may or may not be a piano.
         return is_mentioned or title.kinds <= narrower or not candidate.is_below(SAME_THING)
+    if is_mentioned and query.kinds <= goods().accessories:
+        # A yoga mat is a "mat", though an exercise bike is no "bike".
+        names = (name for kind in title.kinds for name in goods().names[kind])
+        if any(name.endswith(f" {query.name[-1]}") for name in names):
+            return True
     if not title.kinds:
-        return candidate.closeness >= UNNAMED_THING or (
-            is_mentioned and candidate.belongs_to(query.kinds)
-        )
+        if candidate.belongs_to(query.kinds):
+            return is_mentioned or not candidate.is_below(PASSING_MENTION)
+        return candidate.closeness >= UNNAMED_THING
     return not broader.isdisjoint(title.kinds) and (
         is_mentioned or candidate.closeness >= NEARLY_THE_SAME
     )

@@ -49,10 +49,11 @@ def judge_by_meaning(query: Query, evidence: Evidence) -> Verdict:
         for kind, closeness in kinds.items()
         if closeness >= max(limits.kind, rival - limits.margin / (4 if kind in topics else 1))
     }
+    telling = [word for word in query.words if not _is_qualifier(word)] or query.words
     candidates = evidence.candidates(
-        evidence.neighbours(limits.listing).union(
-            evidence.titled_as(vouching), *map(evidence.holding, query.words)
-        ),
+        set.intersection(*map(evidence.holding, telling))
+        | evidence.neighbours(min(limits.listing, PART_OF_TITLE))
+        | evidence.titled_as(vouching),
         [pk for pk, name in evidence.categories.items() if set(name.words) & set(query.words)],
     )
     titled, others, mentions = {}, {}, {}
@@ -66,7 +67,7 @@ def judge_by_meaning(query: Query, evidence: Evidence) -> Verdict:
             (support and closeness >= FAINTEST and support + closeness >= limits.together)
             or (closeness >= limits.listing and closeness >= rival - 2 * limits.margin)
         ):
-            others[candidate.pk] = score(query, evidence, candidate)
+            others[candidate.pk] = score(query, evidence, candidate) + max(support, closeness)
         elif not handled and all(evidence.says(candidate, word) for word in query.words):
             mentions[candidate.pk] = score(query, evidence, candidate)
     if titled:

@@ -8,6 +8,7 @@ from django.db.models import Q
 
 from market.models import Category, Listing
 from market.search import fulltext
+from market.search.ages import rules_out
 from market.search.embedder import get_embedder
 from market.search.goods import NO_KINDS, Kinds, goods
 from market.search.query import Query
@@ -51,6 +52,7 @@ class Evidence:
         self._embedder = get_embedder() if query.text else None
         self._vector = self._embedder.embed(query.text) if self._embedder else None
         self._closeness = None if self._vector is None else store.closeness(self._vector)
+        self._age = query.age
         self._holders: dict[str, set[int]] = {}
         self.categories = {
             pk: read_title(name) for pk, name in Category.objects.values_list("pk", "name")
@@ -61,6 +63,14 @@ class Evidence:
         if self._embedder is None or self._vector is None:
             return {}
         return self._embedder.kind_similarities(self._vector)
+
+    @cached_property
+    def wrong_age(self) -> set[int]:
+        if self._age is None:
+            return set()
+        stating = Listing.objects.filter(pk__in=fulltext.id_list(self.holding("age")))
+        rows = stating.values_list("pk", "title", "description")
+        return {pk for pk, title, text in rows if rules_out(f"{title} {text}", self._age)}
 
     def holding(self, word: str) -> set[int]:
         """The listings with the word in their title or description."""

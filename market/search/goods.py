@@ -77,8 +77,8 @@ class Goods:
         for mention in self.mentions(words):
             if mention.kinds <= self.topics:
                 continue
-            if head and mention.kinds & self.with_broader(head.kinds):
-                head = Mention(head.start, mention.end, head.kinds)  # "MacBook laptop"
+            if head and (both := head.kinds & self.with_narrower(mention.kinds)):
+                head = Mention(head.start, mention.end, both)  # "MacBook laptop", "jigsaw puzzle"
             elif not (head and self._is_feature(words, mention)):
                 head = mention
         return head

@@ -8,22 +8,26 @@ def _singulars(words: str) -> frozenset[str]:
 
 
 LINKS = _singulars(
-    "for with without w to that which who from in on at of by including includes included incl "
-    "so because near under over but"
+    "for with without w to that which who from in on at of by including includes included incl so "
+    "because near under over but"
 )
 """What follows one of these describes the thing; what precedes it names the thing."""
 
 JOINS = _singulars("and or plus")
 
-FILLERS = _singulars(
+PLACEHOLDERS = _singulars(
+    "something somewhere anything everything thing stuff item goods gear equipment supply "
+    "essentials product"
+)
+
+FILLERS = PLACEHOLDERS | _singulars(
     "a an the some any all my our your his her their me i im we you it its this these those is "
     "are am be do does did have has got can could would will should like likes love loves lover "
     "enjoys into want wants need needs looking find show search buy get see please pls thanks "
-    "there what something somewhere anything everything thing stuff item goods gear equipment supply "
-    "essentials product listing idea option related kind type sort one someone somebody person "
-    "people enthusiast cheap cheaper cheapest affordable budget inexpensive expensive good great "
-    "nice decent best new used second hand secondhand sale available condition quality really "
-    "very just about"
+    "there what listing idea option related kind type sort one someone somebody person people "
+    "enthusiast cheap cheaper cheapest affordable budget inexpensive expensive good great nice "
+    "decent best new used second hand secondhand sale available condition quality really very "
+    "just about"
 )
 
 GIFTS = _singulars("gift present")
@@ -48,8 +52,8 @@ QUALIFIERS = UNITS | _singulars(
     "dark big large small little tiny mini medium tall short long wide narrow heavy compact full "
     "xs s m l xl xxl ram ssd hd pro max air ultra single double twin queen king two three four "
     "five six wood wooden metal iron steel plastic leather oak pine cotton wool old vintage "
-    "antique retro modern classic electric acoustic digital seater student beginner set kit pair bundle "
-    "lot model brand style"
+    "antique retro modern classic electric acoustic digital seater student beginner set kit pair "
+    "bundle lot model brand style"
 )
 """Words that may follow a thing's name without making it another thing."""
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
+from market.search.ages import take_age
 from market.search.goods import NO_KINDS, Kinds, Mention, Name, goods
 from market.search.grammar import (
     ADULTS,
@@ -15,6 +16,7 @@ from market.search.grammar import (
     JOINS,
     LINKS,
     OCCASIONS,
+    PLACEHOLDERS,
     QUALIFIERS,
     UNITS,
     VAGUE_NOUNS,
@@ -26,11 +28,6 @@ from market.search.words import singular, words_of
 MAX_WORDS = 16
 MAX_ALTERNATIVES = 4
 OLDEST_CHILD = 12
-NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_N = rf"[0-9]{{1,2}}|{'|'.join(NUMBERS)}"
-AGE = re.compile(
-    rf"\b(?:({_N}) ?(?:(?:years?|yrs?) olds?|yo|y o)|(?:aged?|who is|turning) ({_N}))\b"
-)
 DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
 ARTICLES = frozenset({"a", "the", "my", "our", "some"})
 NOT_THINGS = QUALIFIERS | VAGUE_NOUNS | CHILDREN | ADULTS
@@ -57,6 +54,7 @@ class Query:
     """Goods that may make it another thing: "bike" in "bike light"."""
     trailing: Name = ()
     """Nouns after the name, which probably do: "lid" in "pan lid"."""
+    age: int | None = None
     for_child: bool = False
     for_adult: bool = False
     is_need: bool = False
@@ -83,12 +81,12 @@ def read_query(text: str) -> list[Query]:
 
 
 def _read(typed: list[str]) -> Query:
-    typed, age = _without_age(typed)
+    typed, age = take_age(_without_opening(typed))
     roots = [singular(word) for word in typed]
-    is_gift = not GIFTS.isdisjoint(roots)
     named = {
         i for m in goods().mentions(roots) if m.end - m.start > 1 for i in range(m.start, m.end)
     }
+    is_gift = any(root in GIFTS for i, root in enumerate(roots) if i not in named)
     dropped = FILLERS | ADULTS | GIFTS | OCCASIONS if is_gift else FILLERS
     kept = [i for i, root in enumerate(roots) if i in named or root not in dropped]
     cut = next((i for i in kept if roots[i] in LINKS and i not in named), len(roots))
@@ -99,6 +97,7 @@ def _read(typed: list[str]) -> Query:
     query = Query(
         text=" ".join(typed[i] for i in kept if telling and telling[0] <= i <= telling[-1]),
         words=subject + context,
+        age=age,
         for_child=for_child,
         for_adult=not for_child and (age is not None or not ADULTS.isdisjoint(roots)),
         is_gift=is_gift,
@@ -140,7 +139,7 @@ def _as_kind(query: Query, subject: Name, context: Name, head: Mention) -> Query
         modifiers=modifiers,
         required=tuple(required),
         doubts=tuple(doubts),
-        trailing=tuple(filter(is_noun, after)),
+        trailing=tuple(word for word in after if is_noun(word) or word in VAGUE_NOUNS),
     )
 
 
@@ -193,9 +192,10 @@ def is_noun(word: str) -> bool:
     )
 
 
-def _without_age(words: list[str]) -> tuple[list[str], int | None]:
-    text = " ".join(words)
-    if not (match := AGE.search(text)):
-        return words, None
-    number = match[1] or match[2]
-    return AGE.sub("", text).split(), int(number) if number.isdigit() else NUMBERS.index(number)
+def _without_opening(words: list[str]) -> list[str]:
+    """Drops "I am looking for" and "new in", but not "something for", which states a need."""
+    opening = list(takewhile(lambda word: singular(word) in IGNORED - PLACEHOLDERS, words))
+    if opening[-1:] == ["to"]:
+        return words
+    last_link = max((i for i, word in enumerate(opening) if word in LINKS), default=-1)
+    return words[last_link + 1 :]

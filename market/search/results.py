@@ -15,6 +15,7 @@ from market.search.by_meaning import judge_by_meaning
 from market.search.candidates import Evidence
 from market.search.query import read_query
 from market.search.verdict import Verdict
+from market.search.words import words_of
 
 MAX_QUERY_LENGTH = 300
 SORTS = {
@@ -80,7 +81,7 @@ def _judge(text: str) -> Verdict | None:
     whole = Verdict()
     for query in read_query(text):
         if not query.words and not query.kinds:
-            return None
+            return _titled_exactly(text)
         verdict = (judge_by_kind if query.kinds else judge_by_meaning)(query, Evidence(query))
         if query.is_gift and not query.kinds and not verdict.matches:
             return None
@@ -88,6 +89,15 @@ def _judge(text: str) -> Verdict | None:
         whole.related |= verdict.related
     whole.related = {pk: score for pk, score in whole.related.items() if pk not in whole.matches}
     return whole
+
+
+def _titled_exactly(text: str) -> Verdict | None:
+    """For a title made only of little words: "The Who"."""
+    words = words_of(text)
+    ids = fulltext.containing([words], titles_only=True)
+    titles = Listing.objects.filter(pk__in=fulltext.id_list(ids)).values_list("pk", "title")
+    exact = [pk for pk, title in titles if words_of(title) == words]
+    return Verdict(dict.fromkeys(exact, 1.0)) if exact and len(words) > 1 else None
 
 
 def _filtered(

@@ -39,7 +39,8 @@ def is_english(word: str) -> bool:
 def dictionary() -> dict[tuple[str, int], str]:
     """Words by first letter and length, commonest first. As strings they take 2 MB, not 40."""
     groups = defaultdict(list)
-    for word, _ in SpellChecker().word_frequency.dictionary.most_common():
+    counts = SpellChecker().word_frequency.dictionary
+    for word in sorted(counts, key=counts.__getitem__, reverse=True):
         groups[word[0], len(word)].append(word)
     return {key: f" {' '.join(words)} " for key, words in groups.items()}
 
@@ -61,15 +62,16 @@ def _stocked(words: Collection[str]) -> set[str]:
 
 
 def _join_halves(words: Sequence[str]) -> list[str]:
-    """ "mac book" and "head phones"."""
-    wholes = {
-        first + second
+    """Mends "head phones" and "think pad", unless the store writes them apart too."""
+    halves = {
+        first + second: (first, second)
         for first, second in pairwise(words)
         if min(len(first), len(second)) > 2
         and not {first, second} & (FILLERS | LINKS)
         and not goods().named((singular(first), singular(second)))
     }
-    known = {whole for whole in wholes if goods().named((singular(whole),))} | _stocked(wholes)
+    known = {whole for whole in halves if goods().named((singular(whole),))}
+    known |= {whole for whole in _stocked(halves) if not fulltext.containing([halves[whole]])}
     joined: list[str] = []
     for word in words:
         if joined and joined[-1] + word in known:

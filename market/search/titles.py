@@ -9,7 +9,8 @@ from market.search.goods import NO_KINDS, Kinds, goods
 from market.search.grammar import CHILDREN, JOINS, LINKS
 from market.search.words import fold, singular
 
-TOKEN = re.compile(r"[^\W_]+|[,;:()\[\]|/+&!*–—]|(?<=\s)-|-(?=\s)")
+# A hyphen inside a word, and a slash between models ("iPhone 6/6s case"), end no clause.
+TOKEN = re.compile(r"[^\W_]+|[,;:()\[\]|&!*–—]|(?<=\s)-|-(?=\s)|(?<![0-9+])[/+](?![0-9])")
 JOINING = JOINS | {"&", "+", "/", ","}
 
 

@@ -48,7 +48,7 @@ class VectorStore:
         newest = self._stamp
         for pk, title_checksum, vector, stamp in fresh.values_list(
             "pk", "title_checksum", "vector", "stamp"
-        ):
+        ).iterator(500):
             row = self.rows[pk] if pk in self.rows else self._add_row(pk)
             self.vectors[row] = np.frombuffer(vector, np.float16)
             self.checksums[row] = title_checksum

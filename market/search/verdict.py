@@ -10,6 +10,7 @@ TITLE_WORDS = 0.30
 DESCRIPTION_WORDS = 0.15
 CHILD_WANTED = 0.30
 CHILD_NOT_MENTIONED = -0.12
+WRONG_AGE = -0.20
 
 FOR_CHILDREN = frozenset({"kid"})
 
@@ -33,4 +34,6 @@ def score(query: Query, evidence: Evidence, candidate: Candidate) -> float:
             total += DESCRIPTION_WORDS / len(words)
     if candidate.belongs_to(FOR_CHILDREN):
         total += CHILD_WANTED if query.for_child else CHILD_NOT_MENTIONED
+    if candidate.pk in evidence.wrong_age:
+        total += WRONG_AGE
     return total

@@ -1,0 +1,79 @@
+import io
+import shutil
+import threading
+
+import pytest
+from django.core.management import call_command
+
+from market.models import Listing
+from market.search import embed_pending, embedder, indexing, pending_count, similarities, warm_up
+from market.search.vectors import store
+from tests.market.samples import make_listing
+from tests.market.search.finding import found
+
+pytestmark = pytest.mark.django_db
+
+
+def test_nothing_is_pending_with_the_model_off():
+    make_listing()
+    assert (pending_count(), embed_pending(), similarities("a", ["b"])) == (0, 0, None)
+
+
+def test_words_work_until_the_model_is_there_and_nothing_is_downloaded(settings, tmp_path):
+    settings.PARLEY_LOCAL_MODEL, settings.PARLEY_MODEL_DIR = "", tmp_path
+    make_listing("Oak desk")
+    assert (found("desk"), pending_count(), embed_pending()) == (["Oak desk"], 1, 0)
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_damaged_model_leaves_words_working_and_is_fetched_again(meaning, settings, tmp_path):
+    name = embedder.REPOSITORY.replace("/", "--")
+    shutil.copytree(settings.PARLEY_MODEL_DIR / name, tmp_path / name)
+    (tmp_path / name / embedder.WEIGHTS).write_bytes(b"cut short")
+    settings.PARLEY_MODEL_DIR = tmp_path
+    make_listing("Oak desk")
+    assert found("desk") == ["Oak desk"]
+    call_command("run_jobs", once=True, stderr=io.StringIO())
+    assert pending_count() == 0
+
+
+def test_an_edited_listing_is_embedded_again(meaning):
+    make_listing("Espresso machine")
+    assert (pending_count(), found("make coffee")) == (1, [])
+    call_command("run_jobs", once=True)
+    assert (pending_count(), found("make coffee")) == (0, ["Espresso machine"])
+    Listing.objects.update(price=5)
+    assert pending_count() == 0
+    Listing.objects.update(title="Lawn mower")
+    assert (pending_count(), found("make coffee")) == (1, [])
+    embed_pending()
+    assert found("cut the grass") == ["Lawn mower"]
+
+
+def test_a_listing_edited_while_it_is_embedded_stays_pending(meaning, monkeypatch):
+    make_listing("Espresso machine")
+    embed = indexing._meaning
+
+    def edit_meanwhile(*arguments):
+        Listing.objects.update(title="Lawn mower")
+        return embed(*arguments)
+
+    monkeypatch.setattr(indexing, "_meaning", edit_meanwhile)
+    embed_pending()
+    assert pending_count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_warming_up_loads_the_embeddings_in_the_background(meaning):
+    listing = make_listing("Brass sextant")
+    embed_pending()
+    warm_up()
+    for thread in threading.enumerate():
+        if thread.name == "search-warm-up":
+            thread.join()
+    assert store.checksums[store.rows[listing.pk]] == indexing.checksum("Brass sextant")
+
+
+def test_similarities(meaning):
+    sofa, drill, _ = similarities("couch", ["Grey sofa", "Cordless drill", "\ud800" * 9999])
+    assert sofa > 0.5 > drill

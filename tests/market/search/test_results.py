@@ -1,0 +1,149 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from market.models import Category
+from market.search import embed_pending, search_listings, word_matches
+from tests.market.samples import make_listing
+from tests.market.search.finding import found
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(params=["words", "meaning"])
+def stock(request):
+    """Whatever is stocked through this must be found alike with and without embeddings."""
+    if request.param == "meaning":
+        request.getfixturevalue("meaning")
+
+    def add(*titles, **fields):
+        for price, title in enumerate(titles, start=1):
+            make_listing(title, price * 10, **fields)
+        embed_pending()
+
+    return add
+
+
+def test_a_thing_beats_its_accessories_and_only_it_can_be_the_cheapest(stock):
+    stock("Bike lock", "Helmet for bike", "Exercise bike", "Raleigh bicycle with lock")
+    assert found("bike")[0] == "Raleigh bicycle with lock"
+    assert len(found("bike")) == 4
+    assert found("bike", sort="price_asc") == ["Raleigh bicycle with lock"]
+    assert found("bike", max_price=Decimal(35)) == []
+    assert found("bike lock", sort="price_desc") == ["Bike lock"]
+
+
+def test_the_head_noun_decides(stock):
+    stock("Coffee machine", "Table lamp", "Phone case")
+    assert found("coffee table") == found("guitar case") == found("washing machine") == []
+
+
+def test_a_title_beats_a_description(stock):
+    stock("Zither")
+    stock("Old stool", description="I sat on it to play the zither.")
+    assert found("zither") == ["Zither", "Old stool"]
+    assert found("zither", sort="price_asc") == ["Zither"]
+
+
+def test_a_qualifier_narrows_only_when_some_listing_has_it(stock):
+    stock("Grey sofa", "Leather couch")
+    assert found("leather sofa", sort="price_asc") == ["Leather couch"]
+    assert found("purple sofa", sort="price_asc") == ["Grey sofa", "Leather couch"]
+
+
+def test_a_stated_age_range_orders_toys(stock):
+    stock("Teddy bear", description="Ages 1-4.")
+    stock("Jigsaw puzzle", description="For ages 6 and up.")
+    assert found("toy for a three year old") == ["Teddy bear", "Jigsaw puzzle"]
+    assert found("gift for 7-year-old") == ["Jigsaw puzzle", "Teddy bear"]
+
+
+def test_an_opening_phrase_is_not_a_need(stock):
+    stock("Raleigh bike")
+    assert found("I am looking for a bike") == ["Raleigh bike"]
+    assert found("something for my bike") == []
+
+
+def test_halves_are_not_joined_when_the_store_writes_them_apart(stock):
+    stock("Mountain bike", "Old mountainbike")
+    assert found("mountain bike")[0] == "Mountain bike"
+
+
+def test_two_things_at_once(stock):
+    stock("Desk", "Chair", "Kettle")
+    assert sorted(found("desk and chair")) == ["Chair", "Desk"]
+
+
+@pytest.mark.parametrize("query", ["boat", "cable", "goat", "nikes", "???"])
+def test_a_real_word_is_not_corrected_into_a_stocked_one(stock, query):
+    stock("Wool coat", "Pine table", "Two bikes")
+    assert found(query) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "title"),
+    [
+        ("tabel", "Pine table"),
+        ("zojirusi", "Zojirushi NS-10"),
+        ("think pad", "ThinkPad 16 GB"),
+        ("16gb", "ThinkPad 16 GB"),
+        ("cafe creme", "Café Crème sign"),
+        ("CAFÉ", "Café Crème sign"),
+        ("Самовар", "Тульский самовар"),
+        ("knife", "Chef's knives"),
+    ],
+)
+def test_spellings(stock, query, title):
+    stock("Pine table", "Zojirushi NS-10", "ThinkPad 16 GB", "Café Crème sign")
+    stock("Тульский самовар", "Chef's knives")
+    assert found(query)[0] == title
+
+
+def test_a_listings_own_title_finds_it_first(stock):
+    titles = ["Parts for bike", "Wash bag", "The Who", "Gift card", "Stand up paddle board", "Bike"]
+    stock(*titles)
+    assert [found(title)[0] for title in titles] == titles
+
+
+def test_filters_are_hard_and_inclusive():
+    home = Category.objects.create(name="Für Zuhause", slug="home")
+    make_listing("Desk A", "10")
+    make_listing("Desk B", "20.50", category=home)
+    make_listing("Desk C", "30")
+    for query in ("", "desk", "anything"):
+        assert found(query, min_price=Decimal("20.5"), max_price=Decimal("20.5")) == ["Desk B"]
+        assert found(query, category="FÜR ZUHAUSE") == found(query, category="home") == ["Desk B"]
+        assert found(query, category="no\0such") == found(query, min_price=Decimal("1e30")) == []
+        assert found(query, max_price=Decimal(0)) == []
+        assert found(query, sort="newest") == ["Desk C", "Desk B", "Desk A"]
+    assert search_listings().ids(10**30, 10**30) == []
+    with pytest.raises(ValueError, match="sort must be"):
+        search_listings(sort="random")
+
+
+def test_a_stores_own_category_is_searched():
+    make_listing("Smoker and veil", category=Category.objects.create(name="Beekeeping", slug="b"))
+    assert found("beekeeping stuff") == ["Smoker and veil"]
+
+
+def test_queries_do_not_grow_with_the_results(django_assert_max_num_queries):
+    for number in range(30):
+        make_listing(f"Oak desk {number}")
+    with django_assert_max_num_queries(8):
+        assert search_listings(query="oak desk", max_price=Decimal(99)).count == 30
+
+
+def test_any_text_is_only_text(meaning):
+    desk = make_listing()
+    embed_pending()
+    syntax = ['"', "*", "NEAR(", "OR", "\0", "\ud800", "'", "\\", ":", "&", "%s", "İ", "²", "½"]
+    words = ["desk", "for", "and", "gift", "7 year old", "to", "wash", "the", "kids", "case", "of"]
+
+    @given(st.text() | st.lists(st.sampled_from(syntax + words)).map(" ".join))
+    def check(text):
+        assert search_listings(query=text).ids(0, 5) in ([], [desk.pk])
+        assert word_matches(text, 5) in ([], [desk])
+
+    check()
