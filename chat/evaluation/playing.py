@@ -7,12 +7,36 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import BaseModel, Field, ValidationError
+
 from chat.evaluation.scoring import Json, mistake
 
 OWN_CASES = Path(__file__).parent / "cases.jsonl"
 
 Say = Callable[[str, str | None], Json]
 """Takes a message and a conversation's token; gives the reply in the API's form."""
+
+
+class _Expected(BaseModel, strict=True):
+    action: str
+    first: list[str] = []
+    listings: list[str] = []
+    shown: list[int] = []
+    min_price: float = 0
+    max_price: float | None = None
+
+
+class _Expect(_Expected):
+    action: str = ""
+    all: list[_Expected] = []
+    forbidden: list[str] = Field([], alias="not")
+
+
+class _Case(BaseModel, strict=True):
+    say: str
+    expect: _Expect
+    before: list[str] = []
+    group: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,13 +61,20 @@ def read_cases(path: Path) -> list[Json]:
     return cases
 
 
-def _checked(case: object) -> Json:
-    if not (isinstance(case, dict) and isinstance(case.get("say"), str)):
-        raise ValueError('a case is an object with "say" and "expect"')
-    expect = case.get("expect")
-    if not (isinstance(expect, dict) and {"action", "all", "not"} & set(expect)):
+def _checked(case: Json) -> Json:
+    try:
+        _Case.model_validate(case)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc'])) or 'case'}: {first['msg']}") from None
+    if not {"action", "all", "not"} & set(case["expect"]):
         raise ValueError('"expect" needs "action", "all" or "not"')
     return case
+
+
+def evenly_spread(cases: list[Json], count: int) -> list[Json]:
+    count = min(count, len(cases))
+    return [cases[i * len(cases) // count] for i in range(count)]
 
 
 def play(case: Json, say: Say) -> Result:
