@@ -127,6 +127,13 @@ class Site:
         with _http.open(self.url + path, timeout=60) as response:
             return json.load(response)
 
+    def say(self, message: str, conversation: str | None = None) -> dict[str, Any]:
+        body = json.dumps({"message": message, "conversation": conversation}).encode()
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(f"{self.url}/api/v1/chat", body, headers)
+        with _http.open(request, timeout=60) as response:
+            return dict(json.load(response))
+
     def status(self) -> dict[str, Any]:
         return dict(self.get("/api/v1/status"))
 

@@ -1,0 +1,1 @@
+"""Parley's local tier against other ways to run the same job. See docs/performance.md."""

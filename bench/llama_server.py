@@ -1,0 +1,73 @@
+"""Running llama-server on loopback, with whichever of several settings is fastest here."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from chat.evaluation.scoring import Json
+from chat.local.cores import usable_cores
+from chat.tiers import Usage
+
+_http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_COMMON = ("--parallel", "1", "--ctx-size", "6144", "--cache-ram", "0", "--no-webui")
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+
+    def post(self, path: str, body: Json) -> tuple[Json, Usage]:
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
+        started = time.perf_counter()
+        with _http.open(request, timeout=900) as response:
+            reply = json.load(response)
+        seconds, counts = time.perf_counter() - started, reply["timings"]
+        prompt = counts["prompt_n"] + counts["cache_n"]
+        return reply, Usage(prompt, counts["cache_n"], counts["predicted_n"], seconds)
+
+
+@contextmanager
+def serving(program: Path, model: Path, flags: Sequence[str]) -> Iterator[Server]:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [program, "--model", model, "--port", str(port), "--threads", str(usable_cores())]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        [*map(str, command), *_COMMON, *flags], stdout=quiet, stderr=quiet
+    ) as run:
+        try:
+            while not _healthy(f"http://127.0.0.1:{port}/health"):
+                if run.poll() is not None:
+                    raise SystemExit(f"llama-server did not start with {' '.join(flags)}.")
+                time.sleep(0.2)
+            yield Server(f"http://127.0.0.1:{port}")
+        finally:
+            run.terminate()
+
+
+def fastest(
+    program: Path, model: Path, options: Sequence[Sequence[str]], trial: Callable[[Server], float]
+) -> Sequence[str]:
+    timed = []
+    for flags in options:
+        with serving(program, model, flags) as server:
+            timed.append((trial(server), flags))
+        print(f"  {timed[-1][0]:.3f} s with {' '.join(flags)}", file=sys.stderr)
+    return min(timed, key=lambda pair: pair[0])[1]
+
+
+def _healthy(url: str) -> bool:
+    try:
+        with _http.open(url, timeout=5):
+            return True
+    except OSError:
+        return False

@@ -1,0 +1,115 @@
+"""The other designs, each as a tier that Parley's own code can carry out and score."""
+
+import json
+import uuid
+from collections.abc import Callable
+
+from bench.llama_server import Server
+from chat.actions import Nothing
+from chat.hosted.prompt import hosted_messages
+from chat.hosted.schema import RESPONSE_FORMAT, parse_reply
+from chat.local.catalog import read_catalog, visitor_message
+from chat.local.commands import VERBS, Command, parse, render
+from chat.local.decoding import MAX_COMPLETION_TOKENS
+from chat.local.prompt import local_prompt, user_message
+from chat.local.reading import to_actions
+from chat.router import Chooser
+from chat.tiers import Choice, Question, Usage
+
+_EXAMPLES = {
+    "I need a kettle under 20": "search kettle",
+    "I'll have the red scooter": "buy red scooter",
+    "selling my skis for 80": "sell skis",
+    "is the second one new?": "show second",
+    "would they go to 40": "offer it",
+    "nikon or fuji?": "compare nikon | fuji",
+    "just those below 50": "refine",
+    "ask if the rug has stains": "ask rug",
+    "alert me about canoes": "watch canoe",
+    "call the shop Odds & Ends": "logo Odds & Ends",
+    "slogan: Fair and square": "tagline Fair and square",
+    "night mode, and lose the pictures": "dark\nhide photos",
+    "I want the footer again": "unhide footer",
+    "paint the page teal": "background teal",
+    "fade from red to gold": "gradient red | gold",
+    "pink links": "accent pink",
+    "bigger letters": "larger",
+    "take that back": "undo",
+    "original design please": "reset",
+    "is there shipping": "answer delivery",
+    "what have I bought": "open orders",
+    "who won the match": "none",
+}
+_ONE_ACTION = {
+    "type": "object",
+    "properties": {
+        "action": {"enum": list(VERBS)},
+        "args": {"type": "array", "items": {"type": "string"}, "maxItems": 4},
+    },
+    "required": ["action", "args"],
+}
+_SCHEMA = {"type": "array", "items": _ONE_ACTION, "minItems": 1, "maxItems": 3}
+_GREEDY = {"temperature": 0, "max_tokens": MAX_COMPLETION_TOKENS}
+
+
+def same_model(server: Server, tokens: Callable[[str], list[int]]) -> Chooser:
+    """The very tokens that Parley reads. No grammar is set, since one could only slow it."""
+
+    def choose(question: Question) -> Choice:
+        body = {"prompt": tokens(visitor_message(question)), "samplers": ["top_k"], "top_k": 1}
+        reply, usage = server.post("/completion", body | _GREEDY)
+        return _chosen(reply["content"], question, usage)
+
+    return choose
+
+
+def published(server: Server) -> Chooser:
+    """A compact cached prompt and a JSON reply. Examples are chat turns, which suit it best."""
+    prompt = local_prompt(read_catalog(), lambda text: len(text) // 3)
+    rules, page = prompt.split("Examples:")[0], prompt[prompt.index("Page:") :]
+    rules = rules.replace("1 to 3 commands, one a line,", "a JSON list of 1 to 3 actions,")
+    messages = [{"role": "system", "content": rules + page}]
+    for message, label in _EXAMPLES.items():
+        listed = [{"action": verb, "args": arguments} for verb, arguments in parse(label)]
+        messages.append({"role": "user", "content": user_message(message)})
+        messages.append({"role": "assistant", "content": json.dumps(listed, separators=(",", ":"))})
+
+    def choose(question: Question) -> Choice:
+        turn = {"role": "user", "content": visitor_message(question)}
+        body = {"messages": [*messages, turn], "json_schema": _SCHEMA}
+        reply, usage = server.post("/v1/chat/completions", body | _GREEDY)
+        try:
+            listed = json.loads(reply["choices"][0]["message"]["content"])
+        except ValueError:
+            listed = []
+        commands = [
+            Command(a["action"], tuple(a["args"][: VERBS[a["action"]].most])) for a in listed
+        ]
+        return _chosen(render(commands), question, usage)
+
+    return choose
+
+
+def naive(server: Server) -> Chooser:
+    """The full hosted prompt behind a line about this visitor, so that no two share a prefix."""
+
+    def choose(question: Question) -> Choice:
+        system, *rest = hosted_messages(question)
+        system["content"] = f"Visitor {uuid.uuid4().hex[:8]}.\n{system['content']}"
+        body = {"messages": [system, *rest], "response_format": RESPONSE_FORMAT}
+        reply, usage = server.post("/v1/chat/completions", body | _GREEDY)
+        try:
+            return Choice(
+                "local", parse_reply(reply["choices"][0]["message"]["content"]).actions, usage
+            )
+        except ValueError:
+            return Choice("local", (Nothing(),), usage)
+
+    return choose
+
+
+def _chosen(text: str, question: Question, usage: Usage) -> Choice:
+    try:
+        return Choice("local", to_actions(parse(text), question.message), usage)
+    except ValueError:
+        return Choice("local", (Nothing(),), usage)
