@@ -48,7 +48,7 @@ ounces? ml l lit(?:er|re)s? gal(?:lons?)? quarts? qt cups? gb tb mb gigs? hz ghz
 watts? amps? cc hp btu rpm mph years? yrs? yo y/o months? weeks? days? hours? hrs? minutes? mins?
 am pm seats? seaters? persons? people man players? kids? children adults? pieces? pcs? packs? pk
 count ct keys? strings? speeds? gears? doors? drawers? tiers? shel(?:f|ves) burners? wheels?
-pairs? items? results? stars? percent degrees? calories owners? of
+pairs? items? results? stars? percent degrees? calories owners? waist of
 """
 _UNIT_AFTER = re.compile(
     rf"""\+?(?:[ -]?(?:{"|".join(_UNITS.split())})\b|[ ]?(?:%|″|x[ ]?[0-9])|["”'](?!\w)|:[0-9]
@@ -61,6 +61,12 @@ _LABEL_BEFORE = re.compile(
     r"(?:is |of |under |over |between |from |up to )?$",
     re.IGNORECASE,
 )
+_CHILD_BEFORE = re.compile(
+    r"\bfor (?:an? |my )?(?:kids?|child(?:ren)?|bab(?:y|ies)|toddlers?|boys?|girls?) "
+    r"(?:under|over|below) $",
+    re.IGNORECASE,
+)
+_OLDEST_CHILD = 13
 _GLUED = re.compile(r"(?!obo\b|ono\b|ish\b|max\b|each\b)[^\W\d_]", re.IGNORECASE)
 RANGE_JOINT = re.compile(r" ?(?:-|\u2013|—|~|to|and|&) ?", re.IGNORECASE)
 
@@ -96,6 +102,7 @@ def _is_measure(text: str, amount: Amount) -> bool:
         _GLUED.match(text, amount.end)
         or _UNIT_AFTER.match(text, amount.end)
         or _LABEL_BEFORE.search(text, 0, amount.start)
+        or (amount.value <= _OLDEST_CHILD and _CHILD_BEFORE.search(text, 0, amount.start))
     )
 
 

@@ -8,22 +8,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
+from e2e.people import PHONE, sign_up
 
 
 def photo(name, colour):
     file = io.BytesIO()
     Image.new("RGB", (800, 600), colour).save(file, "JPEG")
     return {"name": name, "mimeType": "image/jpeg", "buffer": file.getvalue()}
-
-
-def sign_up(page, role):
-    main = page.get_by_role("main")
-    main.get_by_role("link", name="Sign up").click()
-    expect(main.get_by_role("heading", name="Sign up")).to_be_visible()
-    main.get_by_label("Username").fill(f"{role}-{secrets.token_hex(4)}")
-    main.get_by_label("Password").fill(secrets.token_urlsafe(16))
-    main.get_by_role("button", name="Sign up").click()
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from chat.local.commands import POINTERS, VERBS, Command
 from chat.local.prompt import Catalog, Line, matching_listings, user_message
 from chat.words import keywords
-from training.rows import Row
+from training.rows import Row, read_rows
 
 _LOOKS = (
     ("dark", "light"), ("background", "gradient"), ("accent",), ("larger", "smaller"),
@@ -47,8 +47,8 @@ def staged(row: Row, catalog: Catalog, chance: random.Random) -> str:
 
 def varied(row: Row, chance: random.Random) -> Row:
     """The same request with the small differences of typing that must not change its reading."""
-    if any(command.verb in ("logo", "headline", "tagline") for command in row.commands):
-        return row
+    if phrase := _phrase(row):
+        return _with_another_phrase(row, phrase, chance) if chance.random() < 0.4 else row
     message, commands, roll = row.message, row.commands, chance.random()
     if roll < 0.1:
         message = message.lower()
@@ -59,6 +59,25 @@ def varied(row: Row, chance: random.Random) -> Row:
         message = message.rstrip("?.!") or message
     copied = (a for c in commands if VERBS[c.verb].span for a in c.arguments if a in row.message)
     return Row(message, commands) if all(span in message for span in copied) else row
+
+
+def _phrase(row: Row) -> str:
+    slots = ("logo", "headline", "tagline")
+    return next((arguments[0] for verb, arguments in row.commands if verb in slots), "")
+
+
+@cache
+def _phrases() -> list[str]:
+    return [phrase for row in read_rows() if not row.held_out and (phrase := _phrase(row))]
+
+
+def _with_another_phrase(row: Row, phrase: str, chance: random.Random) -> Row:
+    """A phrase is copied, not understood, so any other may stand in its place."""
+    if row.message.count(phrase) != 1:
+        return row
+    other = chance.choice(_phrases())
+    commands = (Command(c.verb, (other,)) if c.arguments == (phrase,) else c for c in row.commands)
+    return Row(row.message.replace(phrase, other), tuple(commands))
 
 
 def _mentioned(row: Row, chance: random.Random) -> list[Line]:

@@ -35,15 +35,13 @@ class Lessons:
 
     def __init__(self, folder: Path, network: Network) -> None:
         self.network = network
-        self.markers = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.plain = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.plain.encode_special_tokens = True
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
 
     def marker(self, text: str) -> list[int]:
-        return list(self.markers.encode(text).ids)
+        return list(self.tokenizer.encode(text).ids)
 
     def text(self, text: str) -> list[int]:
-        return list(self.plain.encode(text).ids)
+        return list(self.tokenizer.encode(text, encode_special_tokens=True).ids)
 
     def prefix(self, catalog: Catalog) -> KeysAndValues:
         prompt = local_prompt(catalog, lambda text: len(self.text(text)))
@@ -126,7 +124,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
-    parser.add_argument("--epochs", type=float, default=2)
+    parser.add_argument("--epochs", type=float, default=1.75)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -63,7 +63,7 @@ def compare(reply: Reply, action: Compare) -> Action:
         found = resolve(ref, reply.screen, reply.message)
         others = [listing for listing in found.listings if listing not in listings]
         if len(refs) == 1 and found.name and not found.several_meant:
-            listings = others if len(others) > 1 else _with_company(reply, others, found.name)
+            listings = _with_company(reply, others, found.name)
         elif found.listings and (found.several_meant or len(others) <= 1 or len(refs) == 1):
             listings += others
         else:
@@ -76,11 +76,10 @@ def compare(reply: Reply, action: Compare) -> Action:
 
 def _with_company(reply: Reply, named: list[Listing], name: str) -> list[Listing]:
     """One name in a comparison is a kind of thing, or is set against the listing in hand."""
-    kind = all_named(name)
     in_hand = resolve("it", reply.screen, "").listings
-    if len(in_hand) == 1 and in_hand[0] not in named and not name.endswith("s"):
+    if len(in_hand) == len(named) == 1 and list(in_hand) != named and len(all_named(name)) < 2:
         return [*in_hand, *named]
-    return kind
+    return all_named(name)
 
 
 def _compared(reply: Reply, listings: Sequence[Listing]) -> Action:

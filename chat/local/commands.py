@@ -7,14 +7,13 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
+import webcolors
+
 from chat.actions import MAX_ACTIONS, MAX_COMPARED, Page, Section, Topic
 
 POSITIONS = ("first", "second", "third", "fourth", "fifth", "last")
 POINTERS = ("it", "them", *POSITIONS, "cheaper", "dearer")
-COLOURS = (
-    "black", "white", "grey", "red", "orange", "yellow", "green", "teal",
-    "blue", "navy", "purple", "pink", "brown", "beige", "gold",
-)  # fmt: skip
+COLOURS = tuple(webcolors.names())
 SEPARATOR = " | "
 
 

@@ -27,7 +27,10 @@ def choose(question: Question) -> Choice:
         raise TierUnavailable(f"The model process did not answer ({error}).") from error
     if "error" in reply:
         raise TierUnavailable(reply["error"])
-    done = Completion(**reply["completion"])
+    return to_choice(Completion(**reply["completion"]), message)
+
+
+def to_choice(done: Completion, message: str) -> Choice:
     actions = to_actions(parse(done.text), message)
     rival = to_actions(parse(done.rival), message) if done.rival else ()
     usage = Usage(done.prompt_tokens, done.cached_tokens, done.completion_tokens, done.seconds)

@@ -5,37 +5,48 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('market', '0002_search_index'),
+        ("market", "0002_search_index"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='RateWindow',
+            name="RateWindow",
             fields=[
-                ('key', models.CharField(max_length=80, primary_key=True, serialize=False)),
-                ('opened_at', models.DateTimeField(db_index=True)),
-                ('count', models.PositiveIntegerField(default=0)),
+                ("key", models.CharField(max_length=80, primary_key=True, serialize=False)),
+                ("opened_at", models.DateTimeField(db_index=True)),
+                ("count", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
-            name='Turn',
+            name="Turn",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('message', models.TextField()),
-                ('reply', models.TextField()),
-                ('tier', models.CharField(max_length=10)),
-                ('actions', models.JSONField(default=list)),
-                ('cards', models.JSONField(default=list)),
-                ('compared', models.JSONField(default=list)),
-                ('buttons', models.JSONField(default=list)),
-                ('screen', models.JSONField(default=dict)),
-                ('viewing', models.BigIntegerField(blank=True, null=True)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('visitor', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='turns', to='market.visitor')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("message", models.TextField()),
+                ("reply", models.TextField()),
+                ("tier", models.CharField(max_length=10)),
+                ("actions", models.JSONField(default=list)),
+                ("cards", models.JSONField(default=list)),
+                ("compared", models.JSONField(default=list)),
+                ("buttons", models.JSONField(default=list)),
+                ("screen", models.JSONField(default=dict)),
+                ("viewing", models.BigIntegerField(blank=True, null=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "visitor",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="turns",
+                        to="market.visitor",
+                    ),
+                ),
             ],
         ),
     ]

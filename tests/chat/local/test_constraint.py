@@ -1,0 +1,90 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chat.local.commands import Command, parse, render
+from chat.local.constraint import Constraint
+from chat.local.drafts import draft
+from chat.local.reading import exact_phrase, to_actions
+from chat.words import one_line
+
+messages = st.text(max_size=40).map(one_line).filter(bool)
+
+
+def accepts(text, message):
+    constraint = Constraint(message, ("L7",))
+    return constraint.complete(constraint.advance(constraint.start, text.encode()))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "allowed"),
+    [
+        (" search red kettle", "x", True),
+        ("search", "x", True),
+        (" search чайник", "купить Чайник", True),
+        (" search чайник", "x", False),
+        (" buy L7", "x", True),
+        (" buy L8", "x", False),
+        (" buy", "x", False),
+        (" logo Café", "logo: Café!", True),
+        (" logo Caf", "logo: Café!", False),
+        (" logo Cafe", "logo: Café!", False),
+        (" logo 小店", "把名字改成小店吧", True),
+        (" logo 👩", "logo 👩‍🍳", False),
+        (" logo a | b", "logo a | b", True),
+        (" gradient red", "red", False),
+        (" hide sidebar", "sidebar", False),
+        (" dark\n larger\n undo", "x", True),
+        (" dark\n larger\n undo\n reset", "x", False),
+        (" dark\n none", "x", False),
+    ],
+)
+def test_what_may_be_written(text, message, allowed):
+    assert accepts(text, message) is allowed
+
+
+def test_forced_text_runs_to_the_next_real_choice():
+    constraint = Constraint("x")
+    assert constraint.forced(constraint.advance(constraint.start, b" hide cat")) == b"egories"
+    assert constraint.forced(constraint.advance(constraint.start, b" dark")) == b""
+
+
+@given(messages, st.randoms(use_true_random=False))
+def test_every_walk_through_the_constraint_is_a_valid_reply(message, chance):
+    constraint = Constraint(message, ("L7",))
+    states, text = constraint.start, b""
+    while True:
+        following = [bytes([b]) for b in range(256) if constraint.advance(states, bytes([b]))]
+        if constraint.complete(states) and (not following or chance.random() < 0.3):
+            break
+        text += chance.choice(following)
+        states = constraint.advance(states, text[-1:])
+        assert isinstance(draft(text.decode(errors="ignore"), message), str)
+    commands = parse(text.decode())
+    assert parse(render(commands)) == commands
+    for action in to_actions(commands, message):
+        assert action.type != "text" or action.value in message
+
+
+@pytest.mark.parametrize("text", ["", "fly", "dark mode", "hide all", "buy", "undo\n" * 4])
+def test_parse_refuses_what_is_not_a_command(text):
+    with pytest.raises(ValueError, match=r"command|takes"):
+        parse(text)
+
+
+@pytest.mark.parametrize(
+    ("span", "message", "phrase"),
+    [
+        ("Odds", 'call it "Odds, Ends!" please', "Odds, Ends!"),
+        ("“Odds”", "call it “Odds”", "Odds"),
+        ("Ann's", "call it 'Ann's shop'", "Ann's shop"),
+        ("Ann's and Bo's", "let's call it Ann's and Bo's", "Ann's and Bo's"),
+        ('The "Best" Shop', 'call it The "Best" Shop', 'The "Best" Shop'),
+    ],
+)
+def test_quotation_marks_settle_a_phrase(span, message, phrase):
+    assert exact_phrase(span, message) == phrase
+
+
+def test_a_repeated_command_counts_once():
+    assert len(to_actions([Command("undo"), Command("undo")], "undo")) == 1

@@ -1,0 +1,115 @@
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from market.look import Look, get_look
+from market.models import Listing, Order, Policy
+
+
+def test_a_search_counts_what_it_shows(talk):
+    said = talk("search bike", "bike between 100 and 500")
+    assert sorted(said.cards) == ["city-bike", "road-bike"]
+    assert said.text == "I found 2 listings for “bike” between $100 and $500."
+
+
+def test_a_superlative_comes_from_the_database(talk):
+    Listing.objects.filter(sku="road-bike").update(price=5)
+    assert (
+        "The cheapest is Trek Domane road bike ($5)." in talk("search bike", "cheapest bike").text
+    )
+
+
+def test_nothing_found_is_a_plain_no_and_an_offer_to_watch(talk):
+    said = talk("search canoe", "canoe under 80")
+    assert (said.cards, said.text) == (
+        [],
+        "No, there is nothing for “canoe” at $80 or less right now.",
+    )
+    watch = talk.press(said, "Watch").action
+    assert (watch["type"], watch["query"], watch["max_price"]) == ("watch", "canoe", "80.00")
+
+
+def test_refining_keeps_the_search_and_replaces_a_limit_that_it_contradicts(talk):
+    talk("search bike", "bike over 200")
+    assert talk("refine", "just those below 130").action["query"] == "bike"
+    assert talk("refine", "cheaper please").cards == ["kids-bike", "city-bike"]
+
+
+def test_many_results_link_to_the_rest(talk):
+    said = talk("search", "what is there")
+    assert (len(said.cards), said.buttons) == (6, ["See all 28"])
+
+
+@pytest.mark.parametrize(
+    ("name", "message", "expected", "settled"),
+    [
+        ("stroller", "does the stroller have a rain cover", "rain cover included", True),
+        ("hose", "how much is the hose", "The price is $20.", True),
+        ("jacket", "condition of the jacket?", "listed as “good”", True),
+        ("hose", "tell me about the hose", "30 m, with spray nozzle.", True),
+        ("desk", "is there a warranty on the desk", "I can't tell that", False),
+    ],
+)
+def test_a_question_is_answered_from_the_listing(talk, name, message, expected, settled):
+    said = talk(f"show {name}", message)
+    assert expected in said.text
+    assert ("Ask the seller" not in said.buttons) == settled
+
+
+def test_selling_opens_the_form_with_what_was_said_and_publishes_nothing(talk):
+    said = talk("sell lamp & shade", "selling my lamp & shade for 12,50")
+    assert parse_qs(urlsplit(said.go_to).query) == {"title": ["Lamp & shade"], "price": ["12.50"]}
+    assert (said.cards, Listing.objects.count()) == ([], 28)
+
+
+def test_checkout_reserves_nothing_by_itself(talk):
+    assert talk("buy hose").go_to
+    assert not Order.objects.exists()
+
+
+def test_nobody_is_sent_to_buy_their_own_listing(talk):
+    talk.visitor.user = Listing.objects.first().seller
+    said = talk("buy hose")
+    assert (said.text, said.go_to) == ("Garden hose with reel is your own listing.", None)
+
+
+def test_each_request_of_a_message_gets_its_own_money(talk):
+    said = talk("search desk\nsell chair", "find a desk under 100 and sell my chair for 30")
+    assert [said.json["actions"][0]["max_price"], said.json["actions"][1]["price"]] == [
+        "100.00",
+        "30.00",
+    ]
+    assert talk("logo Under $5\nsearch desk", "logo Under $5, then find a desk").cards[0] == "desk"
+
+
+def test_one_message_is_one_step_to_undo(talk):
+    talk("larger")
+    said = talk("dark\naccent Sky Blue\nhide footer")
+    assert said.types == ["theme", "hide"]
+    assert (said.action["mode"], said.action["accent"]) == ("dark", "skyblue")
+    talk.press(said, "Undo")
+    assert get_look(talk.visitor) == Look(text_size=1)
+
+
+def test_an_unknown_colour_changes_nothing(talk):
+    said = talk("background zzyzx")
+    assert (said.types, get_look(talk.visitor)) == (["none"], Look())
+    assert "zzyzx" in said.text
+
+
+def test_answers_are_the_operators_own_text(talk):
+    Policy.objects.create(topic="fees", text="One biscuit a sale.")
+    assert talk("answer fees").text == "One biscuit a sale."
+
+
+def test_an_unsure_model_does_nothing_until_the_visitor_picks(talk):
+    asked = talk("light", "light", rival="search light")
+    assert (asked.types, get_look(talk.visitor)) == (["none"], Look())
+    assert asked.buttons == ["Restyle: light", "Search for light"]
+    assert talk.press(asked, "Search").cards[0] == "lamp"
+
+
+def test_a_models_sentence_is_dropped_where_it_could_contradict_the_cards(talk):
+    assert "Enjoy" in talk("search desk", remark="Enjoy the hunt.").text
+    assert "Only" not in talk("search desk", remark="Only $5!").text
+    assert "Here" not in talk("search canoe", remark="Here are some canoes.").text

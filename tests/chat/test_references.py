@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chat.pointers import Pointer, read_pointer
+from market.models import Listing
+
+
+@pytest.mark.parametrize(
+    ("ref", "pointer"),
+    [
+        ("it", Pointer()),
+        ("that one", Pointer()),
+        ("number 3", Pointer(places=(2,))),
+        ("the last two", Pointer(places=(-2, -1))),
+        ("2nd rug", Pointer("rug", (1,))),
+        ("second-hand rug", Pointer("rug")),
+        ("tank top", Pointer("tank top")),
+        ("most expensive lamp", Pointer("lamp", price="price_desc")),
+        ("less expensive one", Pointer(price="price_asc")),
+        ("both", Pointer(group=True)),
+        ("two person tent", Pointer("two person tent")),
+    ],
+)
+def test_pointer(ref, pointer):
+    assert read_pointer(ref) == pointer
+
+
+@given(st.text())
+def test_any_reference_points_within_a_screen_of_cards(ref):
+    assert all(-4 <= place < 6 for place in read_pointer(ref).places)
+
+
+@pytest.mark.parametrize(
+    ("name", "sku"),
+    [
+        ("skillet", "skillet"),
+        ("Gagia", "espresso"),
+        ("couch", "sofa"),
+        ("city bike", "city-bike"),
+        ("red bike", "kids-bike"),
+        ("cordless drill", "drill"),
+        ("cheapest laptop", "laptop"),
+        ("most expensive bike", "road-bike"),
+        ("dearer", "macbook"),
+    ],
+)
+def test_a_listing_is_bought_by_name_without_being_shown(talk, name, sku):
+    said = talk(f"buy {name}")
+    assert (said.types, said.named) == (["checkout"], [sku])
+    assert said.go_to == said.action["url"]
+
+
+def test_an_l_ref_names_its_listing(talk):
+    assert talk(f"show L{Listing.objects.get(sku='hose').pk}").named == ["hose"]
+
+
+def test_a_name_that_fits_several_gets_buttons(talk):
+    asked = talk("offer cordless", "offer 40 for the cordless one")
+    assert (asked.types, sorted(asked.cards), asked.go_to) == (["none"], ["drill", "mower"], None)
+    picked = talk.press(asked, "Cordless drill")
+    assert (picked.types, picked.named, picked.action["amount"]) == (["offer"], ["drill"], "40.00")
+
+
+def test_the_screen_settles_a_name_that_fits_several(talk):
+    talk("show mower")
+    assert talk("buy cordless").named == ["mower"]
+
+
+def test_a_thing_not_in_stock_opens_no_checkout(talk):
+    said = talk("buy canoe")
+    assert (said.types, said.cards, said.go_to) == (["search"], [], None)
+
+
+def test_positions_outlive_a_look_at_one_card(talk):
+    cards = talk("search bikes").cards
+    assert talk("show first").named == cards[:1]
+    assert talk("buy it").named == cards[:1]
+    assert talk("buy last").named == cards[-1:]
+    assert talk("buy cheaper").named == ["kids-bike"]
+    assert talk("compare them").named == cards
+    assert talk("buy fifth").types == ["none"]
+
+
+def test_it_is_not_guessed(talk):
+    assert talk("buy it").types == ["none"]
+    cards = talk("search bikes").cards
+    asked = talk("buy it")
+    assert (asked.types, len(asked.buttons)) == (["none"], len(cards))
+
+
+def test_cheaper_after_a_comparison_is_one_of_the_two(talk):
+    talk("search garden")
+    talk("compare mower | planters")
+    assert talk("buy cheaper").named == ["planters"]
+
+
+def test_it_is_the_listing_whose_page_is_open_until_the_chat_moves_on(talk):
+    page = Listing.objects.get(sku="tent").pk
+    talk("show drill")
+    assert talk("show it", viewing=page).named == ["tent"]
+    talk("show hose", viewing=page)
+    assert talk("buy it", viewing=page).named == ["hose"]
+
+
+def test_a_withdrawn_card_does_not_shift_the_others(talk):
+    cards = talk("search bikes").cards
+    Listing.objects.filter(sku=cards[0]).update(status="withdrawn")
+    assert talk("buy second").named == [cards[1]]
+
+
+def test_a_listing_reserved_meanwhile_says_so(talk):
+    talk("show drill")
+    Listing.objects.filter(sku="drill").update(status="reserved")
+    said = talk("buy it")
+    assert "reserved" in said.text
+    assert (said.types, said.go_to) == (["show"], None)
+
+
+def test_comparing_a_kind_or_against_the_listing_in_hand(talk):
+    assert sorted(talk("compare bikes").named) == ["city-bike", "kids-bike", "road-bike"]
+    talk("show desk")
+    assert talk("compare sofa").named == ["desk", "sofa"]
+    assert talk("compare desk | desk").types == ["none"]
