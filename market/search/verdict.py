@@ -10,7 +10,8 @@ TITLE_WORDS = 0.30
 DESCRIPTION_WORDS = 0.15
 CHILD_WANTED = 0.30
 CHILD_NOT_MENTIONED = -0.12
-WRONG_AGE = -0.20
+WRONG_AGE = -0.40
+SHORT_TITLE = 0.10
 
 FOR_CHILDREN = frozenset({"kid"})
 
@@ -26,6 +27,8 @@ class Verdict:
 
 def score(query: Query, evidence: Evidence, candidate: Candidate) -> float:
     total = candidate.closeness
+    # Orders listings that are not embedded yet: the less else a title says, the better.
+    total += SHORT_TITLE / (1 + len(candidate.title.words))
     words = query.other_words
     for word in words:
         if candidate.is_titled(word):

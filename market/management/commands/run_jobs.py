@@ -6,7 +6,7 @@ from django.db import DatabaseError, close_old_connections
 
 from market.search import embed_pending, embedder
 
-IDLE_SECONDS = 0.5
+IDLE_SECONDS = 1
 LONGEST_RETRY_SECONDS = 600
 
 

@@ -23,12 +23,15 @@ class PostgreSQL:
            BEGIN
              IF (old.title, old.description, old.status)
                 IS DISTINCT FROM (new.title, new.description, new.status) THEN
-               DELETE FROM market_words WHERE id = coalesce(old.id, new.id);
-               DELETE FROM market_embedding WHERE listing_id = old.id;
+               IF tg_op != 'INSERT' THEN
+                 DELETE FROM market_words WHERE id = old.id;
+                 DELETE FROM market_embedding WHERE listing_id = old.id;
+               END IF;
                INSERT INTO market_words
                SELECT new.id, market_words_of(new.title),
                       market_words_of(new.title || ' ' || new.description)
-               WHERE new.status = 'active';
+               WHERE new.status = 'active'
+               ON CONFLICT (id) DO UPDATE SET title = excluded.title, whole = excluded.whole;
              END IF;
              RETURN NULL;
            END $$""",
