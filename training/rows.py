@@ -16,6 +16,8 @@ VALIDATION_SHARE = 20
 class Row:
     message: str
     commands: tuple[Command, ...]
+    near_border: bool = False
+    """From `data/borders`: written to tell easily confused commands apart."""
 
     @property
     def held_out(self) -> bool:
@@ -25,11 +27,12 @@ class Row:
 
 def read_rows() -> list[Row]:
     rows = []
-    for path in sorted(DATA.glob("*.tsv")):
+    for path in sorted(DATA.rglob("*.tsv")):
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             try:
                 message, label = line.split("\t")
-                rows.append(Row(message, tuple(parse(label.replace(" ;; ", "\n")))))
+                commands = tuple(parse(label.replace(" ;; ", "\n")))
+                rows.append(Row(message, commands, path.parent.name == "borders"))
             except ValueError as error:
                 raise ValueError(f"{path.name}, line {number}: {error}") from error
     return rows

@@ -68,7 +68,8 @@ def _phrase(row: Row) -> str:
 
 @cache
 def _phrases() -> list[str]:
-    return [phrase for row in read_rows() if not row.held_out and (phrase := _phrase(row))]
+    rows = (row for row in read_rows() if not (row.held_out or row.near_border))
+    return [phrase for row in rows if (phrase := _phrase(row))]
 
 
 def _with_another_phrase(row: Row, phrase: str, chance: random.Random) -> Row:

@@ -3,7 +3,6 @@
 import argparse
 import random
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import torch
@@ -61,10 +60,15 @@ class Lessons:
         return logits, torch.tensor(batch.targets, device=self.network.device)
 
 
-def batches(rows: list[Row], epochs: float, chance: random.Random) -> Iterator[list[Row]]:
-    order = [row for _ in range(int(epochs) + 1) for row in chance.sample(rows, len(rows))]
-    for start in range(0, int(epochs * len(rows)) - BATCH, BATCH):
-        yield order[start : start + BATCH]
+def batches(rows: list[Row], steps: int, chance: random.Random) -> list[list[Row]]:
+    """The broad rows once; then the border rows, mixed with repeats to fill the steps."""
+    broad = [row for row in rows if not row.near_border]
+    order = chance.sample(broad, len(broad))
+    later = [row for row in rows if row.near_border]
+    while (missing := steps * BATCH - len(order) - len(later)) > 0:
+        later += chance.sample(broad, min(missing, len(broad)))
+    order += chance.sample(later, len(later))
+    return [order[step * BATCH : (step + 1) * BATCH] for step in range(steps)]
 
 
 def validate(lessons: Lessons, rows: list[Row]) -> None:
@@ -85,7 +89,7 @@ def train(lessons: Lessons, rows: list[Row], options: argparse.Namespace) -> Non
     chance = random.Random(options.seed)
     catalogs = [random_catalog(size, chance) for size in CATALOG_SIZES]
     prefixes = [lessons.prefix(catalog) for catalog in catalogs]
-    plan = list(batches(rows, options.epochs, chance))
+    plan = batches(rows, options.steps, chance)
     parameters = lessons.network.parameters()
     optimiser = torch.optim.AdamW(parameters, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     checkpoint, first = options.out.with_suffix(".checkpoint"), 0
@@ -124,7 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
-    parser.add_argument("--epochs", type=float, default=1.75)
+    parser.add_argument("--steps", type=int, default=886)
     parser.add_argument("--rate", type=float, default=1e-3)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
