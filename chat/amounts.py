@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from chat.actions import MAX_AMOUNT
 
@@ -88,7 +89,7 @@ class Amount:
 def find_amounts(text: str) -> list[Amount]:
     amounts = list(_numbers(text))
     measured = {a for a in amounts if not a.certain and _is_measure(text, a)}
-    for low, high in zip(amounts, amounts[1:], strict=False):
+    for low, high in pairwise(amounts):
         # "4 to 6 years" and "ages 4 to 6": a unit at one end of a range holds for the other.
         joined = RANGE_JOINT.fullmatch(text[low.end : high.start])
         shared = _UNIT_AFTER.match(text, high.end) or _LABEL_BEFORE.search(text, 0, low.start)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from chat.actions import MAX_AMOUNT, Sort
 from chat.amounts import RANGE_JOINT, Amount, find_amounts
@@ -75,7 +76,7 @@ class Budget:
 
 def read_budget(text: str) -> Budget:
     amounts = find_amounts(text)
-    for first, second in zip(amounts, amounts[1:], strict=False):
+    for first, second in pairwise(amounts):
         if found := _range(text, first, second):
             return found
     low = high = fallback = None
@@ -93,6 +94,14 @@ def read_budget(text: str) -> Budget:
     if high is None and (low is None or (fallback is not None and fallback > low)):
         high = fallback
     return Budget(low, high)
+
+
+def without_budget(text: str, budget: Budget) -> str:
+    """The text with its money taken out, so that a price is not searched for as a word."""
+    for amount in reversed(find_amounts(text)):
+        if amount.certain or amount.value in (budget.low, budget.high):
+            text = text[: amount.start] + text[amount.end :]
+    return " ".join(text.split())
 
 
 def read_sort(text: str) -> Sort | None:

@@ -38,7 +38,9 @@ def offered_amount(text: str, thing: str = "") -> Decimal | None:
 
 def _likeliest(text: str, thing: str, at_least: int) -> Decimal | None:
     start = text.find(thing) if thing else -1
-    name = range(start, start + len(thing)) if start >= 0 else range(0)
+    # A model sometimes takes the amount into the name: "40 on the drill".
+    lead = re.match(r"\S+ (?:on|for) the ", thing)
+    name = range(start + (lead.end() if lead else 0), start + len(thing)) if start >= 0 else ()
     scored = [
         (_score(text, amount), amount.start, amount.value)
         for amount in find_amounts(text)

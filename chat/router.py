@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from chat.actions import Search
-from chat.amounts import find_amounts
-from chat.budget import read_budget, read_sort
+from chat.budget import read_budget, read_sort, without_budget
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.tiers import Choice, Question, TierUnavailable
@@ -16,10 +15,7 @@ Chooser = Callable[[Question], Choice]
 def by_keyword(question: Question) -> Choice:
     text = question.message
     budget, sort = read_budget(text), read_sort(text)
-    for amount in reversed(find_amounts(text)):
-        if amount.certain or amount.value in (budget.low, budget.high):
-            text = text[: amount.start] + text[amount.end :]
-    query = " ".join(search_words(text))
+    query = " ".join(search_words(without_budget(text, budget)))
     search = Search(query=query, min_price=budget.low, max_price=budget.high, sort=sort)
     return Choice("keyword", (search,))
 

@@ -1,4 +1,4 @@
-"""From the hosted model to the real local one, and from one visitor's listing to another's order."""
+"""From the hosted model to the real local one, and from a new listing to its order."""
 
 import re
 

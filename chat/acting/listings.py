@@ -30,6 +30,8 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
     if len(found.listings) != 1:
         if isinstance(action, Show) and found.several_meant and found.listings:
             return _compared(reply, found.listings)
+        if isinstance(action, Checkout) and found.several_meant and found.listings:
+            return _check_out_each(reply, found.listings)
         return _ask_which(reply, action, found, 0)
     (listing,) = found.listings
     reply.show([listing])
@@ -41,20 +43,28 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
     elif isinstance(action, Show):
         text, settled = questions.answer(reply.message, listing)
         reply.say(f"{titled(listing)}. {text}", as_asked=settled)
-        reply.buttons.append(_buy_button(listing))
+        reply.buttons.append(Button("Buy it", _checkout_url(listing)))
         if not settled:
             reply.buttons.append(Button("Ask the seller", actions=(Message(refs=_refs(listing)),)))
     elif listing.seller_id == reply.visitor.user_id:
         reply.say(f"{listing.title} is your own listing.", as_asked=False)
         action = Show()
     elif isinstance(action, Checkout):
-        url = reverse("market:checkout", args=[listing.pk])
+        url = _checkout_url(listing)
         reply.say(f"Here is the checkout for {titled(listing)}. It is yours once you confirm.")
         reply.open("Go to checkout", url)
     else:
         reply.say(_not_yet(action, listing), as_asked=False)
-        reply.buttons.append(_buy_button(listing))
+        reply.buttons.append(Button("Buy it", _checkout_url(listing)))
     return action.model_copy(update={"listings": (listing.pk,), "url": url})
+
+
+def _check_out_each(reply: Reply, listings: Sequence[Listing]) -> Action:
+    reply.say("Each listing has a checkout of its own.")
+    reply.show(listings)
+    for listing in listings:
+        reply.buttons.append(Button(f"Buy {titled(listing)}", _checkout_url(listing)))
+    return Checkout(listings=tuple(each.pk for each in listings), url=_checkout_url(listings[0]))
 
 
 def compare(reply: Reply, action: Compare) -> Action:
@@ -130,8 +140,8 @@ def _not_yet(action: Offer | Message, listing: Listing) -> str:
     )
 
 
-def _buy_button(listing: Listing) -> Button:
-    return Button("Buy it", reverse("market:checkout", args=[listing.pk]))
+def _checkout_url(listing: Listing) -> str:
+    return reverse("market:checkout", args=[listing.pk])
 
 
 def _refs(listing: Listing) -> tuple[str]:

@@ -103,5 +103,5 @@ def _parse_line(line: str) -> Command:
 
 def listing_ref(text: str) -> int | None:
     """The id in an L-ref such as "L12"."""
-    match = re.fullmatch(r"[Ll#]([0-9]{1,9})", text.strip())
+    match = re.fullmatch(r"[Ll]([0-9]{1,9})", text.strip())
     return int(match[1]) if match else None

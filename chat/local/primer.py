@@ -23,7 +23,7 @@ class Primer:
         """The digest of the catalog that the cache holds, and its prefix."""
 
     def poll(self) -> None:
-        """Prime once a change has held still since the last poll, or a burst has gone on too long."""
+        """Prime once a change has held still for one poll, or a burst has gone on too long."""
         catalog = read_catalog()
         digest, previous = catalog_digest(catalog), self._last_seen
         self._last_seen = digest

@@ -1,13 +1,15 @@
 """From a model's commands to actions. Money and order come from the message, read by code."""
 
 import re
+from itertools import pairwise
 from typing import Any
 
 from chat import actions
 from chat.actions import ACTIONS, Action
-from chat.budget import read_budget, read_sort
-from chat.local.commands import Command
+from chat.budget import read_budget, read_sort, without_budget
+from chat.local.commands import VERBS, Command
 from chat.prices import asking_price, offered_amount
+from chat.words import search_words
 
 _SLOTS = ("logo", "headline", "tagline")
 _ABOUT_MONEY = ("search", "refine", "watch", "offer", "sell")
@@ -28,14 +30,8 @@ def to_actions(commands: list[Command], message: str) -> tuple[Action, ...]:
 def _fields(command: Command, text: str) -> dict[str, Any]:
     verb, arguments = command
     first = arguments[0] if arguments else ""
-    if verb in ("search", "refine"):
-        budget, sort = read_budget(text), read_sort(text)
-        if verb == "refine" and not sort and budget.high is None and _CHEAPER.search(text):
-            sort = "price_asc"
-        limits = {"min_price": budget.low, "max_price": budget.high}
-        return {"type": "search", "query": first, "sort": sort, "refine": verb != "search"} | limits
-    if verb == "watch":
-        return {"type": verb, "query": first, "max_price": read_budget(text).high}
+    if VERBS[verb].words:
+        return _query_fields(verb, first, text)
     if verb == "offer":
         return {"type": verb, "refs": arguments, "amount": offered_amount(text, first)}
     if verb == "sell":
@@ -53,6 +49,18 @@ def _fields(command: Command, text: str) -> dict[str, Any]:
     if verb in ("background", "accent", "gradient"):
         return {"type": "theme", verb: arguments if verb == "gradient" else first}
     return {"type": verb}
+
+
+def _query_fields(verb: str, words: str, text: str) -> dict[str, Any]:
+    budget, sort = read_budget(text), read_sort(text)
+    query = without_budget(words, budget)
+    fields = {"query": query if search_words(query) else "", "max_price": budget.high}
+    if verb == "watch":
+        return fields | {"type": verb}
+    refine = verb == "refine"
+    if refine and not sort and budget.high is None and _CHEAPER.search(text):
+        sort = "price_asc"
+    return fields | {"type": "search", "min_price": budget.low, "sort": sort, "refine": refine}
 
 
 def exact_phrase(span: str, message: str) -> str:
@@ -74,7 +82,7 @@ def _clauses(commands: list[Command], message: str) -> dict[Command, str]:
             message = message.replace(arguments[0], " ")
     priced = [command for command in commands if command.verb in _ABOUT_MONEY]
     clauses, start = dict.fromkeys(priced, message), 0
-    for command, following in zip(priced, priced[1:], strict=False):
+    for command, following in pairwise(priced):
         here = _position(command, message, start) or start
         there = _position(following, message, here + 1) or len(message)
         if joints := list(_JOINT.finditer(message, here, there)):

@@ -82,7 +82,7 @@ def adapter_note(adapter: Path, key: str) -> object:
 
 
 def read_tensors(folder: Path) -> Iterator[tuple[str, Floats]]:
-    """Read safetensors files. Their library cannot hand bfloat16 to NumPy, so it is widened here."""
+    """Read safetensors files, whose own library cannot hand bfloat16 to NumPy."""
     files = sorted(folder.glob("*.safetensors"))
     if not files:
         raise UnsupportedModel(f"{folder} holds no .safetensors file.")

@@ -113,3 +113,9 @@ def test_a_models_sentence_is_dropped_where_it_could_contradict_the_cards(talk):
     assert "Enjoy" in talk("search desk", remark="Enjoy the hunt.").text
     assert "Only" not in talk("search desk", remark="Only $5!").text
     assert "Here" not in talk("search canoe", remark="Here are some canoes.").text
+
+
+def test_money_and_pronouns_are_not_searched_for(talk):
+    assert talk("search 20 dollar", "anything for $20").action["query"] == ""
+    talk("search canoe")
+    assert talk("watch it").action["query"] == "canoe"

@@ -122,3 +122,14 @@ def test_comparing_a_kind_or_against_the_listing_in_hand(talk):
     talk("show desk")
     assert talk("compare sofa").named == ["desk", "sofa"]
     assert talk("compare desk | desk").types == ["none"]
+
+
+def test_buying_both_gives_a_checkout_for_each(talk):
+    talk("compare desk | sofa")
+    said = talk("buy both")
+    assert (said.types, said.named, len(said.buttons)) == (["checkout"], ["desk", "sofa"], 2)
+
+
+def test_a_hash_number_is_a_position(talk):
+    cards = talk("search garden").cards
+    assert talk("buy #2").named == [cards[1]]
