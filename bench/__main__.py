@@ -12,8 +12,11 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench", description="Benchmark the local tier.")
     parser.add_argument("--llama-server", default="llama-server", help="The program, or its path.")
     parser.add_argument("--cases", type=Path, help="Cases for the demo catalog; ours by default.")
-    parser.add_argument("--sample", type=int, default=60, help="How many cases each peer plays.")
+    parser.add_argument("--sample", type=int, default=40, help="How many cases each peer plays.")
     parser.add_argument("--naive", type=int, default=2, help="How many the naive design plays.")
+    parser.add_argument(
+        "--variant-cases", type=int, default=120, help="How many each variant plays."
+    )
     parser.add_argument("--small-adapter", type=Path, help="An adapter trained for SmolLM2-135M.")
     parser.add_argument("--out", type=Path, default=Path("build/bench"))
     options = parser.parse_args()

@@ -1,12 +1,11 @@
-"""Running llama-server on loopback, with whichever of several settings is fastest here."""
+"""Running llama-server on loopback."""
 
 import json
 import socket
 import subprocess
-import sys
 import time
 import urllib.request
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,17 +51,6 @@ def serving(program: Path, model: Path, flags: Sequence[str]) -> Iterator[Server
             yield Server(f"http://127.0.0.1:{port}")
         finally:
             run.terminate()
-
-
-def fastest(
-    program: Path, model: Path, options: Sequence[Sequence[str]], trial: Callable[[Server], float]
-) -> Sequence[str]:
-    timed = []
-    for flags in options:
-        with serving(program, model, flags) as server:
-            timed.append((trial(server), flags))
-        print(f"  {timed[-1][0]:.3f} s with {' '.join(flags)}", file=sys.stderr)
-    return min(timed, key=lambda pair: pair[0])[1]
 
 
 def _healthy(url: str) -> bool:

@@ -5,16 +5,17 @@ import uuid
 from collections.abc import Callable
 
 from bench.llama_server import Server
+from bench.stock_engine import StockEngine
 from chat.actions import Nothing
 from chat.hosted.prompt import hosted_messages
-from chat.hosted.schema import RESPONSE_FORMAT, parse_reply
+from chat.hosted.schema import parse_reply
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import VERBS, Command, parse, render
 from chat.local.decoding import MAX_COMPLETION_TOKENS
 from chat.local.prompt import local_prompt, user_message
 from chat.local.reading import to_actions
 from chat.router import Chooser
-from chat.tiers import Choice, Question, Usage
+from chat.tiers import Choice, Question
 
 _EXAMPLES = {
     "I need a kettle under 20": "search kettle",
@@ -49,21 +50,25 @@ _ONE_ACTION = {
     "required": ["action", "args"],
 }
 _SCHEMA = {"type": "array", "items": _ONE_ACTION, "minItems": 1, "maxItems": 3}
-_GREEDY = {"temperature": 0, "max_tokens": MAX_COMPLETION_TOKENS}
+_GREEDY = {"temperature": 0, "samplers": ["top_k"], "top_k": 1, "n_predict": MAX_COMPLETION_TOKENS}
 
 
 def same_model(server: Server, tokens: Callable[[str], list[int]]) -> Chooser:
     """The very tokens that Parley reads. No grammar is set, since one could only slow it."""
 
     def choose(question: Question) -> Choice:
-        body = {"prompt": tokens(visitor_message(question)), "samplers": ["top_k"], "top_k": 1}
-        reply, usage = server.post("/completion", body | _GREEDY)
-        return _chosen(reply["content"], question, usage)
+        reply, usage = server.post(
+            "/completion", {"prompt": tokens(visitor_message(question))} | _GREEDY
+        )
+        try:
+            return Choice("local", to_actions(parse(reply["content"]), question.message), usage)
+        except ValueError:
+            return Choice("local", (Nothing(),), usage)
 
     return choose
 
 
-def published(server: Server) -> Chooser:
+def published(engine: StockEngine) -> Chooser:
     """A compact cached prompt and a JSON reply. Examples are chat turns, which suit it best."""
     prompt = local_prompt(read_catalog(), lambda text: len(text) // 3)
     rules, page = prompt.split("Examples:")[0], prompt[prompt.index("Page:") :]
@@ -76,40 +81,29 @@ def published(server: Server) -> Chooser:
 
     def choose(question: Question) -> Choice:
         turn = {"role": "user", "content": visitor_message(question)}
-        body = {"messages": [*messages, turn], "json_schema": _SCHEMA}
-        reply, usage = server.post("/v1/chat/completions", body | _GREEDY)
-        try:
-            listed = json.loads(reply["choices"][0]["message"]["content"])
-        except ValueError:
-            listed = []
-        commands = [
-            Command(a["action"], tuple(a["args"][: VERBS[a["action"]].most])) for a in listed
-        ]
-        return _chosen(render(commands), question, usage)
+        commands, usage = engine.ask([*messages, turn], _SCHEMA, _from_json)
+        return Choice("local", to_actions(commands or [Command("none")], question.message), usage)
 
     return choose
 
 
-def naive(server: Server) -> Chooser:
+def naive(engine: StockEngine) -> Chooser:
     """The full hosted prompt behind a line about this visitor, so that no two share a prefix."""
 
     def choose(question: Question) -> Choice:
         system, *rest = hosted_messages(question)
         system["content"] = f"Visitor {uuid.uuid4().hex[:8]}.\n{system['content']}"
-        body = {"messages": [system, *rest], "response_format": RESPONSE_FORMAT}
-        reply, usage = server.post("/v1/chat/completions", body | _GREEDY)
+        # Whatever it writes is let through: a second try would only make it slower.
+        text, usage = engine.ask([system, *rest], {}, str)
         try:
-            return Choice(
-                "local", parse_reply(reply["choices"][0]["message"]["content"]).actions, usage
-            )
+            return Choice("local", parse_reply(text or "").actions, usage)
         except ValueError:
             return Choice("local", (Nothing(),), usage)
 
     return choose
 
 
-def _chosen(text: str, question: Question, usage: Usage) -> Choice:
-    try:
-        return Choice("local", to_actions(parse(text), question.message), usage)
-    except ValueError:
-        return Choice("local", (Nothing(),), usage)
+def _from_json(text: str) -> list[Command]:
+    """Spare arguments, such as a price, are forgiven."""
+    listed = [(each["action"], each.get("args", [])) for each in json.loads(text)]
+    return parse(render([Command(v, tuple(map(str, args[: VERBS[v].most]))) for v, args in listed]))

@@ -2,14 +2,17 @@
 
 import argparse
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 import psutil
 
 from bench import peers, report, variants
-from bench.llama_server import Server, fastest, serving
+from bench.llama_server import Server, serving
 from bench.measure import Row, contend, row
+from bench.stock_engine import StockEngine
 from bench.variants import LARGE, Variant
 from chat.evaluation.playing import OWN_CASES, evenly_spread, play, read_cases
 from chat.evaluation.scoring import Json
@@ -21,12 +24,17 @@ from chat.tiers import Question
 from e2e.site import Site
 from market.look import Look
 
-_TRIAL = ("hello", "any toasters?", "I'll have the brass lamp", "lose the banner", "sell my skis")
-_ATTENTION = (("--flash-attn", "off"), ("--flash-attn", "on"))
+_WARM_UP = Question("hello", Look())
+_TRIAL = ("any toasters?", "I'll have the brass lamp", "lose the banner", "sell my skis")
 _DRAFTING = (
     "--spec-type", "ngram-simple",
     "--spec-ngram-simple-size-n", "2", "--spec-ngram-simple-size-m", "4",
 )  # fmt: skip
+_SERVER_SETTINGS = (
+    ("--flash-attn", "off"),
+    ("--flash-attn", "on"),
+    ("--flash-attn", "off", *_DRAFTING),
+)
 
 
 def run(site: Site, options: argparse.Namespace) -> str:
@@ -41,11 +49,12 @@ def run(site: Site, options: argparse.Namespace) -> str:
     whole = [row("Parley through HTTP", results, end_to_end=True), row("Its model alone", results)]
     overhead = statistics.median(a - b for a, b in zip(*(r.seconds for r in whole), strict=True))
     sampled = [result for result in results if result.case in sample]
-    designs, notes = [row("Parley through HTTP", sampled, end_to_end=True)], []
-    for design, flags in _peers(options.llama_server, sample, options.naive):
-        designs.append(design)
-        notes.append(f"- {design.name}: `{' '.join(flags)}`\n")
-    changes = [variants.measure(v, cases) for v in variants.variants(options.small_adapter)]
+    server, flags = _on_llama_server(options.llama_server, sample)
+    single = evenly_spread([case for case in sample if "before" not in case], options.naive)
+    ours = row("Parley through HTTP", sampled, end_to_end=True)
+    designs = [ours, server, _published(sample), _naive(single)]
+    fewer = evenly_spread(cases, options.variant_cases)
+    changes = [variants.measure(v, fewer) for v in variants.variants(options.small_adapter)]
     sizes = list(variants.prefill())
     report.draw(designs, changes, sizes, options.out / "benchmark.png")
     return "\n".join(
@@ -53,61 +62,50 @@ def run(site: Site, options: argparse.Namespace) -> str:
             report.timings(whole),
             f"Median overhead {1000 * overhead:.0f} ms. All processes: {memory:.0f} MB resident.\n",
             report.timings(designs),
-            "".join(notes),
+            f"llama-server was fastest with `{' '.join(flags)}`.\n",
             report.timings(changes),
             report.prefills(sizes),
         )
     )
 
 
-def _peers(program: Path, cases: list[Json], slow: int) -> Iterator[tuple[Row, Sequence[str]]]:
-    default = Variant("")
+def _on_llama_server(program: Path, cases: list[Json]) -> tuple[Row, Sequence[str]]:
+    default, adapter = Variant(""), ("--lora", str(SHIPPED_ADAPTER))
     with default.engine() as engine:
-        template = engine.template
-        prefix = template.prefix(local_prompt(read_catalog(), engine.count_tokens))
+        prefix = engine.template.prefix(local_prompt(read_catalog(), engine.count_tokens))
 
         def same(server: Server) -> Chooser:
-            return peers.same_model(server, lambda user: prefix + template.turn(user))
+            chooser = peers.same_model(server, lambda user: prefix + engine.template.turn(user))
+            chooser(_WARM_UP)
+            return chooser
 
-        adapter = ("--lora", str(SHIPPED_ADAPTER))
-        result, flags = _at_its_best(
-            "llama-server, same model", program, default, same, cases, adapter
-        )
-        yield result, flags
-    large = Variant("", LARGE, "Q4_0")
-    yield _at_its_best("Published design, 1.7B", program, large, peers.published, cases)
-    # A cache miss is one long batch, which is where flash attention may pay.
-    single = [case for case in cases if "before" not in case]
+        def trial(flags: Sequence[str]) -> float:
+            with serving(program, default.file(), (*adapter, *flags)) as server:
+                chooser = same(server)
+                seconds = sum(chooser(Question(m, Look())).usage.model_seconds or 0 for m in _TRIAL)
+            print(f"  {seconds:.2f} s with {' '.join(flags)}", file=sys.stderr)
+            return seconds
+
+        best = min(_SERVER_SETTINGS, key=trial)
+        with serving(program, default.file(), (*adapter, *best)) as server:
+            return contend("llama-server, same model", same(server), cases), best
+
+
+def _published(cases: list[Json]) -> Row:
+    """Flash attention slows the short batches of a warm cache."""
+    with closing(StockEngine(Variant("", LARGE, "Q4_0").file(), flash_attention=False)) as engine:
+        chooser = peers.published(engine)
+        chooser(_WARM_UP)
+        return contend("Published design, 1.7B", chooser, cases)
+
+
+def _naive(cases: list[Json]) -> Row:
+    """A cache miss is one long batch, where flash attention may pay; the faster way counts."""
     rows = []
-    for flags in _ATTENTION:
-        with serving(program, default.file(), flags) as server:
-            rows.append(
-                (
-                    contend("Naive design, 360M", peers.naive(server), evenly_spread(single, slow)),
-                    flags,
-                )
-            )
-    yield min(rows, key=lambda pair: pair[0].median)
-
-
-def _at_its_best(
-    name: str,
-    program: Path,
-    model: Variant,
-    chooser: Callable[[Server], Chooser],
-    cases: list[Json],
-    always: Sequence[str] = (),
-) -> tuple[Row, Sequence[str]]:
-    def trial(server: Server) -> float:
-        """The first message only warms the cache."""
-        seconds = [chooser(server)(Question(m, Look())).usage.model_seconds or 0 for m in _TRIAL]
-        return statistics.mean(seconds[1:])
-
-    options = [*_ATTENTION, (*_ATTENTION[0], *_DRAFTING)]
-    flags = fastest(program, model.file(), [(*always, *flags) for flags in options], trial)
-    with serving(program, model.file(), flags) as server:
-        chooser(server)(Question(_TRIAL[0], Look()))
-        return contend(name, chooser(server), cases), flags[len(always) :]
+    for flash in (False, True):
+        with closing(StockEngine(Variant("").file(), flash_attention=flash)) as engine:
+            rows.append(contend("Naive design, 360M", peers.naive(engine), cases))
+    return min(rows, key=lambda each: each.median)
 
 
 def _megabytes(site: Site) -> float:

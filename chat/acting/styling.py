@@ -21,7 +21,7 @@ def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
         return action
     reply.say(f"{describe_change(action)}.")
     if not reply.restyled:
-        reply.buttons.append(Button("Undo", actions=(Undo(),)))
+        reply.buttons.append(Button("Undo the last change", actions=(Undo(),)))
     reply.restyled = True
     return action
 

@@ -65,7 +65,7 @@ class Engine:
     def prime(self, prompt: str) -> Prefix:
         tokens = self.template.prefix(prompt)
         if tokens != self.prefix:
-            kept = _shared_length(tokens, self.prefix)
+            kept = shared_length(tokens, self.prefix)
             if kept < len(self.prefix) and not self._llama.can_rewind:
                 kept = 0
             self._run(self._llama.share, _LIVE, _NEXT, kept)
@@ -153,7 +153,7 @@ def _invocation(adapter: Path) -> list[int]:
     return [int(token) for token in tokens]
 
 
-def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     differing = (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differing, min(len(first), len(second)))
 

@@ -110,8 +110,8 @@ def _heads(config: Json) -> tuple[int, int]:
         raise UnsupportedModel(
             "Only SmolLM2 and models built like it can be converted; use a .gguf file for others."
         )
-    heads = config["num_attention_heads"]
-    return heads, config.get("num_key_value_heads", heads)
+    heads = int(config["num_attention_heads"])
+    return heads, int(config.get("num_key_value_heads") or heads)
 
 
 def _interleaved(name: str, tensor: Floats, config: Json) -> Floats:
