@@ -52,14 +52,10 @@ def adapter_file(model: str, setting: str) -> Path | None:
 
 
 def _download(name: str, work: Path, report: Report) -> Path:
-    from huggingface_hub import snapshot_download
+    # Imported late, like the converter: web workers use this module and need neither.
+    from chat.local.download import download_checkpoint
 
-    report(f"Downloading {name}")
-    try:
-        snapshot_download(name, local_dir=work, allow_patterns=["*.json", "model*.safetensors"])
-    except Exception as error:  # The hub's client lets its HTTP library's errors through.
-        cause = str(error).strip().split("\n")[0] or type(error).__name__
-        raise BackendError(f"{name} could not be downloaded ({cause}).") from error
+    download_checkpoint(name, work, report)
     return work
 
 
