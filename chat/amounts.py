@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from chat.actions import MAX_AMOUNT
 
@@ -28,16 +28,16 @@ _NAME = r"(?:dollars?|dolars?|dlrs|bucks?|quid|euros?|rupees?|usd|eur|gbp|inr|ca
 _DIGITS = r"""(?:
     [0-9]{1,3}(?:,[0-9]{2})*(?:,[0-9]{3})+(?:\.[0-9]{1,2})?
   | [0-9]{1,3}(?:[.'’\u00a0\u202f][0-9]{3})+(?:,[0-9]{1,2})?
-  | [0-9]{1,2}[ ][0-9]00
+  | (?:(?<=[$€£])|(?<=under[ ])|(?<=for[ ])|(?<=to[ ])|(?<=than[ ]))[0-9]{1,2}[ ][0-9]{3}
   | [0-9]+(?:[.,][0-9]{1,2})?
   | \.[0-9]{2}
 )(?![0-9]|[.,][0-9])"""
 _AMOUNT = re.compile(
-    rf"""(?:(?P<sign>{_SIGN})[ ]?|(?<![\w.])(?<![0-9],)(?<![a-z]-))
+    rf"""(?:(?P<sign>{_SIGN})[ ]?|(?<![\w.])(?<![0-9],)(?<![a-z]-)|(?<=under)|(?<=max)|(?<=sub-))
     (?: (?P<digits>{_DIGITS})(?:[ ]?(?P<scale>{"|".join(_SCALES)})\b)?
       | (?P<note>{"|".join(_NOTES)})\b
       | (?P<spelt>(?:{_LEAD.replace(" ", "[ ]")}(?:{_WORD})?|{_WORD})
-                  (?:(?:(?<=hundred)[ ]and[ ]|[ -]){_WORD})*(?:[ ]?k\b)?)
+                  (?:(?:(?<=hundred)[ ]and[ ]|[ ]and[ ]a[ ]half[ ]|[ -]){_WORD})*(?:[ ]?k\b)?)
     )
     (?:[ ]?(?:(?P<name>{_NAME}|[$€£¥₹](?![ ]?[0-9])|/-)|(?P<cents>cents?\b|pence\b)))?
     """,
@@ -45,28 +45,31 @@ _AMOUNT = re.compile(
 )
 _UNITS = """
 inch(?:es)? cm mm m km meters? metres? ft foot feet miles? mi kgs? kilos? g grams? lbs? oz fl
-ounces? ml l lit(?:er|re)s? gal(?:lons?)? quarts? qt cups? gb tb mb gigs? hz ghz mp mah v volts? w
-watts? amps? cc hp btu rpm mph years? yrs? yo y/o months? weeks? days? hours? hrs? minutes? mins?
-am pm seats? seaters? persons? people man players? kids? children adults? pieces? pcs? packs? pk
-count ct keys? strings? speeds? gears? doors? drawers? tiers? shel(?:f|ves) burners? wheels?
-pairs? items? results? stars? percent degrees? calories owners? waist of
+ounces? ml l lit(?:er|re)s? gal(?:lons?)? quarts? qt cups? gb tb mb gigs? hz ghz mp mah v volts?
+w(?!/) watts? amps? cc hp btu rpm mph years? yrs? yo y/o months? weeks? days? hours? hrs? minutes?
+mins am pm seats? seaters? persons? people players? adults pieces? pcs? packs? pk count ct keys?
+strings? speeds? gears? doors? drawers? tiers? shel(?:f|ves) burners? wheels? pairs? items?
+results? stars? percent degrees? calories owners? waist wide long tall high deep
 """
 _UNIT_AFTER = re.compile(
-    rf"""\+?(?:[ -]?(?:{"|".join(_UNITS.split())})\b|[ ]?(?:%|″|x[ ]?[0-9])|["”'](?!\w)|:[0-9]
-    |[ ]in\b(?![ ](?:cash|total|all|my|the|a|good|hand)\b)|[ -]pound[ ][a-z])""",
+    rf"""\+?(?:[ -]?(?:{"|".join(_UNITS.split())})\b|[ ]?(?:%|″|x[ ]?[0-9])|["”'][ ]\w|:[0-9]
+    |[ ]in\b(?:\W*$|[ ](?:wide|long|tall|high|deep|screen)\b)
+    |[ ]of[ ]them\b|-[a-z]{{3}}(?<!ish))""",
     re.VERBOSE | re.IGNORECASE,
 )
 _LABEL_BEFORE = re.compile(
-    r"(?:\b(?:sizes?|sz|uk|eu|ages?|aged|turning|model|version|gen|mark|mk|series|number|no\.|"
-    r"(?:set|pack|box|family) of)|#|[0-9] ?x) ?"
-    r"(?:is |of |under |over |between |from |up to )?$",
+    r"(?:\b(?:sizes?|sz|uk|eu|turning|model|version|gen|mark|mk|series|number|no\.|item|option|"
+    r"air max|(?:set|pack|box|family) of)|#|[0-9] ?x) ?(?:is )?$"
+    r"|\b(?:ages?|aged) (?:is |of |under |over |between |from |up to )?$",
     re.IGNORECASE,
 )
 _CHILD_BEFORE = re.compile(
-    r"\bfor (?:an? |my )?(?:kids?|child(?:ren)?|bab(?:y|ies)|toddlers?|boys?|girls?) "
+    r"\bfor (?:an? |my )?(?:kids?|child(?:ren)?|bab(?:y|ies)|toddlers?|boys?|girls?|son|daughter) "
     r"(?:under|over|below) $",
     re.IGNORECASE,
 )
+_CONTEXT = 60
+_MOST_NUMBERS = 24
 _OLDEST_CHILD = 13
 _GLUED = re.compile(r"(?!obo\b|ono\b|ish\b|max\b|each\b)[^\W\d_]", re.IGNORECASE)
 RANGE_JOINT = re.compile(r" ?(?:-|\u2013|—|~|to|and|&) ?", re.IGNORECASE)
@@ -77,49 +80,63 @@ class Amount:
     value: Decimal
     start: int
     end: int
+    before: str
+    after: str
     certain: bool
     """It carries a currency, so it is money whatever stands around it."""
-    scale: int = 1
+    scale: int
+    """What its last word multiplies by: 1000 for "2k"."""
 
     @property
     def could_be_year(self) -> bool:
         return not self.certain and self.end - self.start == 4 and 1900 <= self.value <= 2035
 
+    @property
+    def looks_like_money(self) -> bool:
+        """People name round sums; 14, 3060 and 4k are usually part of a product's name."""
+        is_round = self.value >= 10 and not self.value % (5 if self.value < 1000 else 50)
+        is_resolution = self.end - self.start == 2 and self.value in (4000, 8000)
+        return self.certain or (is_round and not is_resolution)
+
 
 def find_amounts(text: str) -> list[Amount]:
     amounts = list(_numbers(text))
-    measured = {a for a in amounts if not a.certain and _is_measure(text, a)}
+    measured = {a for a in amounts if not a.certain and _is_measure(a)}
     for low, high in pairwise(amounts):
         # "4 to 6 years" and "ages 4 to 6": a unit at one end of a range holds for the other.
         joined = RANGE_JOINT.fullmatch(text[low.end : high.start])
-        shared = _UNIT_AFTER.match(text, high.end) or _LABEL_BEFORE.search(text, 0, low.start)
+        shared = _UNIT_AFTER.match(high.after) or _LABEL_BEFORE.search(low.before)
         if joined and shared and low.value < high.value and not (low.certain or high.certain):
             measured |= {low, high}
     return [a for a in amounts if a not in measured and a.value <= MAX_AMOUNT]
 
 
-def _is_measure(text: str, amount: Amount) -> bool:
+def _is_measure(amount: Amount) -> bool:
     return bool(
-        _GLUED.match(text, amount.end)
-        or _UNIT_AFTER.match(text, amount.end)
-        or _LABEL_BEFORE.search(text, 0, amount.start)
-        or (amount.value <= _OLDEST_CHILD and _CHILD_BEFORE.search(text, 0, amount.start))
+        _GLUED.match(amount.after)
+        or _UNIT_AFTER.match(amount.after)
+        or _LABEL_BEFORE.search(amount.before)
+        or (amount.value <= _OLDEST_CHILD and _CHILD_BEFORE.search(amount.before))
     )
 
 
 def _numbers(text: str) -> Iterator[Amount]:
-    for match in _AMOUNT.finditer(text):
+    for match in islice(_AMOUNT.finditer(text), _MOST_NUMBERS):
         certain = any(match[group] for group in ("sign", "name", "cents", "note"))
+        start, end = match.span()
+        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
         scale = _SCALES.get((match["scale"] or "").casefold(), 1)
         if match["digits"]:
             value = _from_digits(match["digits"]) * scale
         elif match["note"]:
             value = Decimal(_NOTES.get(match["note"].casefold(), 0))
         else:
-            value = _from_words(re.findall("[a-z]+", match["spelt"].casefold()))
-            if value == 1 and not certain:
+            names = re.findall("[a-z]+", match["spelt"].casefold())
+            value, scale = _from_words(names), _SCALES.get("".join(names[-1:]), 1)
+            if value == 1 and not certain and not before.lower().endswith(("between ", "from ")):
                 continue  # "the blue one"
-        yield Amount(value / 100 if match["cents"] else value, *match.span(), certain, scale)
+        value = value / 100 if match["cents"] else value
+        yield Amount(value, start, end, before, after, certain, scale)
 
 
 def _from_digits(digits: str) -> Decimal:
@@ -133,13 +150,15 @@ def _from_words(names: list[str]) -> Decimal:
     total = group = Decimal(0)
     for name in names:
         if name in _SMALL:
-            if 0 < group < 10 and _SMALL[name] >= 10:
+            if 0 < group < 20 and _SMALL[name] >= 10:
                 group *= 100  # "two fifty"
             group += _SMALL[name]
         elif name == "hundred":
             group = (group or 1) * Decimal(100)
         elif name in _SCALES:
             total, group = total + (group or 1) * _SCALES[name], Decimal(0)
+        elif name == "half":
+            group = group + _LEADS[name] if "and" in names else _LEADS[name]
         elif name in _LEADS and (not group or name != "a"):
             group = _LEADS[name]
     return total + group

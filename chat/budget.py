@@ -10,15 +10,15 @@ from chat.amounts import RANGE_JOINT, Amount, find_amounts
 
 AROUND = Decimal("1.15")
 """How far "around 100" stretches."""
-SMALLEST_BARE_BUDGET = 13
-"""Below this, "for 6" is how many people a table seats."""
+SMALLEST_BARE_FLOOR = 20
+"""Below this, "10 and up" is an age or a model."""
 
 
 def _pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-_PAD = r"(?:[ :=]|\b(?:about|around|like|say|maybe|a|is|of|at|to|only|just|price|budget)\b)*$"
+_PAD = r"(?:[ :=.-]|\b(?:about|around|like|say|maybe|a|is|of|at|to|only|just|price|budget)\b)*$"
 _BELOW = _pattern(
     r"(?:<=?|≤|\b(?:unde?r|udner|below|beneath|sub|(?:less|lower|cheaper|fewer)(?: th[ae]n)?))"
     + _PAD
@@ -34,18 +34,24 @@ _CEILING = _pattern(
 _FLOOR = _pattern(r"\b(?:min(?:imum)?|at ?least|starting(?: from)?|from)" + _PAD)
 _NEAR = _pattern(r"(?:~|\b(?:around|about|roughly|approx(?:imately)?|near|close to)) ?(?:the )?$")
 _LOOSE = _pattern(r"\b(?:for|with|have|got|only)" + _PAD)
-_NEGATED = _pattern(
-    r"(?:\b(?:no|not|nothing|never|none|without|cannot|cant|dont|wont|exclude|skip|hide|remove)|"
-    r"n['\u2019]t)\b(?: (?:want|wanna|to|spend|spending|pay|paying|go|going|be|cost|costs|costing|"
-    r"afford|do|any|anything|ones?|the|those|that|much|priced|show|me|it|looking|a penny))* ?$"
+_NOT = (
+    r"(?:\b(?:no|not|nothing|never|none|without|cannot|(?:ca|do|wo|does|should|have)nt|exclude|"
+    r"skip|hide|remove)|n['\u2019]t)\b"
 )
+# A shopper seldom asks for a floor, so any "not" in the clause turns "over" into a ceiling.
+_NOT_IN_CLAUSE = _pattern(_NOT + r"(?:(?! but\b)[^,;.])*$")
+_NOT_JUST_BEFORE = _pattern(_NOT + r"(?: (?:want|show|me|anything|ones?|the|those|go))* ?$")
 _CEILING_AFTER = _pattern(
     r" ?(?:(?:or|and|&) (?:less|under|below|cheaper|lower)|max(?:imum)?|tops|at (?:the )?most|"
-    r"budget|limit|is (?:my|the) (?:max|limit|budget)|to spend)\b(?![ :]*[$€£]?[0-9])"
+    r"budget|limit|is (?:my|the) (?:max|limit|budget)|to spend)\b"
 )
+_CEILING_LAST = _pattern(r" ?max(?:imum)?\W*$")
+_TOO_MUCH_AFTER = _pattern(r" (?:is|would be) (?:way )?(?:too|out of)\b")
+_RANGE_BEFORE = _pattern(r"\b(?:between|btwn?|b/w|from|budget|range|price[ds]?|spend)" + _PAD)
+_CLAUSE_END = _pattern(r" ?(?:$|[,.?!]|(?:pounds?|cash|what|and|please|range|for an?|would)\b)")
 _FLOOR_AFTER = _pattern(
-    r" ?(?:\+|(?:(?:or|and|&) (?:more|over|above|up|higher)|plus|min(?:imum)?|upwards?)\b"
-    r"(?![ :]*(?:to )?[$€£]?[0-9]))"
+    r" ?(?:\+|(?:(?:or|and|&) (?:more|over|above|up|higher)|plus(?! \w)|min(?:imum)?|upwards?)\b"
+    r"(?! to\b))"
 )
 _NEAR_AFTER = _pattern(r"[ -]?(?:ish|or so)\b")
 _SORTS: tuple[tuple[Sort, re.Pattern[str]], ...] = (
@@ -77,19 +83,20 @@ class Budget:
 def read_budget(text: str) -> Budget:
     amounts = find_amounts(text)
     for first, second in pairwise(amounts):
-        if found := _range(text, first, second):
+        if found := _range(text[first.end : second.start], first, second):
             return found
     low = high = fallback = None
     for amount in amounts:
-        before, after = text[: amount.start], text[amount.end :]
-        side = _side(before, after)
+        side = _side(amount)
         if side == "high":
             high = amount.value
         elif side == "low":
-            low = low if amount.could_be_year and "from" in before[-6:].lower() else amount.value
-        elif _NEAR.search(before) or _NEAR_AFTER.match(after):
+            low = amount.value
+        elif not amount.looks_like_money:
+            continue
+        elif _NEAR.search(amount.before) or _NEAR_AFTER.match(amount.after):
             fallback = min(Decimal(round(amount.value * AROUND)), MAX_AMOUNT)
-        elif amount.certain or _is_bare_budget(amount, before, after):
+        elif amount.certain or (_LOOSE.search(amount.before) and _CLAUSE_END.match(amount.after)):
             fallback = amount.value
     if high is None and (low is None or (fallback is not None and fallback > low)):
         high = fallback
@@ -108,31 +115,36 @@ def read_sort(text: str) -> Sort | None:
     return next((sort for sort, pattern in _SORTS if pattern.search(text)), None)
 
 
-def _side(before: str, after: str) -> str | None:
-    for pattern, side, flipped in ((_BELOW, "high", "low"), (_ABOVE, "low", "high")):
-        if match := pattern.search(before):
-            return flipped if _NEGATED.search(before[: match.start()]) else side
-    if _CEILING_AFTER.match(after):
+def _side(amount: Amount) -> str | None:
+    before, after = amount.before, amount.after
+    if match := _BELOW.search(before):
+        return "low" if _NOT_JUST_BEFORE.search(before[: match.start()]) else "high"
+    if match := _ABOVE.search(before):
+        refused = _NOT_IN_CLAUSE.search(before[: match.start()]) or _TOO_MUCH_AFTER.match(after)
+        return "high" if refused else "low"
+    if _CEILING.search(before) and not _NEAR.search(before):
         return "high"
-    if _FLOOR_AFTER.match(after) or _FLOOR.search(before):
-        return "low"
-    return "high" if _CEILING.search(before) and not _NEAR.search(before) else None
-
-
-def _is_bare_budget(amount: Amount, before: str, after: str) -> bool:
-    ends_clause = re.match(r" ?(?:$|[,.?!]|pounds|cash|what|and\b|please)", after, re.IGNORECASE)
-    plausible = amount.value >= SMALLEST_BARE_BUDGET and not amount.could_be_year
-    return bool(plausible and ends_clause and _LOOSE.search(before))
-
-
-def _range(text: str, first: Amount, second: Amount) -> Budget | None:
-    joint = text[first.end : second.start]
-    between = re.search(r"\b(?:between|btwn?|b/w) ?$", text[: first.start], re.IGNORECASE)
-    if not RANGE_JOINT.fullmatch(joint) or (joint.strip().lower() in ("and", "&") and not between):
+    if not amount.looks_like_money:
         return None
-    if first.could_be_year and second.could_be_year and first.value % 50 + second.value % 50:
+    if _FLOOR.search(before) and not _CEILING_LAST.match(after):
+        return "low"
+    if _FLOOR_AFTER.match(after) and (amount.certain or amount.value >= SMALLEST_BARE_FLOOR):
+        return "low"
+    return "high" if _CEILING_AFTER.match(after) else None
+
+
+def _range(joint: str, first: Amount, second: Amount) -> Budget | None:
+    announced = _RANGE_BEFORE.search(first.before)
+    if not RANGE_JOINT.fullmatch(joint) or (
+        joint.strip().lower() in ("and", "&") and not announced
+    ):
         return None
     low = first.value
     if first.scale == 1 and low * second.scale < second.value:
         low *= second.scale  # "1 to 2k"
+    if not (first.certain or second.certain):
+        years = first.could_be_year and second.could_be_year and low % 50 + second.value % 50
+        bare = second.looks_like_money and not low % 5 and _CLAUSE_END.match(second.after)
+        if years or not (announced or bare):
+            return None
     return Budget(*sorted((low, second.value)))

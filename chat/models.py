@@ -16,8 +16,6 @@ class Turn(models.Model):
     buttons = models.JSONField(default=list)
     screen = models.JSONField(default=dict)
     """What the next message may point at: a `chat.tiers.Screen`."""
-    viewing = models.BigIntegerField(null=True, blank=True)
-    """The listing whose page was open."""
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

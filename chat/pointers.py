@@ -17,7 +17,18 @@ _ENDS = {"first": 0, "top": 0, "last": -1, "bottom": -1}
 _CHEAPER = {"cheap", "cheaper", "cheapest"}
 _DEARER = {"dearer", "dearest", "pricier", "priciest", "expensive"}
 _GROUP = {"them", "those", "these", "both", "all", "they"}
-_EMPTY = {"item", "items", "listing", "listings", "option", "result", "most", "least", "less"}
+_EMPTY = {
+    "item",
+    "items",
+    "listing",
+    "listings",
+    "option",
+    "result",
+    "most",
+    "least",
+    "less",
+    "same",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,7 @@ def read_pointer(ref: str) -> Pointer:
     )
     if re.fullmatch(r"(?:(?:number|no|item|option) )?[1-6]", " ".join(said)):
         return Pointer(places=(int(said[-1]) - 1,))
-    price = read_sort(" ".join(said).replace("less ", "least "))
+    price = read_sort(" ".join(said).replace("less ", "least ").replace("not so ", "least "))
     if price not in ("price_asc", "price_desc"):
         price = (
             "price_asc" if _CHEAPER & set(said) else "price_desc" if _DEARER & set(said) else None
@@ -46,7 +57,9 @@ def read_pointer(ref: str) -> Pointer:
     ignored = FILLER | _CHEAPER | _DEARER | _GROUP | _EMPTY | {"other"}
     said = [word for word in said if word not in ignored]
     places: tuple[int, ...] = ()
-    if len(said) > 1 and said[0] in _ENDS and said[1] in _COUNTS:
+    if said == ["second", "last"]:
+        places, said = (-2,), []
+    elif len(said) > 1 and said[0] in _ENDS and said[1] in _COUNTS:
         count = _COUNTS[said[1]]
         places, said = tuple(range(count) if _ENDS[said[0]] == 0 else range(-count, 0)), said[2:]
     elif said and (said[0] in _PLACES or (len(said) == 1 and said[0] in _ALONE)):

@@ -8,55 +8,59 @@ from chat.amounts import Amount, find_amounts
 _PAD = r"(?:[ :=,]|\b(?:about|around|like|say|maybe|a|is|of|only|just|you|them|him|her|it|me)\b)*$"
 _PROPOSED = re.compile(
     r"(?:@|\b(?:for|at|to|ask(?:ing)?|want(?:ing)?|price[ds]?|offer(?:ing)?|bid|take|accept|do|"
-    r"give|pay|get|thinking|consider|about|with))" + _PAD,
+    r"give|pay|get|thinking|consider|about|with|than|cost))" + _PAD,
     re.IGNORECASE,
 )
 _HISTORY = re.compile(
-    r"\b(?:paid|costs?|retails?|rrp|was|were|originally|bought(?: \w+){0,3}|worth|instead of|"
-    r"than|not|listed|new|down from)(?: for| at)?" + _PAD,
+    r"(?:\b(?:paid|spent|(?<!should )costs?|retails?|rrp|was|were|originally|worth|instead of|"
+    r"(?:bought|got)(?: \w+){0,3} for|rather than|(?<!why )not|down from)(?: for| at)?"
+    + _PAD
+    + r"|\b(?:by|call|text|(?:come|pick ?up|collect|meet|call me)(?: it)? at) $)",
     re.IGNORECASE,
 )
+_THEIR_PRICE = re.compile(
+    r"\b(?:asking|they want|(?:priced|listed|it['\u2019]?s)(?: at| for)?|the) $", re.IGNORECASE
+)
 _REFUSED = re.compile(
-    r" ?(?:new\b|(?:is|seems|'s) (?:way |a bit |a little )?(?:too|steep|a lot|much|high)|off\b|"
-    r"less\b)",
+    r" ?(?:new\b(?! \w)|(?:is|seems|'s) (?:way |a bit |a little )?(?:too|steep|a lot|much|high)|"
+    r"(?:off|less|below|under)\b)",
     re.IGNORECASE,
 )
 _CLOSES = re.compile(r" ?(?:$|[,.?!]|obo|ono|each|firm|cash|pounds|or\b)", re.IGNORECASE)
-_FREE = re.compile(r"\bfor free\b|\bfree to\b", re.IGNORECASE)
+_FREE = re.compile(r"\bfor free\b(?!\?)|\bfree to (?:a good|collect|whoever)", re.IGNORECASE)
 
 
 def asking_price(text: str, thing: str = "") -> Decimal | None:
     """None unless a price was said: a form must not be filled in with a guess."""
-    price = _likeliest(text, thing, at_least=2)
+    price = _likeliest(_outside(thing, text), at_least=2)
     return Decimal(0) if price is None and _FREE.search(text) else price
 
 
 def offered_amount(text: str, thing: str = "") -> Decimal | None:
     """An offer is about a number, so a bare one will do."""
-    return _likeliest(text, thing, at_least=0)
+    amounts = [a for a in _outside(thing, text) if not _THEIR_PRICE.search(a.before)]
+    return _likeliest(amounts, at_least=0)
 
 
-def _likeliest(text: str, thing: str, at_least: int) -> Decimal | None:
+def _outside(thing: str, text: str) -> list[Amount]:
+    """The amounts that are not part of the thing's name."""
     start = text.find(thing) if thing else -1
     # A model sometimes takes the amount into the name: "40 on the drill".
     lead = re.match(r"\S+ (?:on|for) the ", thing)
     name = range(start + (lead.end() if lead else 0), start + len(thing)) if start >= 0 else ()
-    scored = [
-        (_score(text, amount), amount.start, amount.value)
-        for amount in find_amounts(text)
-        if amount.certain or amount.start not in name
-    ]
-    score, _, value = max(scored, default=(-1, 0, None))
-    return value if score >= at_least else None
+    return [amount for amount in find_amounts(text) if amount.certain or amount.start not in name]
 
 
-def _score(text: str, amount: Amount) -> int:
-    before, after = text[: amount.start], text[amount.end :]
-    if _HISTORY.search(before) or _REFUSED.match(after):
+def _likeliest(amounts: list[Amount], at_least: int) -> Decimal | None:
+    best = max(amounts, key=_score, default=None)
+    return best.value if best and _score(best) >= at_least else None
+
+
+def _score(amount: Amount) -> int:
+    if _HISTORY.search(amount.before) or _REFUSED.match(amount.after):
         return -1
-    proposed = bool(_PROPOSED.search(before))
-    if amount.could_be_year and not proposed and amount.value % 50:
+    proposed, closes = bool(_PROPOSED.search(amount.before)), bool(_CLOSES.match(amount.after))
+    if amount.could_be_year and not proposed and not amount.looks_like_money:
         return -1
-    closes = bool(_CLOSES.match(after))
-    stands_apart = amount.value >= 20 or bool(re.search(r"[,:;.\-] ?$", before))
-    return 3 * amount.certain + proposed + closes + (stands_apart and (closes or proposed))
+    plain = 2 * (amount.looks_like_money or closes) if proposed else amount.looks_like_money
+    return 3 * amount.certain + proposed + plain + closes

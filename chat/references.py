@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from chat.actions import MAX_COMPARED
+from chat.amounts import find_amounts
 from chat.local.commands import listing_ref
 from chat.naming import best_named, holds_every_word
 from chat.pointers import Pointer, read_pointer
@@ -26,14 +27,17 @@ class Found:
     several_meant: bool = False
 
 
-def resolve(ref: str, screen: Screen, message: str) -> Found:
+def resolve(ref: str, screen: Screen, message: str, *, comparing: bool = False) -> Found:
     if (number := listing_ref(ref)) and (known := listings_by_id([number])):
         return Found(known)
     pointer = read_pointer(ref)
     shown, focus = listings_by_id(screen.shown), listings_by_id(screen.focus)
+    prices = {amount.value for amount in find_amounts(ref)}
+    if priced := [listing for listing in shown if listing.price in prices]:
+        return Found(priced)
     if pointer.name:
         return _by_name(pointer, shown, focus)
-    if pointer.places:
+    if pointer.places and not pointer.price:
         # Positions count the cards as they were shown, withdrawn ones included.
         picked = _at(pointer.places, screen.shown or screen.focus)
         return Found(listings_by_id(picked), several_meant=True)
@@ -41,7 +45,8 @@ def resolve(ref: str, screen: Screen, message: str) -> Found:
     if pointer.price:
         everything = search_listings(sort=pointer.price).ids(0, 1) if not several else []
         return Found(_by_price(pointer, several or listings_by_id(everything)))
-    if pointer.group:
+    # "I'll take them" may be one pair of headphones.
+    if pointer.group and (comparing or len(focus) != 1 or "both" in ref.lower()):
         return Found(several[:MAX_COMPARED], several_meant=True)
     if pointer.other:
         return Found([listing for listing in shown if listing not in focus])
@@ -57,10 +62,10 @@ def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Fo
         if listing.pk in results or holds_every_word(name, listing)
     ]
     found = listings_by_id(results)
-    if pointer.places:
-        return Found(_at(pointer.places, on_screen or found), name, several_meant=True)
     if pointer.price:
         return Found(_by_price(pointer, on_screen if len(on_screen) > 1 else found), name)
+    if pointer.places:
+        return Found(_at(pointer.places, on_screen or found), name, several_meant=True)
     if pointer.group:
         return Found((on_screen or found)[:MAX_COMPARED], name, several_meant=True)
     if pointer.other:
@@ -87,6 +92,6 @@ def _at(places: tuple[int, ...], items: Sequence[T]) -> list[T]:
 
 
 def _by_price(pointer: Pointer, listings: list[Listing]) -> list[Listing]:
-    prices = [listing.price for listing in listings]
-    wanted = (min if pointer.price == "price_asc" else max)(prices, default=None)
-    return [listing for listing in listings if listing.price == wanted]
+    prices = sorted({listing.price for listing in listings}, reverse=pointer.price == "price_desc")
+    wanted = _at(pointer.places or (0,), prices)
+    return [listing for listing in listings if listing.price in wanted]

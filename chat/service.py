@@ -35,17 +35,19 @@ def handle_chat(
     viewing: int | None = None,
     tiers: Sequence[str] = tuple(router.TIERS),
 ) -> Outcome:
-    """Answer one message. `viewing` is the listing whose page is open. Raises `limits.Refused`."""
+    """Answer one message, or raise `limits.Refused`. `viewing` is a listing just opened."""
     message = limits.checked_message(message)
     limits.count_visitor(visitor.pk)
     recent = list(visitor.turns.order_by("-id")[:HISTORY_TURNS])
-    screen = _screen(recent[0] if recent else None, viewing)
+    screen = _screen(recent[0] if recent else None)
+    if viewing:
+        screen = replace(screen, focus=(viewing,))
     history = tuple(Exchange(turn.message, turn.reply) for turn in reversed(recent))
     choice = router.choose(Question(message, get_look(visitor), screen, history), tiers)
-    return _act(Reply(visitor, message, screen), choice, message, viewing)
+    return _act(Reply(visitor, message, screen), choice, message)
 
 
-def handle_button(*, visitor: Visitor, button: str, viewing: int | None = None) -> Outcome:
+def handle_button(*, visitor: Visitor, button: str) -> Outcome:
     """Carry out the actions behind a button of an earlier reply. No model is asked again."""
     limits.count_visitor(visitor.pk)
     try:
@@ -57,22 +59,19 @@ def handle_button(*, visitor: Visitor, button: str, viewing: int | None = None) 
     choice = Choice(
         _TIER.validate_python(turn.tier), tuple(ACTIONS.validate_python(pressed["actions"]))
     )
-    reply = Reply(visitor, turn.message, _screen(turn, turn.viewing))
-    return _act(reply, choice, pressed["label"], viewing)
+    reply = Reply(visitor, turn.message, _screen(turn))
+    return _act(reply, choice, pressed["label"])
 
 
 def clear_chat(*, visitor: Visitor) -> None:
     visitor.turns.all().delete()
 
 
-def _screen(last: Turn | None, viewing: int | None) -> Screen:
-    """On a listing's page "it" is that listing, unless the chat has moved on since it opened."""
-    screen = _SCREEN.validate_python(last.screen) if last else Screen()
-    moved_on = last and last.viewing == viewing and (screen.focus or screen.shown)
-    return replace(screen, focus=(viewing,)) if viewing and not moved_on else screen
+def _screen(last: Turn | None) -> Screen:
+    return _SCREEN.validate_python(last.screen) if last else Screen()
 
 
-def _act(reply: Reply, choice: Choice, said: str, viewing: int | None) -> Outcome:
+def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
     if choice.tier == "keyword":
         reply.say(router.keyword_notice())
     perform(reply, choice)
@@ -86,6 +85,5 @@ def _act(reply: Reply, choice: Choice, said: str, viewing: int | None) -> Outcom
         compared=reply.compared,
         buttons=[button.stored() for button in reply.buttons],
         screen=_SCREEN.dump_python(reply.screen, mode="json"),
-        viewing=viewing,
     )
     return Outcome(turn, reply.cards, choice.usage, reply.go_to)

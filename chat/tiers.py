@@ -28,7 +28,7 @@ class Screen:
     shown: tuple[int, ...] = ()
     """The last list of cards, in order."""
     focus: tuple[int, ...] = ()
-    """The listings last talked about, or the one whose page is open."""
+    """The listings last talked about, or the one whose page was opened since."""
     search: Search | None = None
 
 

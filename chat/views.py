@@ -25,7 +25,7 @@ def say(request: HttpRequest) -> HttpResponse:
         limits.count_address(client_address(request))
         visitor = current_visitor(request)
         if button := request.POST.get("button"):
-            outcome = handle_button(visitor=visitor, button=button, viewing=viewing)
+            outcome = handle_button(visitor=visitor, button=button)
         else:
             message = request.POST.get("message", "")
             outcome = handle_chat(visitor=visitor, message=message, viewing=viewing)

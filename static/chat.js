@@ -10,6 +10,8 @@
   const toggle = chat.querySelector(".chat-toggle");
   const input = form.elements.message;
   const isSay = (event) => event.detail.requestConfig?.path === form.getAttribute("action");
+  // The first message on a listing's page may call it "it"; after that, the chat keeps track.
+  let justOpened = document.querySelector("[data-listing]")?.dataset.listing ?? "";
   let typed = "";
   let formInProgress = false;
 
@@ -46,7 +48,8 @@
   }
 
   chat.addEventListener("htmx:configRequest", (event) => {
-    event.detail.parameters.viewing = document.querySelector("[data-listing]")?.dataset.listing ?? "";
+    if (event.detail.verb !== "post") return;
+    event.detail.parameters.viewing = justOpened;
     // Signing in from another tab replaces the token that this page was given.
     const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
     if (token) event.detail.parameters.csrfmiddlewaretoken = token[1];
@@ -77,6 +80,7 @@
     const effects = log.querySelector("[data-chat-effects]");
     if (effects) {
       effects.remove();
+      if (typed) justOpened = "";
       scrollToLatest();
       return applyEffects(effects.dataset);
     }

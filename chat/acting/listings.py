@@ -60,8 +60,13 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
 
 
 def _check_out_each(reply: Reply, listings: Sequence[Listing]) -> Action:
-    reply.say("Each listing has a checkout of its own.")
     reply.show(listings)
+    mine = reply.visitor.user_id
+    listings = [each for each in listings if each.is_for_sale and each.seller_id != mine]
+    if not listings:
+        reply.say("You cannot buy any of these now.", as_asked=False)
+        return Nothing()
+    reply.say("Each listing has a checkout of its own.")
     for listing in listings:
         reply.buttons.append(Button(f"Buy {titled(listing)}", _checkout_url(listing)))
     return Checkout(listings=tuple(each.pk for each in listings), url=_checkout_url(listings[0]))
@@ -69,15 +74,20 @@ def _check_out_each(reply: Reply, listings: Sequence[Listing]) -> Action:
 
 def compare(reply: Reply, action: Compare) -> Action:
     refs, listings = action.refs or ("them",), list[Listing]()
-    for place, ref in enumerate(refs):
-        found = resolve(ref, reply.screen, reply.message)
+    resolved = [resolve(ref, reply.screen, reply.message, comparing=True) for ref in refs]
+    for place, found in enumerate(resolved):
         others = [listing for listing in found.listings if listing not in listings]
         if len(refs) == 1 and found.name and not found.several_meant:
             listings = _with_company(reply, others, found.name)
         elif found.listings and (found.several_meant or len(others) <= 1 or len(refs) == 1):
             listings += others
         else:
-            return _ask_which(reply, action, replace(found, listings=others), place)
+            # The question replaces the screen, so what is settled is kept by its L-ref.
+            pairs = zip(refs, resolved, strict=True)
+            kept = (_refs(f.listings[0])[0] if len(f.listings) == 1 else ref for ref, f in pairs)
+            return _ask_which(
+                reply, Compare(refs=tuple(kept)), replace(found, listings=others), place
+            )
     if len(listings) < 2:
         reply.say("Name two to four listings, and I will put them side by side.", as_asked=False)
         return Nothing()
@@ -97,7 +107,7 @@ def _compared(reply: Reply, listings: Sequence[Listing]) -> Action:
     ids = tuple(listing.pk for listing in listings)
     cheapest, runner_up, *_ = sorted(listings, key=lambda listing: listing.price)
     reply.say("Here they are, side by side.")
-    if saving := runner_up.price - cheapest.price:
+    if cheapest.is_for_sale and (saving := runner_up.price - cheapest.price):
         reply.say(f"{cheapest.title} costs least, by {format_price(saving)}.")
     reply.show(listings)
     reply.compared = list(ids)

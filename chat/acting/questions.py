@@ -7,12 +7,15 @@ from chat.pointers import read_pointer
 from chat.words import keywords
 from market.models import Listing
 from market.money import format_price
+from market.queries import policy_text
 from market.search import similarities
 
 CLOSE_ENOUGH = 0.33
 _LONGEST_QUOTE = 300
 _OPEN_ENDED = set(
-    keywords("about check describe description detail info information know open see view")
+    keywords(
+        "about check come describe include description detail info information know open see view"
+    )
 )
 
 
@@ -21,35 +24,37 @@ def _condition(listing: Listing) -> str | None:
     return f"Its condition is listed as “{grade}”." if grade else None
 
 
+def _pickup(listing: Listing) -> str:
+    return f"Pickup: {listing.pickup_place}." if listing.pickup_place else policy_text("delivery")
+
+
 _FIELDS: tuple[tuple[str, Callable[[Listing], str | None]], ...] = (
     (
-        r"price|costs?|asking|how much(?: is| are| for| does it go|\W*$)",
+        r"(?:price|costs?|asking|how much(?: is| are| for| does it go|\W*$))(?!.*(?:ship|deliver))",
         lambda listing: f"The price is {format_price(listing.price)}.",
     ),
     ("condition|what (?:shape|state)", _condition),
     (
-        "available|for sale|(?:been|it|already) sold|sold yet|in stock",
+        r"still (?:available|for sale)|(?:it|this|that) available|(?:been|it|already) sold|"
+        r"sold yet|in stock",
         lambda listing: "It is still for sale." if listing.is_for_sale else None,
     ),
-    (
-        "where|located|location|pick ?up|collect",
-        lambda listing: f"Pickup: {listing.pickup_place}." if listing.pickup_place else None,
-    ),
-    ("who", lambda listing: f"The seller is {listing.seller.get_username()}."),
+    (r"where is|located|location|pick(?: it)? ?up|collect|ship\w*|deliver\w*", _pickup),
+    (r"who(?:\W?s| is)? (?:selling|sells|the seller)", lambda it: f"The seller is {it.seller}."),
 )
 
 
 def answer(message: str, listing: Listing) -> tuple[str, bool]:
     """What the listing says to this message, and whether that settles it."""
     whole = f"The seller writes: {_quoted(listing.description)}" if listing.description else ""
-    facts = (fact(listing) for cue, fact in _FIELDS if re.search(rf"\b(?:{cue})", message, re.I))
+    facts = (fact(listing) for cue, fact in _FIELDS if re.search(rf"\b(?:{cue})\b", message, re.I))
     if known := " ".join(filter(None, facts)):
         return f"{known} {whole}".strip(), True
     asked = set(keywords(read_pointer(message).name)) - set(keywords(listing.title)) - _OPEN_ENDED
-    if not asked or re.search(r"\b(?:tell me|more|details?|info|show)\b", message, re.I):
+    if not asked or re.search(r"\b(?:about|show me|details|info)\b", message, re.I):
         return whole or "The seller has not described it.", bool(whole)
     if passage := _passage(message, asked, listing.description):
-        return f"The listing says: {_quoted(passage)}", True
+        return f"The listing says: {_quoted(passage)}", asked <= set(keywords(passage))
     return f"I can't tell that from the listing. {whole}".strip(), False
 
 

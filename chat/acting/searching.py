@@ -29,7 +29,7 @@ def search(reply: Reply, asked: Search) -> Action:
         if action.query:
             watching = Watch(query=action.query, max_price=action.max_price)
             reply.buttons.append(Button("Watch for it", actions=(watching,)))
-        reply.screen = Screen(search=action)
+        reply.screen = Screen(tuple(card.pk for card in reply.cards), search=action)
         return action.model_copy(update={"url": url})
     count = max(results.count, len(listings))
     reply.say(f"I found {count} listing{'s' * (count != 1)}{wanted}.")
@@ -41,8 +41,8 @@ def search(reply: Reply, asked: Search) -> Action:
     # "It" is the first card when that is the one that was asked for.
     named = holds_every_word(action.query, listings[0]) and best_named(action.query, listings)
     singled_out = action.sort or named == listings[:1]
-    shown = tuple(listing.pk for listing in listings)
-    reply.screen = Screen(shown, shown[:1] if singled_out else (), action)
+    focus = (listings[0].pk,) if singled_out and reply.cards == listings else ()
+    reply.screen = Screen(tuple(card.pk for card in reply.cards), focus, action)
     return action.model_copy(update={"url": url})
 
 

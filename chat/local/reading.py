@@ -6,8 +6,9 @@ from typing import Any
 
 from chat import actions
 from chat.actions import ACTIONS, Action
+from chat.amounts import find_amounts
 from chat.budget import read_budget, read_sort, without_budget
-from chat.local.commands import VERBS, Command
+from chat.local.commands import POINTERS, VERBS, Command
 from chat.prices import asking_price, offered_amount
 from chat.words import search_words
 
@@ -65,21 +66,20 @@ def _query_fields(verb: str, words: str, text: str) -> dict[str, Any]:
 
 def exact_phrase(span: str, message: str) -> str:
     """Quotation marks say where a phrase ends better than a model can."""
+    pairs = (rf"(?<!\w){left}(?=\S)(.+?)(?<=\S){right}(?!\w)" for left, right in _QUOTES.items())
+    quotes = [quote for pair in pairs for quote in re.finditer(pair, message)]
+    if any(quote[1] == span for quote in quotes):
+        return span
     start = message.rfind(span)
-    end = start + len(span)
-    for opening, closing in _QUOTES.items():
-        pair = rf"(?<!\w){opening}(?=\S)(.+?)(?<=\S){closing}(?!\w)"
-        for quoted in re.finditer(pair, message):
-            if quoted.start() <= start and end <= quoted.end():
-                return quoted[1]
-    return span
+    around = (q[1] for q in quotes if q.start() <= start and start + len(span) <= q.end())
+    return next(around, span)
 
 
 def _clauses(commands: list[Command], message: str) -> dict[Command, str]:
     """The part of the message in which each command should look for its money."""
     for verb, arguments in commands:
-        if verb in _SLOTS:
-            message = message.replace(arguments[0], " ")
+        if verb in (*_SLOTS, "buy", "show", "ask") and arguments[0] not in POINTERS:
+            message = message.replace(arguments[0], " ", 1)
     priced = [command for command in commands if command.verb in _ABOUT_MONEY]
     clauses, start = dict.fromkeys(priced, message), 0
     for command, following in pairwise(priced):
@@ -87,7 +87,10 @@ def _clauses(commands: list[Command], message: str) -> dict[Command, str]:
         there = _position(following, message, here + 1) or len(message)
         if joints := list(_JOINT.finditer(message, here, there)):
             cut = joints[-1].start()
-            clauses[command], clauses[following], start = message[start:cut], message[cut:], cut
+            own, rest = message[start:cut], message[cut:]
+            # "A bike and a helmet under 50": one budget, said once.
+            shares = command.verb == following.verb == "search" and not find_amounts(own)
+            clauses[command], clauses[following], start = own + rest * shares, rest, cut
     return clauses
 
 

@@ -99,8 +99,8 @@ def test_it_is_the_listing_whose_page_is_open_until_the_chat_moves_on(talk):
     page = Listing.objects.get(sku="tent").pk
     talk("show drill")
     assert talk("show it", viewing=page).named == ["tent"]
-    talk("show hose", viewing=page)
-    assert talk("buy it", viewing=page).named == ["hose"]
+    talk("show hose")
+    assert talk("buy it").named == ["hose"]
 
 
 def test_a_withdrawn_card_does_not_shift_the_others(talk):
@@ -133,3 +133,26 @@ def test_buying_both_gives_a_checkout_for_each(talk):
 def test_a_hash_number_is_a_position(talk):
     cards = talk("search garden").cards
     assert talk("buy #2").named == [cards[1]]
+
+
+def test_them_may_be_one_listing(talk):
+    talk("search electronics")
+    talk("show headphones")
+    assert talk("buy them").named == ["headphones"]
+
+
+def test_positions_run_over_all_the_cards_of_a_reply(talk):
+    cards = talk("search bike\nsearch canoe\nsearch tent").cards
+    assert talk("show first").named + talk("show last").named == [cards[0], "tent"]
+
+
+def test_a_question_in_a_comparison_keeps_the_other_listing(talk):
+    talk("show desk")
+    asked = talk("compare it | cordless")
+    assert talk.press(asked, "Cordless drill").named == ["desk", "drill"]
+
+
+def test_a_card_is_named_by_its_price_or_its_rank_in_price(talk):
+    talk("search bikes")
+    assert talk("show $45 one").named == ["kids-bike"]
+    assert talk("show second cheapest").named == ["city-bike"]

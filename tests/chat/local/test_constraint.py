@@ -76,6 +76,7 @@ def test_parse_refuses_what_is_not_a_command(text):
     ("span", "message", "phrase"),
     [
         ("Odds", 'call it "Odds, Ends!" please', "Odds, Ends!"),
+        ("Shop", 'logo "Shop" and headline "My Shop"', "Shop"),
         ("“Odds”", "call it “Odds”", "Odds"),
         ("Ann's", "call it 'Ann's shop'", "Ann's shop"),
         ("Ann's and Bo's", "let's call it Ann's and Bo's", "Ann's and Bo's"),
