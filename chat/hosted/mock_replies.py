@@ -7,13 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from chat.amounts import find_amounts
-from chat.budget import read_budget, read_sort
-from chat.words import FILLER, words
+from chat.budget import read_budget, read_sort, without_budget
+from chat.words import search_words
 
 MODEL = "mock"
-_NOT_A_PRODUCT = """about above around below between buy cheap cheapest find from least less max
-most newest over search than under up"""
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,4 @@ def as_search(prompt: str) -> MockReply:
 
 
 def _query(message: str) -> str:
-    for amount in reversed(find_amounts(message)):
-        message = message[: amount.start] + message[amount.end :]
-    ignored = FILLER.union(_NOT_A_PRODUCT.split())
-    return " ".join(word for word in words(message) if word not in ignored)[:100]
+    return " ".join(search_words(without_budget(message, read_budget(message))))[:100]
