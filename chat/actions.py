@@ -144,15 +144,16 @@ def public_fields(action: Action) -> dict[str, Any]:
     return action.model_dump(mode="json", exclude={"refs", "refine"})
 
 
-def with_one_theme(actions: Iterable[Action]) -> tuple[Action, ...]:
-    """Join every theme action into the first, since together they describe one look."""
-    joined: list[Action] = []
+def joined(actions: Iterable[Action]) -> tuple[Action, ...]:
+    """Themes together describe one look, and checkouts one purchase, so each kind becomes one."""
+    result: list[Action] = []
     for action in actions:
-        earlier = next((i for i, other in enumerate(joined) if isinstance(other, Theme)), None)
-        if isinstance(action, Theme) and earlier is not None:
-            joined[earlier] = joined[earlier].model_copy(
-                update=action.model_dump(exclude_none=True)
-            )
+        at = next((i for i, other in enumerate(result) if other.type == action.type), None)
+        earlier = None if at is None else result[at]
+        if at is not None and isinstance(earlier, Theme):
+            result[at] = earlier.model_copy(update=action.model_dump(exclude_none=True))
+        elif at is not None and isinstance(earlier, Checkout) and isinstance(action, Checkout):
+            result[at] = Checkout(refs=earlier.refs + action.refs)
         else:
-            joined.append(action)
-    return tuple(joined)
+            result.append(action)
+    return tuple(result)

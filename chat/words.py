@@ -15,8 +15,8 @@ that the their them then there these they thing things this those to too u up us
 what whats when where which who will with would you your
 """
 FILLER = frozenset(_FILLER.split())
-_SHOPPING = """above anybody around below between budget buy buying cheap cheaper cheapest find good less
-max new old over purchase sale search see sell selling under used"""
+_SHOPPING = """above anybody around below between budget buy buying cheap cheaper cheapest find
+good less max new old over purchase sale search see sell selling under used"""
 NOT_IN_A_NAME = FILLER | set(_SHOPPING.split())
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 

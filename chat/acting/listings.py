@@ -25,6 +25,16 @@ from market.money import format_price
 OneListing = Show | Checkout | Offer | Message
 
 
+def check_out(reply: Reply, action: Checkout) -> Action:
+    if len(action.refs) < 2:
+        return act_on_one(reply, action)
+    resolved = [resolve(ref, reply.screen, reply.message) for ref in action.refs]
+    for place, found in enumerate(resolved):
+        if len(found.listings) != 1:
+            return _ask_which(reply, Checkout(refs=_settled(action.refs, resolved)), found, place)
+    return _check_out_each(reply, list(dict.fromkeys(found.listings[0] for found in resolved)))
+
+
 def act_on_one(reply: Reply, action: OneListing) -> Action:
     found = resolve(action.refs[0] if action.refs else "it", reply.screen, reply.message)
     if len(found.listings) != 1:
@@ -82,12 +92,8 @@ def compare(reply: Reply, action: Compare) -> Action:
         elif found.listings and (found.several_meant or len(others) <= 1 or len(refs) == 1):
             listings += others
         else:
-            # The question replaces the screen, so what is settled is kept by its L-ref.
-            pairs = zip(refs, resolved, strict=True)
-            kept = (_refs(f.listings[0])[0] if len(f.listings) == 1 else ref for ref, f in pairs)
-            return _ask_which(
-                reply, Compare(refs=tuple(kept)), replace(found, listings=others), place
-            )
+            unclear = replace(found, listings=others)
+            return _ask_which(reply, Compare(refs=_settled(refs, resolved)), unclear, place)
     if len(listings) < 2:
         reply.say("Name two to four listings, and I will put them side by side.", as_asked=False)
         return Nothing()
@@ -152,6 +158,12 @@ def _not_yet(action: Offer | Message, listing: Listing) -> str:
 
 def _checkout_url(listing: Listing) -> str:
     return reverse("market:checkout", args=[listing.pk])
+
+
+def _settled(refs: Sequence[str], resolved: Sequence[Found]) -> tuple[str, ...]:
+    """A question replaces the screen, so what is already clear is kept by its L-ref."""
+    pairs = zip(refs, resolved, strict=True)
+    return tuple(_refs(f.listings[0])[0] if len(f.listings) == 1 else ref for ref, f in pairs)
 
 
 def _refs(listing: Listing) -> tuple[str]:

@@ -52,7 +52,9 @@ def _perform_one(reply: Reply, action: Action) -> Action:
             return searching.search(reply, action)
         case actions.Watch():
             return searching.watch(reply, action)
-        case actions.Show() | actions.Checkout() | actions.Offer() | actions.Message():
+        case actions.Checkout():
+            return listings.check_out(reply, action)
+        case actions.Show() | actions.Offer() | actions.Message():
             return listings.act_on_one(reply, action)
         case actions.Compare():
             return listings.compare(reply, action)

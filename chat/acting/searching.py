@@ -1,12 +1,15 @@
 """Search and watch."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
 from chat.acting.reply import Button, Reply, page_url, titled
 from chat.actions import Action, Search, Watch
+from chat.budget import Budget, without_budget
 from chat.naming import best_named, holds_every_word
 from chat.tiers import Screen
+from chat.words import keywords
 from market.money import format_price
 from market.queries import listings_by_id
 from market.search import search_listings
@@ -21,6 +24,10 @@ def search(reply: Reply, asked: Search) -> Action:
         action = action.model_copy(update={"min_price": None})
     limits = action.model_dump(include={"min_price", "max_price", "sort"})
     results = search_listings(query=action.query, **limits)
+    if not results.count and (need := _own_words(reply.message, asked)):
+        found = search_listings(query=need, **limits)
+        if found.count:
+            action, results = action.model_copy(update={"query": need}), found
     listings = listings_by_id(results.ids(0, MAX_CARDS))
     url = page_url("market:browse", q=action.query, **limits)
     wanted = described(action.query, action.min_price, action.max_price)
@@ -69,6 +76,16 @@ def described(query: str, low: Decimal | None, high: Decimal | None) -> str:
     if high is not None:
         return f"{text} at {format_price(high)} or less"
     return text if low is None else f"{text} at {format_price(low)} or more"
+
+
+def _own_words(message: str, action: Search) -> str:
+    """A model guesses a product for a need. When that is not stocked, the need is searched for."""
+    guessed = keywords(action.query)[-1:] and keywords(action.query)[-1] not in keywords(message)
+    stated = re.search(r"\b(?:some|any)(?:thing|where) (?:to|for|that)\b[^,;.?!]+", message, re.I)
+    if action.refine or not (stated or guessed):
+        return ""
+    text = stated[0] if stated else message
+    return without_budget(text, Budget(action.min_price, action.max_price)).lower()
 
 
 def _refined(action: Search, last: Search | None) -> Search:

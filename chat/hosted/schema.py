@@ -17,7 +17,7 @@ from chat.actions import (
     Slot,
     Sort,
     Topic,
-    with_one_theme,
+    joined,
 )
 from chat.words import one_line
 
@@ -106,7 +106,7 @@ def parse_reply(text: str) -> Reply:
     except ValidationError as error:
         path = ".".join(str(step) for step in error.errors()[0]["loc"][1:])
         raise ValueError(f"the reply has no valid {path}") from None
-    distinct = dict.fromkeys(with_one_theme(actions))
+    distinct = dict.fromkeys(joined(actions))
     wanted = [_in_cents(each) for each in distinct if not isinstance(each, Nothing)]
     remark = data.get("remark")
     return Reply(

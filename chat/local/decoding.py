@@ -32,14 +32,13 @@ class Decoder:
     deadline: float
     drafting: bool
 
-    def openings(self, logits: Logits) -> list[tuple[int, float]]:
-        """The two likeliest first tokens that begin different verbs, with their probabilities."""
+    def openings(self, logits: Logits) -> tuple[int, int, float]:
+        """The two likeliest tokens that begin different verbs, and the first one's probability."""
         pieces = self.llama.vocabulary.pieces
         allowed = self._allowed(logits, self.constraint.start)
         best = next(allowed)
         other = next((t for t in allowed if pieces[t].strip() != pieces[best].strip()), best)
-        total = float(np.exp(logits - logits[best]).sum())
-        return [(t, float(np.exp(logits[t] - logits[best])) / total) for t in (best, other)]
+        return best, other, 1 / float(np.exp(logits - logits[best]).sum())
 
     def write(self, token: int) -> tuple[str, int]:
         """The commands that begin with this token, and how many tokens they took."""

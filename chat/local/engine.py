@@ -22,9 +22,10 @@ T = TypeVar("T")
 PRIMING_CHUNK = 16
 MAX_WAITING = 16
 MAX_TURN_TOKENS = 640
-UNSURE_BELOW = 0.5
-RIVAL_ABOVE = 0.25
-"""A visitor is asked to pick when the likeliest verb is below one bound and the next above this."""
+UNSURE_BELOW = 0.65
+HARMLESS_UNSURE_BELOW = 0.4
+"""A wrong search costs a visitor less than a question would; a wrong restyle or form does not."""
+_HARMLESS = ("search", "refine", "answer", "none")
 _CONTEXT = 2 * MAX_PROMPT_TOKENS + MAX_TURN_TOKENS + MAX_COMPLETION_TOKENS + MAX_OUTPUTS + 48
 _LIVE, _NEXT, _VISITOR, _FIRST_OPENING = range(4)
 
@@ -135,10 +136,11 @@ class Engine:
                 (logits,) = llama.read(_VISITOR, base + start, turn[start : start + BATCH], 1)
             end = base + len(turn)
             decoder = Decoder(llama, _VISITOR, end, message, constraint, deadline, self._drafting)
-            (best, confidence), (second, chance) = decoder.openings(logits)
+            best, second, confidence = decoder.openings(logits)
             text, written = decoder.write(best)
             # Only an adapter's probabilities mean much, and only its verbs are single tokens.
-            unsure = self._adapted and confidence < UNSURE_BELOW and chance > RIVAL_ABOVE
+            bound = HARMLESS_UNSURE_BELOW if text.split()[0] in _HARMLESS else UNSURE_BELOW
+            unsure = self._adapted and confidence < bound
             rival, extra = decoder.write(second) if unsure and llama.can_rewind else ("", 0)
         finally:
             llama.forget(_VISITOR)

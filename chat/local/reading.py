@@ -7,7 +7,7 @@ from typing import Any
 from chat import actions
 from chat.actions import ACTIONS, Action
 from chat.amounts import find_amounts
-from chat.budget import read_budget, read_sort, without_budget
+from chat.budget import Budget, read_budget, read_sort, without_budget
 from chat.local.commands import POINTERS, VERBS, Command
 from chat.prices import asking_price, offered_amount
 from chat.words import search_words
@@ -18,6 +18,7 @@ _LISTING_TYPES = {"show": "show", "buy": "checkout", "ask": "message", "compare"
 _FIELDS = {"hide": "section", "unhide": "section", "answer": "topic", "open": "page"}
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "`": "`"}
 _JOINT = re.compile(r"[,;.?!] |\b(?:and|then|also|plus|but)\b(?! ?[$€£]?[0-9])", re.IGNORECASE)
+_ORNAMENT = re.compile(r" ?\([^()]*\)| ?[^\w\s.,?!;\"'”’»]+")
 _CHEAPER = re.compile(r"\b(?:cheaper|less expensive|too (?:expensive|pricey|much))\b", re.I)
 
 
@@ -25,7 +26,7 @@ def to_actions(commands: list[Command], message: str) -> tuple[Action, ...]:
     commands = list(dict.fromkeys(commands))
     clauses = _clauses(commands, message)
     fields = [_fields(command, clauses.get(command, message)) for command in commands]
-    return actions.with_one_theme(ACTIONS.validate_python(fields))
+    return actions.joined(ACTIONS.validate_python(fields))
 
 
 def _fields(command: Command, text: str) -> dict[str, Any]:
@@ -47,13 +48,24 @@ def _fields(command: Command, text: str) -> dict[str, Any]:
         return {"type": "theme", "mode": verb}
     if verb in ("larger", "smaller"):
         return {"type": "theme", "text_size": verb}
-    if verb in ("background", "accent", "gradient"):
-        return {"type": "theme", verb: arguments if verb == "gradient" else first}
+    if verb in ("background", "accent"):
+        return {"type": "theme", verb: first}
+    if verb == "gradient":
+        return {"type": "theme", verb: sorted(arguments, key=lambda colour: _order(colour, text))}
     return {"type": verb}
+
+
+def _order(colour: str, message: str) -> int:
+    """A gradient runs in the order that its colours were said."""
+    return message.find(colour) if colour in message else len(message)
 
 
 def _query_fields(verb: str, words: str, text: str) -> dict[str, Any]:
     budget, sort = read_budget(text), read_sort(text)
+    if verb == "refine" and not words and budget == Budget():
+        # With results on the screen and no new words, a lone sum can only be the new limit.
+        sums = [amount.value for amount in find_amounts(text) if amount.looks_like_money]
+        budget = Budget(high=sums[-1] if sums else None)
     query = without_budget(words, budget)
     fields = {"query": query if search_words(query) else "", "max_price": budget.high}
     if verb == "watch":
@@ -72,7 +84,9 @@ def exact_phrase(span: str, message: str) -> str:
         return span
     start = message.rfind(span)
     around = (q[1] for q in quotes if q.start() <= start and start + len(span) <= q.end())
-    return next(around, span)
+    # A model tends to stop short of the brackets or emoji that end an unquoted phrase.
+    rest = message[start + len(span) :] if start > 0 else ""
+    return next(around, span + rest * bool(_ORNAMENT.fullmatch(rest)))
 
 
 def _clauses(commands: list[Command], message: str) -> dict[Command, str]:

@@ -11,7 +11,7 @@ from market.search.candidates import Candidate, Evidence
 from market.search.goods import Kinds, goods
 from market.search.grammar import VAGUE_NOUNS
 from market.search.query import Query
-from market.search.verdict import FOR_CHILDREN, TITLE_WORDS, Verdict, score
+from market.search.verdict import DESCRIPTION_WORDS, FOR_CHILDREN, TITLE_WORDS, Verdict, score
 
 # Thresholds on cosine similarity.
 UNNAMED_THING = 0.50
@@ -59,7 +59,10 @@ def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
     for candidate in matches:
         scores = verdict.matches if candidate.pk in best else verdict.related
         is_named = not query.kinds.isdisjoint(candidate.title.belongs_to)
-        scores[candidate.pk] = 1 + TITLE_WORDS * is_named + score(query, evidence, candidate)
+        # Where the seller filed it under the department asked for, it belongs there most.
+        is_filed = is_topic and query.name == candidate.category.words
+        bonus = TITLE_WORDS * is_named + DESCRIPTION_WORDS * is_filed
+        scores[candidate.pk] = 1 + bonus + score(query, evidence, candidate)
     return verdict
 
 

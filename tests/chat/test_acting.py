@@ -121,3 +121,27 @@ def test_money_and_pronouns_are_not_searched_for(talk):
     assert talk("search 20 dollar", "anything for $20").action["query"] == ""
     talk("search canoe")
     assert talk("watch it").action["query"] == "canoe"
+
+
+def test_a_guessed_product_that_is_not_stocked_gives_way_to_the_need(talk):
+    assert talk("search sprinkler", "something to water the lawn with").cards[0] == "hose"
+    assert talk("search refrigerator", "got a fridge?").cards == []
+    assert talk("search bike", "something to ride under $10").cards == []
+
+
+def test_a_lone_sum_in_a_follow_up_is_the_new_limit(talk):
+    talk("search mixer", "mixer under 100")
+    assert talk("refine", "fine, make that two fifty").cards == ["mixer"]
+
+
+def test_a_gradient_runs_in_the_order_said(talk):
+    assert talk("gradient gold | navy", "navy into gold").action["gradient"] == ["navy", "gold"]
+
+
+def test_two_purchases_are_one_checkout_action(talk):
+    asked = talk("buy tent\nbuy cordless")
+    assert talk.press(asked, "Cordless drill").named == ["tent", "drill"]
+
+
+def test_a_department_shows_what_is_filed_under_it_first(talk):
+    assert set(talk("search music stuff").cards[:3]) == {"guitar", "keyboard-piano", "turntable"}

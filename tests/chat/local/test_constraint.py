@@ -77,6 +77,9 @@ def test_parse_refuses_what_is_not_a_command(text):
     [
         ("Odds", 'call it "Odds, Ends!" please', "Odds, Ends!"),
         ("Shop", 'logo "Shop" and headline "My Shop"', "Shop"),
+        ("Odds", "call it Odds (and ends)", "Odds (and ends)"),
+        ("Odds", "call it Odds ☂", "Odds ☂"),
+        ("Odds", "call it Odds, please", "Odds"),
         ("“Odds”", "call it “Odds”", "Odds"),
         ("Ann's", "call it 'Ann's shop'", "Ann's shop"),
         ("Ann's and Bo's", "let's call it Ann's and Bo's", "Ann's and Bo's"),
