@@ -1,5 +1,7 @@
 """What the router gives a tier, and what it gets back."""
 
+import math
+import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -13,6 +15,11 @@ Tier = Literal["hosted", "local", "keyword"]
 
 class TierUnavailable(Exception):
     """This tier cannot answer this message now; the next one should."""
+
+    def __init__(self, reason: str, cause: str = "error") -> None:
+        super().__init__(reason)
+        self.cause = cause
+        """One word for the operator's charts, such as off, parked, busy or timeout."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,14 @@ class Question:
     screen: Screen = field(default_factory=Screen)
     history: tuple[Exchange, ...] = ()
     """Oldest first. Only the hosted tier reads it."""
+    visitor: int | None = None
+    address: str = ""
+    deadline: float = math.inf
+    """By `time.monotonic`: when the whole message must be answered, by whichever tier."""
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
 
 
 @dataclass(frozen=True)
@@ -58,3 +73,8 @@ class Choice:
     """A sentence of the model's own."""
     rival: tuple[Action, ...] = ()
     """A second reading, given only when the model is unsure: the visitor is asked to pick."""
+    passed: tuple[tuple[str, str], ...] = ()
+    """The tiers that were tried first, each with the cause of its `TierUnavailable`."""
+    queue_seconds: float | None = None
+    miss: str = ""
+    """Why the local model had to read part of the shared prompt again; empty when it did not."""

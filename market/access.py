@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.models import Listing, Order
-from market.queries import for_cards, listings_of, orders_of
+from market.models import Listing
+from market.queries import for_cards, listings_of
 
 
 def signed_in_user(request: HttpRequest) -> User:
@@ -17,7 +17,7 @@ def signed_in_user(request: HttpRequest) -> User:
 
 
 def visible_listing(request: HttpRequest, pk: int) -> Listing:
-    visible = ~Q(status=Listing.Status.WITHDRAWN)
+    visible = Q(status__in=Listing.PUBLIC)
     if request.user.is_authenticated:
         visible |= Q(seller=request.user)
     return get_object_or_404(for_cards(Listing.objects.filter(visible)), pk=pk)
@@ -25,13 +25,3 @@ def visible_listing(request: HttpRequest, pk: int) -> Listing:
 
 def own_listing(request: HttpRequest, pk: int) -> Listing:
     return get_object_or_404(listings_of(signed_in_user(request)), pk=pk)
-
-
-def own_order(request: HttpRequest, pk: int) -> Order:
-    return get_object_or_404(orders_of(signed_in_user(request)), pk=pk)
-
-
-def own_open_order(request: HttpRequest, listing: Listing) -> Order | None:
-    if not request.user.is_authenticated or listing.status != Listing.Status.RESERVED:
-        return None
-    return orders_of(request.user).filter(listing=listing, status=Order.Status.RESERVED).first()

@@ -8,9 +8,8 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from market.errors import Refused
-from market.models import Category, Listing, Order, Photo, Policy
+from market.models import Category, Listing, Photo
 from market.services.listings import MOVES, move_listing
-from market.services.orders import TRANSITIONS, Role, advance_order
 
 
 class PhotoInline(admin.TabularInline[Photo, Listing]):
@@ -68,46 +67,6 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
         self.message_user(request, f"{MOVES[name].target.label}: {done}.")
 
 
-@admin.register(Order)
-class OrderAdmin(admin.ModelAdmin[Order]):
-    list_display = ("id", "title", "price", "status", "buyer", "listing__seller", "created_at")
-    list_filter = ("status",)
-    list_select_related = ("buyer", "listing__seller")
-    search_fields = ("title", "buyer__username", "listing__seller__username")
-    readonly_fields = tuple(field.name for field in Order._meta.fields)
-    actions = ("cancel", "collect")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
-        # Deleting an open order would leave its listing reserved for ever.
-        return not (obj and obj.is_open) and super().has_delete_permission(request, obj)
-
-    def save_model(
-        self, request: HttpRequest, obj: Order, form: ModelForm[Order], change: bool
-    ) -> None:
-        """Nothing on the form is editable, and a save could undo a transition just made."""
-
-    @admin.action(description="Cancel selected orders", permissions=["change"])
-    def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._advance(request, orders, "cancel")
-
-    @admin.action(description="Mark selected orders collected", permissions=["change"])
-    def collect(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._advance(request, orders, "collect")
-
-    def _advance(self, request: HttpRequest, orders: QuerySet[Order], name: str) -> None:
-        done = 0
-        for order in orders:
-            try:
-                advance_order(order=order, transition=TRANSITIONS[name], role=Role.OPERATOR)
-                done += 1
-            except Refused as refusal:
-                self.message_user(request, f"{order}: {refusal}", messages.WARNING)
-        self.message_user(request, f"{TRANSITIONS[name].target.label}: {done}.")
-
-
 @admin.register(Category)
 class CategoryAdmin(admin.ModelAdmin[Category]):
     """The search index and the chat's prompt notice a change by its listings' `updated_at`."""
@@ -128,8 +87,3 @@ class CategoryAdmin(admin.ModelAdmin[Category]):
         listings = Listing.objects.filter(category__in=queryset)
         listings.update(category=None, updated_at=timezone.now())
         queryset.delete()
-
-
-@admin.register(Policy)
-class PolicyAdmin(admin.ModelAdmin[Policy]):
-    list_display = ("topic", "text")

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from market.look import DEFAULT_TEXT, get_look, stylesheet_url
-from market.queries import open_sales_count
+from market.trade.queries import open_sales_count
 from market.visitors import existing_visitor
 
 

@@ -66,14 +66,6 @@ class ListingForm(forms.Form):
         return Details(**self.cleaned_data)
 
 
-class NoteForm(forms.Form):
-    note = ParagraphsField(max_length=1000, required=False, label="Your note")
-
-
-class CheckoutForm(NoteForm):
-    price = MoneyField(widget=forms.HiddenInput)
-
-
 class BrowseForm(forms.Form):
     q = LineField(max_length=200, required=False, label="Search")
     category = LineField(max_length=60, required=False)

@@ -43,10 +43,15 @@ class Category(models.Model):
 
 class Listing(models.Model):
     class Status(models.TextChoices):
+        DRAFT = "draft", "Draft"
         ACTIVE = "active", "For sale"
         RESERVED = "reserved", "Reserved"
         SOLD = "sold", "Sold"
         WITHDRAWN = "withdrawn", "Withdrawn"
+        REMOVED = "removed", "Removed by a moderator"
+
+    PUBLIC = (Status.ACTIVE, Status.RESERVED, Status.SOLD)
+    """In any other status, a listing is seen only by its seller."""
 
     class Condition(models.TextChoices):
         NEW = "new", "New"
@@ -65,6 +70,10 @@ class Listing(models.Model):
     )
     condition = models.CharField(max_length=12, choices=Condition, blank=True)
     pickup_place = models.CharField(max_length=120, blank=True)
+    shipping_price = models.DecimalField(
+        max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    """None when the seller does not ship it."""
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True, db_index=True)
@@ -124,60 +133,3 @@ class Photo(models.Model):
     @property
     def thumbnail_url(self) -> str:
         return reverse("market:photo", args=[self.thumbnail.name])
-
-
-class Order(models.Model):
-    """A reservation, paid at pickup. It keeps the title and price that the buyer agreed to."""
-
-    class Status(models.TextChoices):
-        RESERVED = "reserved", "Awaiting pickup"
-        COLLECTED = "collected", "Collected"
-        CANCELLED = "cancelled", "Cancelled"
-
-    listing = models.ForeignKey(Listing, models.PROTECT, related_name="orders")
-    buyer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="orders")
-    title = models.CharField(max_length=120)
-    price = models.DecimalField(max_digits=10, decimal_places=2)
-    status = models.CharField(max_length=12, choices=Status, default=Status.RESERVED)
-    buyer_note = models.TextField(max_length=1000, blank=True)
-    seller_note = models.TextField(max_length=1000, blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-    closed_at = models.DateTimeField(null=True, blank=True)
-    closed_by = models.CharField(max_length=12, blank=True)
-
-    class Meta:
-        constraints: ClassVar = [
-            models.UniqueConstraint(
-                fields=("listing",), condition=Q(status="reserved"), name="order_one_open"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"Order {self.pk}: {self.title}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("market:order", args=[self.pk])
-
-    @property
-    def is_open(self) -> bool:
-        return self.status == self.Status.RESERVED
-
-
-class Policy(models.Model):
-    """The operator's own words on a topic, in place of the default."""
-
-    class Topic(models.TextChoices):
-        PAYMENT = "payment", "Payment"
-        DELIVERY = "delivery", "Pickup and delivery"
-        RETURNS = "returns", "Returns"
-        FEES = "fees", "Fees"
-        HELP = "help", "Getting around"
-
-    topic = models.CharField(max_length=12, choices=Topic, unique=True)
-    text = models.TextField(max_length=2000)
-
-    class Meta:
-        verbose_name_plural = "policies"
-
-    def __str__(self) -> str:
-        return self.get_topic_display()

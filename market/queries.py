@@ -5,29 +5,9 @@ from collections.abc import Iterable
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from market.models import Category, Listing, Order, Photo, Policy, Visitor
+from market.models import Category, Listing, Photo, Visitor
 
 MAX_ID = 2**63 - 1
-
-DEFAULT_POLICIES = {
-    "payment": (
-        "You pay the seller when you pick the item up, in whichever way the two of you agree. "
-        "Nothing is charged on this site."
-    ),
-    "delivery": (
-        "Items are picked up in person. After you reserve one, you and the seller agree a time "
-        "and place on the order's page."
-    ),
-    "returns": (
-        "Look the item over before you pay. You can cancel an order at any time before pickup; "
-        "after that, a return is between you and the seller."
-    ),
-    "fees": "There are no fees, for buyers or for sellers.",
-    "help": (
-        "Tell the chat what you are looking for, what you want to sell, or how you would like "
-        "the page to look. Nothing is bought or published until you confirm it."
-    ),
-}
 
 
 def for_sale() -> QuerySet[Listing]:
@@ -39,9 +19,9 @@ def for_cards(listings: QuerySet[Listing]) -> QuerySet[Listing]:
 
 
 def listings_by_id(ids: Iterable[int]) -> list[Listing]:
-    """The listings in the order asked for, without those withdrawn or unknown."""
+    """The listings in the order asked for, without those hidden or unknown."""
     wanted = [pk for pk in ids if 0 < pk <= MAX_ID]
-    found = for_cards(Listing.objects.exclude(status=Listing.Status.WITHDRAWN)).in_bulk(wanted)
+    found = for_cards(Listing.objects.filter(status__in=Listing.PUBLIC)).in_bulk(wanted)
     return [found[pk] for pk in wanted if pk in found]
 
 
@@ -79,21 +59,3 @@ def usable_photos(
     wanted = [pk for pk in dict.fromkeys(ids) if 0 < pk <= MAX_ID]
     found = Photo.objects.filter(allowed).in_bulk(wanted)
     return [found[pk] for pk in wanted if pk in found]
-
-
-def orders_of(user: User) -> QuerySet[Order]:
-    """What they are buying and selling."""
-    return (
-        Order.objects.filter(Q(buyer=user) | Q(listing__seller=user))
-        .select_related("buyer", "listing__seller")
-        .prefetch_related("listing__photos")
-    )
-
-
-def open_sales_count(seller: User) -> int:
-    return Order.objects.filter(listing__seller=seller, status=Order.Status.RESERVED).count()
-
-
-def policy_text(topic: str) -> str:
-    own = Policy.objects.filter(topic=topic).values_list("text", flat=True).first()
-    return own or DEFAULT_POLICIES[topic]

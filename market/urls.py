@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from market.look.urls import urlpatterns as look_urls
-from market.views import buying, catalog, photos, selling
+from market.views import catalog, photos, selling
 
 app_name = "market"
 
@@ -12,12 +12,8 @@ urlpatterns = [
     path("listings/<int:pk>/", catalog.listing, name="listing"),
     path("listings/<int:pk>/edit/", selling.edit, name="edit"),
     path("listings/<int:pk>/status/", selling.move, name="move"),
-    path("listings/<int:pk>/checkout/", buying.checkout, name="checkout"),
     path("sell/", selling.sell, name="sell"),
     path("my-listings/", selling.my_listings, name="my_listings"),
-    path("orders/", buying.order_list, name="orders"),
-    path("orders/<int:pk>/", buying.order, name="order"),
-    path("orders/<int:pk>/status/", buying.advance, name="advance"),
     re_path(rf"^photos/(?P<name>{photos.NAME})\Z", photos.photo, name="photo"),
     *look_urls,
 ]

@@ -33,15 +33,19 @@ class Config:
     time_zone: str
     currency: str
     chat_rate: int
+    chat_timeout: float
+    chat_log_days: int
+    metrics_token: str = field(repr=False)
     hosted_url: str
     hosted_key: str = field(repr=False)
     hosted_model: str
     hosted_timeout: float
+    hosted_budget: int
+    hosted_share: int
     local_model: str
     local_adapter: str
     local_quant: str
     local_threads: int
-    local_timeout: float
     local_hints: int
     local_listings: int
     local_url: str
@@ -92,15 +96,19 @@ def read_config(variables: Mapping[str, str]) -> Config:
         time_zone=_time_zone(env),
         currency=_currency(env),
         chat_rate=env.integer("PARLEY_CHAT_RATE", 30, 0, 1_000_000),
+        chat_timeout=env.seconds("PARLEY_CHAT_TIMEOUT", 20),
+        chat_log_days=env.integer("PARLEY_CHAT_LOG_DAYS", 7, 0, 365),
+        metrics_token=env.text("PARLEY_METRICS_TOKEN"),
         hosted_url=env.url("PARLEY_HOSTED_URL", "https://openrouter.ai/api/v1"),
         hosted_key=_hosted_key(env),
         hosted_model=env.text("PARLEY_HOSTED_MODEL", "openrouter/free"),
         hosted_timeout=env.seconds("PARLEY_HOSTED_TIMEOUT", 8),
+        hosted_budget=env.integer("PARLEY_HOSTED_BUDGET", 0, 0, 100_000_000),
+        hosted_share=env.integer("PARLEY_HOSTED_SHARE", 10, 0, 100_000_000),
         local_model=_local_model(env, remote=bool(local_url)),
         local_adapter=_local_adapter(env),
         local_quant=env.choice("PARLEY_LOCAL_QUANT", "Q8_0", ("Q8_0", "Q4_0", "F16")),
         local_threads=env.integer("PARLEY_LOCAL_THREADS", 0, 0, 512),
-        local_timeout=env.seconds("PARLEY_LOCAL_TIMEOUT", 20),
         local_hints=env.integer("PARLEY_LOCAL_HINTS", 1, 0, 5),
         local_listings=env.integer("PARLEY_LOCAL_LISTINGS", 100, 0, 100),
         local_url=local_url,

@@ -22,15 +22,19 @@ PARLEY_PUBLIC_URL = _config.public_url
 PARLEY_TRUSTED_PROXIES = _config.trusted_proxies
 PARLEY_CURRENCY = _config.currency
 PARLEY_CHAT_RATE = _config.chat_rate
+PARLEY_CHAT_TIMEOUT = _config.chat_timeout
+PARLEY_CHAT_LOG_DAYS = _config.chat_log_days
+PARLEY_METRICS_TOKEN = _config.metrics_token
 PARLEY_HOSTED_URL = _config.hosted_url
 PARLEY_HOSTED_KEY = _config.hosted_key
 PARLEY_HOSTED_MODEL = _config.hosted_model
 PARLEY_HOSTED_TIMEOUT = _config.hosted_timeout
+PARLEY_HOSTED_BUDGET = _config.hosted_budget
+PARLEY_HOSTED_SHARE = _config.hosted_share
 PARLEY_LOCAL_MODEL = _config.local_model
 PARLEY_LOCAL_ADAPTER = _config.local_adapter
 PARLEY_LOCAL_QUANT = _config.local_quant
 PARLEY_LOCAL_THREADS = _config.local_threads
-PARLEY_LOCAL_TIMEOUT = _config.local_timeout
 PARLEY_LOCAL_HINTS = _config.local_hints
 PARLEY_LOCAL_LISTINGS = _config.local_listings
 PARLEY_LOCAL_URL = _config.local_url
@@ -46,7 +50,15 @@ INSTALLED_APPS = [
     "parley",
     "chat",
     "chat.hosted",
+    "chat.monitor",
     "market",
+    "market.accounts",
+    "market.content",
+    "market.inbox",
+    "market.moderation",
+    "market.notices",
+    "market.trade",
+    "market.watching",
     "allauth",
     "allauth.account",
     "django_htmx",

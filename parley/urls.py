@@ -10,6 +10,13 @@ urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("", include("chat.urls")),
+    path("", include("chat.monitor.urls")),
     path("", include("market.api")),
+    path("", include("market.accounts.urls")),
+    path("", include("market.inbox.urls")),
+    path("", include("market.moderation.urls")),
+    path("", include("market.notices.urls")),
+    path("", include("market.trade.urls")),
+    path("", include("market.watching.urls")),
     path("", include("market.urls")),
 ]

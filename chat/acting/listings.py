@@ -157,7 +157,7 @@ def _not_yet(action: Offer | Message, listing: Listing) -> str:
 
 
 def _checkout_url(listing: Listing) -> str:
-    return reverse("market:checkout", args=[listing.pk])
+    return reverse("trade:checkout", args=[listing.pk])
 
 
 def _settled(refs: Sequence[str], resolved: Sequence[Found]) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from chat.pointers import read_pointer
 from chat.words import keywords
+from market.content.policies import policy_text
 from market.models import Listing
 from market.money import format_price
-from market.queries import policy_text
 from market.search import similarities
 
 CLOSE_ENOUGH = 0.33

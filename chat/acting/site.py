@@ -4,10 +4,10 @@ from django.urls import reverse
 
 from chat.acting.reply import Reply, page_url
 from chat.actions import Action, Answer, Open, Sell
+from market.content.policies import policy_text
 from market.money import format_price
-from market.queries import policy_text
 
-_PAGES = {"orders": "market:orders", "listings": "market:my_listings"}
+_PAGES = {"orders": "trade:orders", "listings": "market:my_listings"}
 
 
 def sell(reply: Reply, action: Sell) -> Action:
@@ -28,7 +28,7 @@ def answer(reply: Reply, action: Answer) -> Action:
 
 
 def open_page(reply: Reply, action: Open) -> Action:
-    url = reverse(_PAGES.get(action.page, "market:orders"))
+    url = reverse(_PAGES.get(action.page, "trade:orders"))
     if action.page in _PAGES:
         reply.say(f"Here are your {action.page}.")
         reply.open(f"Your {action.page}", url)

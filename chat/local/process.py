@@ -74,7 +74,7 @@ def load_backend() -> Backend:
     if settings.PARLEY_LOCAL_URL:
         from chat.local.remote import RemoteBackend
 
-        url, timeout = settings.PARLEY_LOCAL_URL, settings.PARLEY_LOCAL_TIMEOUT
+        url, timeout = settings.PARLEY_LOCAL_URL, settings.PARLEY_CHAT_TIMEOUT
         return RemoteBackend(url, settings.PARLEY_LOCAL_MODEL, timeout)
     try:
         from chat.local.engine import Engine

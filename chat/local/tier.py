@@ -19,7 +19,7 @@ _STATUS_SECONDS = 2
 def choose(question: Question) -> Choice:
     if settings.PARLEY_LOCAL_MODEL == "off":
         raise TierUnavailable("The local model is off.")
-    message, seconds = question.message, settings.PARLEY_LOCAL_TIMEOUT
+    message, seconds = question.message, settings.PARLEY_CHAT_TIMEOUT
     request = {"user": visitor_message(question), "message": message, "seconds": seconds}
     try:
         reply = _call({"ask": "complete"} | request, seconds + 1)

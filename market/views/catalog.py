@@ -9,10 +9,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from market import access, queries
+from market.content.models import Policy
+from market.content.policies import policy_text
 from market.forms import BrowseForm
-from market.models import Category, Policy
+from market.models import Category
 from market.search import search_listings
 from market.services.listings import EDITABLE, moves_for
+from market.trade.access import own_open_order
 
 PAGE_SIZE = 24
 NEWEST_ON_HOME = 12
@@ -63,7 +66,7 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
         "is_own": shown.seller_id == request.user.pk,
         "editable": shown.status in EDITABLE,
         "moves": moves_for(shown),
-        "order": access.own_open_order(request, shown),
+        "order": own_open_order(request, shown),
         "related": similar[:RELATED] if shown.category else (),
     }
     return render(request, "market/listing.html", context)
@@ -71,7 +74,7 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def how_it_works(request: HttpRequest) -> HttpResponse:
-    topics = [(topic, queries.policy_text(topic)) for topic in Policy.Topic]
+    topics = [(topic, policy_text(topic)) for topic in Policy.Topic]
     return render(request, "market/help.html", {"topics": topics})
 
 

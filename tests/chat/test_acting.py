@@ -2,8 +2,10 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from market.content.models import Policy
 from market.look import Look, get_look
-from market.models import Listing, Order, Policy
+from market.models import Listing
+from market.trade.models import Order
 
 
 def test_a_search_counts_what_it_shows(talk):

@@ -1,8 +1,10 @@
 import pytest
 from django.urls import reverse
 
-from market.models import Category, Listing, Order, Policy
+from market.content.models import Policy
+from market.models import Category, Listing
 from market.services.photos import set_photos, store_photo
+from market.trade.models import Order
 from market.visitors import new_visitor
 from tests.market.samples import make_listing, make_order, status_of, upload
 
@@ -11,7 +13,9 @@ pytestmark = pytest.mark.django_db
 
 def act(client, model, action, *rows):
     data = {"action": action, "_selected_action": [row.pk for row in rows], "post": "yes"}
-    return client.post(reverse(f"admin:market_{model}_changelist"), data, follow=True)
+    return client.post(
+        reverse(f"admin:{rows[0]._meta.app_label}_{model}_changelist"), data, follow=True
+    )
 
 
 def test_every_page_opens(admin_client):
@@ -19,7 +23,7 @@ def test_every_page_opens(admin_client):
     set_photos(listing=listing, photos=[store_photo(uploader=new_visitor(), upload=upload())])
     policy = Policy.objects.create(topic="fees", text="None.")
     for row in (listing, listing.category, make_order(listing), policy):
-        name = f"admin:market_{row._meta.model_name}"
+        name = f"admin:{row._meta.app_label}_{row._meta.model_name}"
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
         assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
 

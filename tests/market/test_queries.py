@@ -2,7 +2,9 @@ import pytest
 
 from market import queries
 from market.cards import card_json
-from market.models import Category, Policy
+from market.content.models import Policy
+from market.content.policies import DEFAULT_POLICIES, policy_text
+from market.models import Category
 from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +28,7 @@ def test_only_categories_with_something_for_sale_are_named():
 
 
 def test_the_operators_policy_replaces_the_default():
-    assert set(queries.DEFAULT_POLICIES) == set(Policy.Topic.values)
+    assert set(DEFAULT_POLICIES) == set(Policy.Topic.values)
     Policy.objects.create(topic="fees", text="Five percent.")
-    assert queries.policy_text("fees") == "Five percent."
-    assert queries.policy_text("returns") == queries.DEFAULT_POLICIES["returns"]
+    assert policy_text("fees") == "Five percent."
+    assert policy_text("returns") == DEFAULT_POLICIES["returns"]

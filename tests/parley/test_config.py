@@ -46,7 +46,7 @@ def test_an_empty_variable_counts_as_unset():
         ("PARLEY_LOCAL_MODEL", "models/missing.gguf"),
         ("PARLEY_LOCAL_MODEL", "gemma3:4b"),
         ("PARLEY_LOCAL_QUANT", "Q3"),
-        ("PARLEY_LOCAL_TIMEOUT", "0"),
+        ("PARLEY_CHAT_TIMEOUT", "0"),
         ("PARLEY_PUBLIC_URL", "https://example.com/shop"),
         ("PARLEY_SECRET_KEY", "short"),
         ("PARLEY_TIME_ZONE", "Europe"),

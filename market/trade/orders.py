@@ -9,9 +9,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
-from market.models import Listing, Order
+from market.models import Listing
 from market.money import format_price
 from market.queries import for_sale
+from market.trade.models import Order
 
 MAX_OPEN_ORDERS = 20
 

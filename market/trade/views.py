@@ -10,18 +10,21 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from market import access, drafts, queries
+from market import access, drafts
+from market.content.policies import policy_text
 from market.errors import Refused
-from market.forms import CheckoutForm, NoteForm
 from market.models import Listing
-from market.services import orders
+from market.trade import orders
+from market.trade.access import own_open_order, own_order
+from market.trade.forms import CheckoutForm, NoteForm
+from market.trade.queries import orders_of
 
 PAGE_SIZE = 25
 
 
 def checkout(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.visible_listing(request, pk)
-    if own := access.own_open_order(request, listing):
+    if own := own_open_order(request, listing):
         return redirect(own)
     if request.method != "POST":
         return _fresh_checkout_page(request, listing)
@@ -47,16 +50,16 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @login_required
 def order_list(request: HttpRequest) -> HttpResponse:
-    open_first = queries.orders_of(access.signed_in_user(request)).order_by(
+    open_first = orders_of(access.signed_in_user(request)).order_by(
         F("closed_at").desc(nulls_first=True), "-id"
     )
     page = Paginator(open_first, PAGE_SIZE).get_page(request.GET.get("page"))
-    return render(request, "market/orders.html", {"page": page})
+    return render(request, "trade/orders.html", {"page": page})
 
 
 @login_required
 def order(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = access.own_order(request, pk)
+    shown = own_order(request, pk)
     role = orders.role_of(access.signed_in_user(request), shown)
     form = NoteForm(initial={"note": getattr(shown, f"{role}_note")})
     if request.method == "POST" and (form := NoteForm(request.POST)).is_valid():
@@ -73,12 +76,12 @@ def order(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "transitions": orders.transitions_for(shown, role),
     }
-    return render(request, "market/order.html", context)
+    return render(request, "trade/order.html", context)
 
 
 @require_POST
 def advance(request: HttpRequest, pk: int) -> HttpResponse:
-    shown = access.own_order(request, pk)
+    shown = own_order(request, pk)
     if (transition := orders.TRANSITIONS.get(request.POST.get("transition", ""))) is None:
         raise Http404
     role = orders.role_of(access.signed_in_user(request), shown)
@@ -108,6 +111,6 @@ def _checkout_page(
         "is_own": listing.seller_id == request.user.pk,
         "form": form,
         "notice": notice,
-        "payment": queries.policy_text("payment"),
+        "payment": policy_text("payment"),
     }
-    return render(request, "market/checkout.html", context, status=status)
+    return render(request, "trade/checkout.html", context, status=status)

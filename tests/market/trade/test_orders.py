@@ -4,9 +4,10 @@ from functools import partial
 import pytest
 
 from market.errors import Refused
-from market.models import Listing, Order
-from market.services import orders
-from market.services.orders import TRANSITIONS, Role, advance_order, leave_note, place_order
+from market.models import Listing
+from market.trade import orders
+from market.trade.models import Order
+from market.trade.orders import TRANSITIONS, Role, advance_order, leave_note, place_order
 from tests.market.samples import make_listing, make_order, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db

@@ -1,6 +1,7 @@
 import pytest
 
-from market.models import Listing, Order
+from market.models import Listing
+from market.trade.models import Order
 from tests.market.samples import PASSWORD, make_listing, make_order, make_user, status_of
 
 pytestmark = pytest.mark.django_db

@@ -1,0 +1,1 @@
+"""What the chat is doing, for the operator."""

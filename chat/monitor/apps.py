@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class MonitorConfig(AppConfig):
+    name = "chat.monitor"
+    verbose_name = "Chat monitor"

@@ -1,0 +1,1 @@
+"""The operator's own words: site name, page text and help answers."""

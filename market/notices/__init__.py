@@ -1,0 +1,1 @@
+"""E-mail notices, and the outbox that they leave through."""

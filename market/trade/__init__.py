@@ -1,0 +1,1 @@
+"""Orders, offers and reviews."""
