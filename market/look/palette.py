@@ -23,11 +23,15 @@ BASE = {
         "page": "#f7f2ea", "page-text": "#2a231c", "surface": "#fffdfa", "surface-2": "#f1e9dd",
         "text": "#2a231c", "muted": "#675c50", "border": "#ded3c3", "accent": "#b4451f",
         "on-accent": "#ffffff", "link": "#a33d19", "danger": "#b3261e",
+        "danger-soft": "#fbe7e4", "good": "#25603c", "good-soft": "#e1f0e3",
+        "warn": "#7d5200", "warn-soft": "#fbeec9",
     },
     "dark": {
         "page": "#171412", "page-text": "#f2ebe2", "surface": "#231f1b", "surface-2": "#302a25",
         "text": "#f2ebe2", "muted": "#b5a99b", "border": "#463e36", "accent": "#ee8f62",
         "on-accent": "#21120a", "link": "#f3a47f", "danger": "#ff9a90",
+        "danger-soft": "#42221f", "good": "#93d6a6", "good-soft": "#1f3526",
+        "warn": "#eec56a", "warn-soft": "#3b2f14",
     },
 }  # fmt: skip
 # A gradient is checked at sample points; the margin covers what lies between them.

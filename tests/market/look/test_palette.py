@@ -33,8 +33,9 @@ def test_every_text_is_readable_on_its_background(look, mode):
     page = stops + [mix(a, b, step / 100) for a, b in pairwise(stops) for step in range(100)]
     pairs = [("page-text", colour) for colour in page]
     pairs.append(("on-accent", to_rgb(variables["accent"])))
-    for text in ("text", "muted", "link", "danger"):
+    for text in ("text", "muted", "link", "danger", "good", "warn"):
         pairs += [(text, to_rgb(variables[surface])) for surface in ("surface", "surface-2")]
+    pairs += [(tone, to_rgb(variables[f"{tone}-soft"])) for tone in ("danger", "good", "warn")]
     assert min(contrast(to_rgb(variables[text]), behind) for text, behind in pairs) >= 4.5
 
 
