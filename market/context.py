@@ -1,12 +1,11 @@
 """What every page needs."""
 
-from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
 
-from market.look import DEFAULT_TEXT, get_look, stylesheet_url
-from market.trade.queries import open_sales_count
+from market.content.texts import site_texts
+from market.look import get_look, stylesheet_url
 from market.visitors import existing_visitor
 
 
@@ -15,8 +14,9 @@ def page(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     visitor = existing_visitor(request) if user else None
     look = get_look(visitor)
+    texts = site_texts()
     return {
+        "site_name": texts["logo"],
         "look_css_url": stylesheet_url(look),
-        "look_texts": {slot: look.text(slot) for slot in DEFAULT_TEXT},
-        "open_sales": partial(open_sales_count, user) if user and user.is_authenticated else 0,
+        "look_texts": texts | look.texts,
     }

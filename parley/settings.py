@@ -149,8 +149,8 @@ WHITENOISE_USE_FINDERS = True
 
 # Requests
 
-# Room for a listing's eight photos at their largest.
-PARLEY_MAX_REQUEST_BYTES = 168 * 1024 * 1024
+# Room for a listing's ten photos at their largest.
+PARLEY_MAX_REQUEST_BYTES = 208 * 1024 * 1024
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 20
 

@@ -1,4 +1,28 @@
+from typing import ClassVar
+
 from django.db import models
+
+from market.look.values import MAX_TEXT_LENGTH
+
+
+class SiteText(models.Model):
+    """The one row that holds the site's own wording. An empty field means the default."""
+
+    ONLY = 1
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
+    logo = models.CharField("site name", max_length=MAX_TEXT_LENGTH["logo"], blank=True)
+    headline = models.CharField(max_length=MAX_TEXT_LENGTH["headline"], blank=True)
+    tagline = models.CharField(max_length=MAX_TEXT_LENGTH["tagline"], blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "name, page text and help"
+        constraints: ClassVar = [
+            models.CheckConstraint(condition=models.Q(id=1), name="site_text_has_one_row")
+        ]
+
+    def __str__(self) -> str:
+        return "The site's text"
 
 
 class Policy(models.Model):

@@ -62,7 +62,8 @@ def with_text_size(look: Look, direction: str) -> Look:
     return replace(look, text_size=size) if size in TEXT_SCALES else look
 
 
-def with_texts(look: Look, texts: Mapping[str, str]) -> Look:
+def with_texts(look: Look, texts: Mapping[str, str], *, usual: Mapping[str, str]) -> Look:
+    """A phrase that is the `usual` one is not stored, so that it follows the operator's edits."""
     for slot, phrase in texts.items():
         if slot not in DEFAULT_TEXT:
             raise LookError("You can reword the logo, the headline and the tagline.")
@@ -76,7 +77,7 @@ def with_texts(look: Look, texts: Mapping[str, str]) -> Look:
         if UNPRINTABLE.search(phrase):
             raise LookError(f"That {slot} has a character that a page cannot show.")
     merged = {**look.texts, **texts}
-    return replace(look, texts={s: text for s, text in merged.items() if text != DEFAULT_TEXT[s]})
+    return replace(look, texts={s: text for s, text in merged.items() if text != usual[s]})
 
 
 def with_sections(look: Look, *, hide: Iterable[str], unhide: Iterable[str]) -> Look:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.db import transaction
 
 from market.look import edits
-from market.look.values import Look
+from market.look.values import Look, operators_texts
 
 if TYPE_CHECKING:
     from market.models import Visitor
@@ -53,7 +53,8 @@ def change_look(
             look = edits.with_accent(look, accent)
         if text_size:
             look = edits.with_text_size(look, text_size)
-        look = edits.with_texts(look, texts or {})
+        if texts:
+            look = edits.with_texts(look, texts, usual=operators_texts())
         look = edits.with_sections(look, hide=hide, unhide=unhide)
         return _store(visitor, look, same_step=same_step)
 

@@ -19,6 +19,13 @@ TEXT_SCALES = {-2: 80, -1: 90, 0: 100, 1: 112, 2: 125, 3: 140, 4: 160}
 MAX_GRADIENT_COLOURS = 7
 
 
+def operators_texts() -> dict[str, str]:
+    # Imported here so that this package can be imported without Django's settings.
+    from market.content.texts import site_texts
+
+    return site_texts()
+
+
 class LookError(ValueError):
     """A change was refused. The message is a sentence for the visitor."""
 
@@ -40,7 +47,10 @@ class Look:
         return (self.background,) if self.background else self.gradient
 
     def text(self, slot: str) -> str:
-        return self.texts.get(slot, DEFAULT_TEXT[slot])
+        return self.texts.get(slot) or operators_texts()[slot]
+
+    def all_texts(self) -> dict[str, str]:
+        return operators_texts() | self.texts
 
     def to_json(self) -> dict[str, Any]:
         """Only what differs from the default look."""

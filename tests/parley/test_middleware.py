@@ -20,7 +20,7 @@ def test_a_huge_api_request_is_refused_in_json(client):
     assert "256 KB" in response.json()["error"]
 
 
-@pytest.mark.parametrize(("length", "status"), [(str(169 * 2**20), 413), ("many", 400)])
+@pytest.mark.parametrize(("length", "status"), [(str(209 * 2**20), 413), ("many", 400)])
 def test_an_upload_is_refused_by_its_declared_length(client, length, status):
     assert client.post("/accounts/login/", {"a": "b"}, CONTENT_LENGTH=length).status_code == status
 
