@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from market.models import Listing
@@ -25,3 +25,12 @@ def visible_listing(request: HttpRequest, pk: int) -> Listing:
 
 def own_listing(request: HttpRequest, pk: int) -> Listing:
     return get_object_or_404(listings_of(signed_in_user(request)), pk=pk)
+
+
+def visible_person(request: HttpRequest, pk: int) -> User:
+    person = get_object_or_404(User, pk=pk, is_active=True)
+    # The admin's user name is half of its login, so passers-by learn it only from a listing.
+    public = Listing.objects.filter(seller=person, status__in=Listing.PUBLIC)
+    if person.is_staff and not request.user.is_authenticated and not public.exists():
+        raise Http404
+    return person

@@ -1,14 +1,22 @@
 """The forms read and check what people type. The rules are in `market.services`."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from market.models import Category, Listing
 from market.money import currency_symbol, parse_amount, plain_amount
 from market.services.listings import Details
 from market.text import one_line, paragraphs
+
+
+def ids_in(data: QueryDict, name: str) -> list[int]:
+    """The ids sent under this name, each once. Whatever is not an id is passed over."""
+    ids = (int(pk) for pk in data.getlist(name) if re.fullmatch("[0-9]{1,18}", pk))
+    return list(dict.fromkeys(ids))
 
 
 class LineField(forms.CharField):

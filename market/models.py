@@ -1,6 +1,7 @@
 """The marketplace's tables. The rules that change them are in `market.services`."""
 
 import secrets
+from decimal import Decimal
 from typing import ClassVar
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils import timezone
 
 
 def new_token() -> str:
@@ -64,7 +66,10 @@ class Listing(models.Model):
     sku = models.CharField("SKU", max_length=100, blank=True)
     title = models.CharField(max_length=120)
     description = models.TextField(max_length=5000, blank=True)
-    price = models.DecimalField(max_digits=10, decimal_places=2, validators=[MinValueValidator(0)])
+    price: "models.DecimalField[Decimal | None, Decimal]" = models.DecimalField(  # type: ignore[misc]
+        max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    """A constraint lets only a draft go without, so it is typed as always there."""
     category = models.ForeignKey(
         Category, models.SET_NULL, null=True, blank=True, related_name="listings"
     )
@@ -76,15 +81,37 @@ class Listing(models.Model):
     """None when the seller does not ship it."""
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField(auto_now_add=True)
+    published_at = models.DateTimeField(default=timezone.now, editable=False)
+    """Set anew when a draft is published. Relisting keeps it, so it wins no top spot."""
     updated_at = models.DateTimeField(auto_now=True, db_index=True)
 
     class Meta:
         indexes = (
-            models.Index(fields=("status", "-created_at", "-id"), name="listing_newest"),
+            models.Index(fields=("status", "-published_at", "-id"), name="listing_newest"),
             models.Index(fields=("status", "price"), name="listing_by_price"),
+            # Holds all that the facets count, so that counting never reads a listing's text.
+            models.Index(
+                fields=(
+                    "status",
+                    "pickup_place",
+                    "category",
+                    "condition",
+                    "price",
+                    "shipping_price",
+                ),
+                name="listing_facets",
+            ),
         )
         constraints: ClassVar = [
             models.CheckConstraint(condition=Q(price__gte=0), name="listing_price_not_negative"),
+            models.CheckConstraint(
+                condition=Q(price__isnull=False) | Q(status="draft"),
+                name="listing_priced_unless_draft",
+                violation_error_message="Only a draft can be without a price.",
+            ),
+            models.CheckConstraint(
+                condition=Q(shipping_price__gte=0), name="listing_shipping_not_negative"
+            ),
             models.UniqueConstraint(
                 fields=("seller", "sku"), condition=~Q(sku=""), name="listing_sku_per_seller"
             ),
@@ -99,6 +126,18 @@ class Listing(models.Model):
     @property
     def is_for_sale(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def is_draft(self) -> bool:
+        return self.status == self.Status.DRAFT
+
+    @property
+    def is_public(self) -> bool:
+        return self.status in self.PUBLIC
+
+    @property
+    def ships(self) -> bool:
+        return self.shipping_price is not None
 
     @property
     def cover(self) -> "Photo | None":
@@ -133,3 +172,13 @@ class Photo(models.Model):
     @property
     def thumbnail_url(self) -> str:
         return reverse("market:photo", args=[self.thumbnail.name])
+
+
+class Upload(models.Model):
+    """A file that was sent lately, whether or not it became a photo. Kept only to be counted."""
+
+    sender = models.CharField(max_length=80, db_index=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Upload by {self.sender}"

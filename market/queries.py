@@ -26,7 +26,7 @@ def listings_by_id(ids: Iterable[int]) -> list[Listing]:
 
 
 def newest_for_sale() -> QuerySet[Listing]:
-    return for_cards(for_sale()).order_by("-created_at", "-id")
+    return for_cards(for_sale()).order_by("-published_at", "-id")
 
 
 def stocked_categories() -> QuerySet[Category]:
@@ -44,7 +44,15 @@ def categories_with_counts() -> QuerySet[Category]:
 
 
 def listings_of(seller: User) -> QuerySet[Listing]:
-    return for_cards(Listing.objects.filter(seller=seller)).order_by("-created_at", "-id")
+    return for_cards(Listing.objects.filter(seller=seller)).order_by("-published_at", "-id")
+
+
+def status_counts(seller: User) -> dict[str, int]:
+    """Every status, in the order of a listing's life."""
+    own = Listing.objects.filter(seller=seller)
+    return dict.fromkeys(Listing.Status.values, 0) | dict(
+        own.values_list("status").annotate(Count("pk"))
+    )
 
 
 def usable_photos(

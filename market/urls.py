@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from market.look.urls import urlpatterns as look_urls
-from market.views import catalog, photos, selling
+from market.views import catalog, comparing, photos, sellers, selling
 
 app_name = "market"
 
@@ -13,7 +13,10 @@ urlpatterns = [
     path("listings/<int:pk>/edit/", selling.edit, name="edit"),
     path("listings/<int:pk>/status/", selling.move, name="move"),
     path("sell/", selling.sell, name="sell"),
-    path("my-listings/", selling.my_listings, name="my_listings"),
+    path("compare/", comparing.compare, name="compare"),
+    path("dashboard/", sellers.dashboard, name="dashboard"),
+    path("my-listings/", sellers.my_listings, name="my_listings"),
+    path("people/<int:pk>/", sellers.profile, name="profile"),
     re_path(rf"^photos/(?P<name>{photos.NAME})\Z", photos.photo, name="photo"),
     *look_urls,
 ]

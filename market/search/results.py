@@ -21,7 +21,7 @@ MAX_QUERY_LENGTH = 300
 SORTS = {
     "price_asc": ("price", "-id"),
     "price_desc": ("-price", "-id"),
-    "newest": ("-created_at", "-id"),
+    "newest": ("-published_at", "-id"),
 }
 
 

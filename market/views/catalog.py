@@ -15,7 +15,6 @@ from market.forms import BrowseForm
 from market.models import Category
 from market.search import search_listings
 from market.services.listings import EDITABLE, moves_for
-from market.trade.access import own_open_order
 
 PAGE_SIZE = 24
 NEWEST_ON_HOME = 12
@@ -66,7 +65,6 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
         "is_own": shown.seller_id == request.user.pk,
         "editable": shown.status in EDITABLE,
         "moves": moves_for(shown),
-        "order": own_open_order(request, shown),
         "related": similar[:RELATED] if shown.category else (),
     }
     return render(request, "market/listing.html", context)

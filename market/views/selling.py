@@ -5,12 +5,11 @@ from dataclasses import fields
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from market import access, drafts, images, queries
+from market import access, drafts, images
 from market.errors import Refused
 from market.forms import ListingForm
 from market.services.listings import (
@@ -19,14 +18,11 @@ from market.services.listings import (
     Details,
     edit_listing,
     move_listing,
-    moves_for,
     publish_listing,
 )
 from market.services.photos import MAX_PHOTOS
 from market.text import one_line
 from market.views.photo_field import ChosenPhotos, kept_photos, posted_photos
-
-PAGE_SIZE = 25
 
 
 def sell(request: HttpRequest) -> HttpResponse:
@@ -90,15 +86,6 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         messages.success(request, f"“{listing.title}” is now {wanted.target.label.lower()}.")
     return redirect("market:my_listings") if "from_list" in request.POST else redirect(listing)
-
-
-@require_safe
-@login_required
-def my_listings(request: HttpRequest) -> HttpResponse:
-    listings = queries.listings_of(access.signed_in_user(request))
-    page = Paginator(listings, PAGE_SIZE).get_page(request.GET.get("page"))
-    rows = [(listing, listing.status in EDITABLE, moves_for(listing)) for listing in page]
-    return render(request, "market/my_listings.html", {"page": page, "rows": rows})
 
 
 def _new_listing_page(request: HttpRequest) -> HttpResponse:
