@@ -1,5 +1,11 @@
-from django.urls import URLPattern
+"""/healthz and /readyz are answered earlier, by `probes.answer_probes`."""
+
+from django.urls import path
+
+from chat.monitor import views
 
 app_name = "monitor"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("metrics", views.metrics, name="metrics"),
+]
