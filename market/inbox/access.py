@@ -1,0 +1,30 @@
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from market.access import signed_in_user, visible_listing
+from market.inbox.models import Thread
+from market.inbox.queries import thread_about, threads_of
+from market.trade.models import Order
+
+
+def own_thread(request: HttpRequest, pk: int) -> Thread:
+    return get_object_or_404(threads_of(signed_in_user(request)), pk=pk)
+
+
+def thread_for_listing(request: HttpRequest, pk: int) -> Thread:
+    """A buyer keeps their thread when its listing is taken down."""
+    user = signed_in_user(request)
+    known = threads_of(user).filter(buyer=user, listing__pk=pk).first() if pk < 2**63 else None
+    return known or thread_about(visible_listing(request, pk), user)
+
+
+def thread_for_order(request: HttpRequest, pk: int) -> Thread:
+    user = signed_in_user(request)
+    order = get_object_or_404(Order.objects.filter(Q(buyer=user) | Q(listing__seller=user)), pk=pk)
+    return thread_about(order.listing, order.buyer)
+
+
+def other_person(request: HttpRequest, pk: int) -> User:
+    return get_object_or_404(User.objects.exclude(pk=signed_in_user(request).pk), pk=pk)

@@ -1,0 +1,21 @@
+from django import forms
+
+from market.errors import Refused
+from market.forms import ParagraphsField
+from market.inbox.messaging import MAX_LENGTH, checked_body
+
+
+class MessageForm(forms.Form):
+    # No maxlength attribute: a browser would silently cut a long paste.
+    body = ParagraphsField(
+        label="Your message",
+        help_text=f"Up to {MAX_LENGTH:,} characters.",
+        error_messages={"required": "Write a message first."},
+        widget=forms.Textarea(attrs={"rows": 3, "dir": "auto"}),
+    )
+
+    def clean_body(self) -> str:
+        try:
+            return checked_body(self.cleaned_data["body"])
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

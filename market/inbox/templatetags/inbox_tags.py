@@ -1,0 +1,25 @@
+from django import template
+from django.contrib.auth.models import User
+
+from market.inbox import blocks
+from market.inbox.models import Thread
+from market.inbox.queries import unread_by
+from market.models import Listing
+
+register = template.Library()
+register.filter(blocks.has_blocked)
+
+
+@register.filter
+def unread_count(user: User) -> int:
+    return unread_by(user).count()
+
+
+@register.filter
+def other_than(thread: Thread, user: User) -> User:
+    return thread.other_than(user)
+
+
+@register.filter
+def is_public(listing: Listing) -> bool:
+    return listing.status in Listing.PUBLIC

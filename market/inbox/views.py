@@ -1,0 +1,155 @@
+"""The inbox, a conversation, and blocking."""
+
+import re
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseStopPolling
+
+from market import drafts
+from market.access import signed_in_user, visible_listing
+from market.errors import Refused
+from market.inbox import access, blocks, messaging
+from market.inbox.forms import MessageForm
+from market.inbox.models import Message, Thread
+from market.inbox.queries import inbox_of
+from market.inbox.returning import go_back
+from market.text import paragraphs
+
+PAGE_SIZE = 25
+MESSAGES_PER_PAGE = 50
+
+page_with_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@require_safe
+@login_required
+def thread_list(request: HttpRequest) -> HttpResponse:
+    page = Paginator(inbox_of(signed_in_user(request)), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "inbox/list.html", {"page": page})
+
+
+@page_with_form
+def write(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.user.is_authenticated:
+        return _conversation(request, access.thread_for_listing(request, pk))
+    listing, form = visible_listing(request, pk), _form(request)
+    if form.is_valid() or "sign_in" in request.POST:
+        return _sign_in(request)
+    context = {"listing": listing, "other": listing.seller, "form": form}
+    return render(request, "inbox/thread.html", context, status=400 if form.errors else 200)
+
+
+@page_with_form
+def thread(request: HttpRequest, pk: int) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _sign_in(request)
+    return _conversation(request, access.own_thread(request, pk))
+
+
+@page_with_form
+def about_order(request: HttpRequest, pk: int) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return _sign_in(request)
+    return _conversation(request, access.thread_for_order(request, pk))
+
+
+@require_safe
+def newer(request: HttpRequest, pk: int) -> HttpResponse:
+    """What has been written since the page was drawn."""
+    if not request.user.is_authenticated and request.headers.get("HX-Request"):
+        return HttpResponseStopPolling()
+    shown, after = access.own_thread(request, pk), request.GET.get("after", "")
+    if not re.fullmatch(r"[0-9]{1,18}", after):
+        return HttpResponse("“after” must be a message's id.", "text/plain", status=400)
+    fresh = list(shown.messages.filter(pk__gt=after).order_by("pk")[:MESSAGES_PER_PAGE])
+    if not fresh:
+        return HttpResponse(status=204)
+    _read(request, shown, fresh)
+    context = {"thread": shown, "other": shown.other_than(signed_in_user(request)), "said": fresh}
+    return render(request, "inbox/_messages.html", {**context, "polls": True})
+
+
+@require_safe
+@login_required
+def blocked(request: HttpRequest) -> HttpResponse:
+    own = blocks.blocks_by(signed_in_user(request))
+    page = Paginator(own, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "inbox/blocked.html", {"page": page})
+
+
+@require_POST
+def block(request: HttpRequest, pk: int) -> HttpResponse:
+    person = access.other_person(request, pk)
+    blocks.block(user=signed_in_user(request), person=person)
+    messages.success(request, f"You have blocked {person.username}.")
+    return go_back(request, "inbox:blocked")
+
+
+@require_POST
+def unblock(request: HttpRequest, pk: int) -> HttpResponse:
+    person = access.other_person(request, pk)
+    blocks.unblock(user=signed_in_user(request), person=person)
+    messages.success(request, f"You have unblocked {person.username}.")
+    return go_back(request, "inbox:blocked")
+
+
+def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
+    user, form = signed_in_user(request), _form(request)
+    status, notice = 400 if form.errors else 200, ""
+    if form.is_valid():
+        try:
+            sent = messaging.send_message(
+                thread=thread, sender=user, body=form.cleaned_data["body"]
+            )
+        except Refused as refusal:
+            status, notice = 429 if isinstance(refusal, messaging.TooFast) else 409, str(refusal)
+        else:
+            drafts.discard_draft(request)
+            return redirect(f"{sent.thread.get_absolute_url()}#reply")
+    other = thread.other_than(user)
+    context: dict[str, Any] = {
+        "thread": thread,
+        "listing": thread.listing,
+        "other": other,
+        "form": form,
+        "notice": notice,
+        "closed": messaging.why_closed(thread, user),
+    }
+    if thread.pk:
+        latest_first = Paginator(thread.messages.order_by("-pk"), MESSAGES_PER_PAGE)
+        page = latest_first.get_page(request.GET.get("page"))
+        said = list(page)[::-1]
+        _read(request, thread, said)
+        context |= {"page": page, "said": said, "polls": page.number == 1}
+    return render(request, "inbox/thread.html", context, status=status)
+
+
+def _read(request: HttpRequest, thread: Thread, shown: list[Message]) -> None:
+    reader = signed_in_user(request)
+    if any(message.recipient_id == reader.pk and not message.is_read for message in shown):
+        messaging.mark_read(thread=thread, reader=reader, up_to=shown[-1])
+
+
+def _form(request: HttpRequest) -> MessageForm:
+    """`?draft=` names a draft that was kept for signing in, or is the text itself."""
+    if request.method == "POST":
+        return MessageForm(request.POST)
+    text = request.GET.get("draft", "")
+    is_key = re.fullmatch(r"[0-9a-f]{8}", text)
+    suggested = {"body": "" if is_key else paragraphs(text)}
+    return MessageForm(initial=drafts.requested_draft(request) or suggested)
+
+
+def _sign_in(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect_to_login(request.get_full_path())
+    messages.info(request, "Sign in or sign up to send this. Your message is kept.")
+    body = paragraphs(request.POST.get("body", ""))[: 2 * messaging.MAX_LENGTH]
+    return drafts.sign_in_and_return(request, {"body": body})
