@@ -65,6 +65,11 @@ class Setup:
             case ["manage", "serve", *rest] | ["serve", *rest]:
                 self._for_serving(rest)
                 return [python, manage, "serve", *rest]
+            case ["manage", "llama_server", *rest]:
+                # The engine quantises the model, whatever is going to run it.
+                self.venv.require("requirements", self.pins)
+                self.engine.install(self.venv)
+                return [python, manage, "llama_server", *rest]
             case ["manage", *rest]:
                 self._for_running(model=bool(MODEL_COMMANDS & set(rest[:1])))
                 return [python, manage, *rest]

@@ -2,95 +2,112 @@
 
 import hashlib
 import logging
+import os
 import re
-import threading
 import time
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from chat.hosted.markers import neutralise
-from chat.hosted.wire import Endpoint, NoResponse, Response, dig
+from chat.hosted.wire import NoResponse
 from chat.local.backend import BackendError, Completion, Prefix
 from chat.local.prompt import user_message as visitor_line
-from chat.local.remote_grammar import GRAMMAR
 from chat.local.remote_output import checked_commands
+from chat.local.remote_queue import Queue
+from chat.local.remote_server import Server
+from chat.tiers import Usage
 
 logger = logging.getLogger(__name__)
 
 MAX_TOKENS = 200
-MAX_PENDING = 16
 PRIME_SECONDS = 300.0
 """A server may have to load the model, and then read the whole prompt on a CPU."""
 TOKENIZE_SECONDS = 5.0
-
-_NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
-_VLLM_OPTIONS: dict[str, Any] = {"structured_outputs": {"grammar": GRAMMAR}, **_NO_THINKING}
-# Ollama has no grammars, and ignores the fields that it does not know.
-_OPTIONS: dict[str, Any] = {"grammar": GRAMMAR, "reasoning_effort": "none", **_NO_THINKING}
-_OPTION_NAMES = {
-    "grammar": "grammar",
-    "structured_outputs": "structured.output|grammar",
-    "reasoning_effort": "reasoning|think",
-    "chat_template_kwargs": "chat_template_kwargs",
-}
-"""How a server's refusal refers to each option."""
+CHECK_SECONDS = 2.0
+IDLE_SECONDS = 60.0
+"""After this long without a message the prompt is sent again, in case the server dropped it."""
+LINES_A_STEP = 6
 
 
 class RemoteBackend:
     """Makes no call until it is used. An empty `model` is filled in by `prime`."""
 
-    def __init__(self, url: str, model: str, timeout: float) -> None:
-        self.model = model
-        self._named_model = model
-        self._timeout = timeout
-        self._root = url.rstrip("/").removesuffix("/v1")
-        self._endpoint = Endpoint(f"{self._root}/v1", key="none")
-        self._options = _OPTIONS
+    def __init__(
+        self, url: str, model: str, timeout: float, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._server = Server(url, model, timeout)
+        self._timeout, self._clock = timeout, clock
+        self._queue = Queue(clock)
         self._prompt: str | None = None
-        self._pending = threading.BoundedSemaphore(MAX_PENDING)
+        self._lost = False
+        self._caches = False
+        self._checked = self._used = clock()
         self._can_tokenize = True
-        self._tokenize = lru_cache(maxsize=2048)(self._ask_token_count)
+        self._tokenize = lru_cache(maxsize=2048)(self._server.count_tokens)
+
+    @property
+    def model(self) -> str:
+        return self._server.model
 
     def count_tokens(self, text: str) -> int:
         text = neutralise(text)
         if self._can_tokenize:
             try:
-                return self._tokenize(self.model, text)
+                return self._tokenize(self.model, text, min(self._timeout, TOKENIZE_SECONDS))
             except NoResponse:
                 self._can_tokenize = False  # Until the next prime, not once for every line.
         return estimate_tokens(text)
 
     def prime(self, prompt: str) -> Prefix:
-        system = neutralise(prompt)
+        system, previous = neutralise(prompt), self._prompt
         try:
-            self._discover()
-            seconds = max(self._timeout, PRIME_SECONDS)
-            self._chat(system, visitor_line("hello"), 1, seconds)
-            # Only a different message shows what the cache really shares.
-            probe = self._chat(system, visitor_line("thanks"), 1, seconds).usage
-            if probe.cached_tokens is None or probe.prompt_tokens is None:
-                tokens = self.count_tokens(prompt)
-            elif probe.cached_tokens < probe.prompt_tokens / 2:
-                logger.warning("%s does not reuse the prompt, so replies are slow.", self.model)
-                tokens = self.count_tokens(prompt)
+            self._server.discover()
+            if previous and self._caches and not self._lost:
+                # The server holds one prompt, so visitors share each step instead of undoing it.
+                for step in _steps(previous, system):
+                    self._prompt = step
+                    self._read(step)
             else:
-                tokens = probe.cached_tokens
+                self._read(system)
+            # Only a different message shows what the cache really shares.
+            probe = self._read(system, "thanks")
+            self._caches = _reused(probe) is True
+            if _reused(probe) is False:
+                logger.warning("%s does not reuse the prompt, so replies are slow.", self.model)
+            tokens = (self._caches and probe.cached_tokens) or self.count_tokens(prompt)
+        except BackendError:
+            self._prompt = previous
+            raise
         finally:
             self._can_tokenize = True
-        self._prompt = system
+        self._prompt, self._lost = system, False
         return Prefix(tokens, hashlib.sha256(f"{self.model}\n{system}".encode()).hexdigest()[:16])
 
-    def complete(self, user_message: str, message: str, seconds: float) -> Completion:
-        if self._prompt is None:
-            raise BackendError("The model server has not been given the prompt yet.")
-        if not self._pending.acquire(blocking=False):
-            raise BackendError(f"{MAX_PENDING} messages are already waiting for the model server.")
-        started = time.monotonic()
+    def check(self) -> None:
+        """Restores the cache if the server lost it, and raises for as long as it cannot answer."""
+        if self._prompt is None or not (self._lost or self._since(self._checked) >= CHECK_SECONDS):
+            return
+        self._checked = self._clock()
         try:
-            seconds = min(seconds, self._timeout)
-            response = self._chat(self._prompt, neutralise(user_message), MAX_TOKENS, seconds)
-        finally:
-            self._pending.release()
+            if self._lost:
+                self._server.discover()
+                self._read(self._prompt)
+            elif self._server.has_restarted():
+                raise BackendError("The model server was restarted, and must read the prompt.")
+            elif self._since(self._used) >= IDLE_SECONDS:
+                self._note_miss(self._read(self._prompt))
+        except BackendError:
+            self._lost = True
+            raise
+        self._lost = False
+
+    def complete(self, user_message: str, message: str, seconds: float) -> Completion:
+        if self._prompt is None or self._lost:
+            raise BackendError("The model server has not been given the prompt yet.")
+        started, seconds = self._clock(), min(seconds, self._timeout)
+        with self._queue.place(seconds):
+            response = self._server.ask(self._prompt, neutralise(user_message), MAX_TOKENS, seconds)
+        self._used = self._clock()
         if response.finish_reason == "length":
             raise BackendError(f"{self.model} did not finish within {MAX_TOKENS} tokens.")
         try:
@@ -103,62 +120,21 @@ class RemoteBackend:
             prompt_tokens=usage.prompt_tokens,
             cached_tokens=usage.cached_tokens,
             completion_tokens=usage.completion_tokens,
-            seconds=time.monotonic() - started,
+            seconds=self._since(started),
         )
 
-    def _discover(self) -> None:
-        """Asked at every prime, because the server may have been restarted with another model."""
-        try:
-            response = self._endpoint.get(f"{self._root}/v1/models", self._timeout)
-        except NoResponse as error:
-            raise BackendError(
-                f"The server at PARLEY_LOCAL_URL did not answer: {error}."
-            ) from error
-        if response.error and not (self._named_model and response.status == 404):
-            raise _refusal(response)
-        first = dig(response.body, "data", 0)
-        model = self._named_model or dig(first, "id")
-        if not model or not isinstance(model, str):
-            raise BackendError("The server at PARLEY_LOCAL_URL lists no model.")
-        self.model = model
-        self._options = _VLLM_OPTIONS if dig(first, "owned_by") == "vllm" else _OPTIONS
+    def _read(self, system: str, message: str = "hello") -> Usage:
+        seconds = max(self._timeout, PRIME_SECONDS)
+        usage = self._server.ask(system, visitor_line(message), 1, seconds).usage
+        self._used = self._clock()
+        return usage
 
-    def _chat(self, system: str, user: str, max_tokens: int, seconds: float) -> Response:
-        deadline = time.monotonic() + seconds
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": user}]
-        request = {
-            "model": self.model,
-            "messages": messages,
-            "temperature": 0,
-            "max_tokens": max_tokens,
-        }
-        options = self._options
-        while True:
-            try:
-                response = self._endpoint.chat(request | options, deadline - time.monotonic())
-            except NoResponse as error:
-                # Not sent again: the server may still be working on it.
-                raise BackendError(f"The model server did not answer: {error}.") from error
-            if response.error is None:
-                break
-            named = [n for n in options if re.search(_OPTION_NAMES[n], response.error_text, re.I)]
-            if response.status not in (400, 422) or not named:
-                raise _refusal(response)
-            logger.warning("The model server refuses %s, so calls go without.", ", ".join(named))
-            self._options = options = {n: value for n, value in options.items() if n not in named}
-        if dig(response.body, "choices", 0) is None:
-            raise BackendError("The reply from PARLEY_LOCAL_URL is not a chat completion.")
-        return response
+    def _note_miss(self, usage: Usage) -> None:
+        if self._caches and _reused(usage) is False:
+            logger.warning("The model server had dropped the prompt, and has read it again.")
 
-    def _ask_token_count(self, model: str, text: str) -> int:
-        # llama-server reads `content`, and vLLM `prompt`.
-        request = {"content": text, "prompt": text, "add_special_tokens": False}
-        request |= {"model": model} if model else {}
-        seconds = min(self._timeout, TOKENIZE_SECONDS)
-        tokens = dig(self._endpoint.post(f"{self._root}/tokenize", request, seconds).body, "tokens")
-        if not isinstance(tokens, list):
-            raise NoResponse("the server does not count tokens")
-        return len(tokens)
+    def _since(self, moment: float) -> float:
+        return self._clock() - moment
 
 
 def estimate_tokens(text: str) -> int:
@@ -166,7 +142,16 @@ def estimate_tokens(text: str) -> int:
     return len(re.findall(rb" ?[A-Za-z][a-z]{0,2}|.", text.encode(errors="replace"), re.DOTALL))
 
 
-def _refusal(response: Response) -> BackendError:
-    if dig(response.error, "type") == "exceed_context_size_error":
-        return BackendError("The prompt does not fit the server's context; give it 4096 tokens.")
-    return BackendError(f"The model server answered {response.status}: {response.error_text[:200]}")
+def _reused(usage: Usage) -> bool | None:
+    """None where the server does not say, which must never be taken for a miss."""
+    if usage.cached_tokens is None or usage.prompt_tokens is None:
+        return None
+    return usage.cached_tokens >= usage.prompt_tokens / 2
+
+
+def _steps(old: str, new: str) -> list[str]:
+    """Ever longer beginnings of the new prompt. Each is a whole prompt, with fewer listings."""
+    lines = new.split("\n")
+    shared = os.path.commonprefix([f"{old}\n", f"{new}\n"]).count("\n")
+    ends = range(shared + LINES_A_STEP, len(lines), LINES_A_STEP)
+    return [*("\n".join(lines[:end]) for end in ends), new]

@@ -25,7 +25,7 @@ def build_parser(prog: str = "parley serve", epilog: str | None = None) -> argpa
         allow_abbrev=False,
     )
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
-    parser.add_argument("--port", default=8000, type=_port, help="8000; 0 takes a free one")
+    parser.add_argument("--port", default=8000, type=port_number, help="8000; 0 takes a free one")
     parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")
     return parser
 
@@ -34,7 +34,7 @@ def parse_options(arguments: list[str]) -> Options:
     return Options(**vars(build_parser().parse_args(arguments)))
 
 
-def _port(text: str) -> int:
+def port_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) <= 5 and int(text) <= 65535):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
     return int(text)

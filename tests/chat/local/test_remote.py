@@ -7,7 +7,7 @@ import pytest
 
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import MockReply, completion, error
-from chat.local import remote
+from chat.local import remote, remote_queue
 from chat.local.backend import BackendError
 from chat.local.prompt import user_message
 from chat.local.remote import RemoteBackend, estimate_tokens
@@ -20,9 +20,21 @@ def mock():
         yield mock
 
 
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
 @pytest.fixture
-def backend(mock):
-    backend = RemoteBackend(mock.url, "", 60)
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def backend(mock, clock):
+    backend = RemoteBackend(mock.url, "", 60, clock)
     backend.prime("PROMPT")
     mock.requests.clear()
     return backend
@@ -187,7 +199,7 @@ def test_a_reply_that_never_ends_is_given_up(backend, mock, fault):
 
 
 def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
-    monkeypatch.setattr(remote, "MAX_PENDING", 2)
+    monkeypatch.setattr(remote_queue, "MAX_PENDING", 2)
     backend = RemoteBackend(mock.url, "", 60)
     backend.prime("PROMPT")
     mock.requests.clear()
@@ -200,3 +212,54 @@ def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
             complete(backend)
         mock.stopped.set()
     assert complete(backend).text == " search red bike"
+
+
+def test_a_message_that_would_wait_too_long_is_refused_at_once(clock):
+    queue = remote_queue.Queue(clock)
+    with queue.place(10):
+        clock.now += 4
+    with queue.place(1), queue.place(10):
+        with pytest.raises(BackendError, match="already waiting"), queue.place(10):
+            pass
+        with queue.place(12):
+            pass
+
+
+def prompts_sent(mock):
+    return [
+        each.body["messages"][0]["content"]
+        for each in mock.requests
+        if "messages" in (each.body or {})
+    ]
+
+
+def test_a_changed_tail_is_read_a_few_lines_at_a_time(backend, mock):
+    lines = [f"L{number} Lamp" for number in range(20)]
+    mock.script(*[completion("", usage=usage(510, 503))] * 2)
+    backend.prime("\n".join(lines))
+    mock.requests.clear()
+    del lines[3]
+    backend.prime("\n".join(lines))
+    assert prompts_sent(mock) == ["\n".join(lines[:end]) for end in (9, 15, 19, 19)]
+
+
+def test_a_server_that_was_down_reads_the_prompt_before_any_visitor(backend, mock, clock):
+    mock.routes["GET /v1/models"] = error(503, "Loading model", type="unavailable_error")
+    clock.now += remote.CHECK_SECONDS
+    for _ in range(2):
+        with pytest.raises(BackendError, match="Loading model"):
+            backend.check()
+    with pytest.raises(BackendError):
+        complete(backend)
+    assert prompts_sent(mock) == []
+    mock.routes["GET /v1/models"] = MockReply({"data": [{"id": "another"}]})
+    backend.check()
+    assert (prompts_sent(mock), backend.model) == (["PROMPT"], "another")
+    assert complete(backend).text == " search red bike"
+
+
+def test_an_idle_server_is_kept_warm_and_unknown_counts_cause_no_loop(backend, mock, clock):
+    for _ in range(int(2.5 * remote.IDLE_SECONDS)):
+        clock.now += 1
+        backend.check()
+    assert prompts_sent(mock) == ["PROMPT"] * 2

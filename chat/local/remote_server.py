@@ -1,0 +1,149 @@
+"""What llama-server, vLLM and Ollama each want to be sent."""
+
+import logging
+import re
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chat.hosted.wire import Endpoint, NoResponse, Response, dig
+from chat.local.backend import BackendError
+from chat.local.remote_grammar import GRAMMAR
+
+logger = logging.getLogger(__name__)
+
+_NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}}
+_VLLM_OPTIONS: dict[str, Any] = {"structured_outputs": {"grammar": GRAMMAR}, **_NO_THINKING}
+# Ollama has no grammars, and ignores the fields that it does not know.
+_OPTIONS: dict[str, Any] = {"grammar": GRAMMAR, "reasoning_effort": "none", **_NO_THINKING}
+_OPTION_NAMES = {
+    "grammar": "grammar",
+    "structured_outputs": "structured.output|grammar",
+    "reasoning_effort": "reasoning|think",
+    "chat_template_kwargs": "chat_template_kwargs",
+}
+"""How a server's refusal refers to each option."""
+_SYSTEM, _USER = "PARLEYSYSTEMTEXT", "PARLEYUSERTEXT"
+
+
+@dataclass(frozen=True)
+class _Template:
+    head: str
+    middle: str
+    tail: str
+
+
+class Server:
+    def __init__(self, url: str, model: str, timeout: float) -> None:
+        self.model = self._named_model = model
+        self._timeout = timeout
+        self._root = url.rstrip("/").removesuffix("/v1")
+        self._endpoint = Endpoint(f"{self._root}/v1", key="none")
+        self._options = _OPTIONS
+        self._is_llama_server = False
+        self._template: _Template | None = None
+
+    def discover(self) -> None:
+        """Finds out what runs there now: it may have been restarted with another model."""
+        first = self._first_model()
+        model = self._named_model or dig(first, "id")
+        if not model or not isinstance(model, str):
+            raise BackendError("The server at PARLEY_LOCAL_URL lists no model.")
+        self.model = model
+        self._options = _VLLM_OPTIONS if dig(first, "owned_by") == "vllm" else _OPTIONS
+        self._is_llama_server = dig(first, "owned_by") == "llamacpp"
+        self._template = self._adapter_template() if self._is_llama_server else None
+
+    def has_restarted(self) -> bool:
+        """Costs the model nothing. Only llama-server can say yes. Raises if the server is down."""
+        self._first_model()
+        if not self._is_llama_server:
+            return False
+        try:
+            slots = self._endpoint.get(f"{self._root}/slots", self._timeout).body
+        except NoResponse:
+            return False  # It lists its slots only between two batches.
+        return isinstance(slots, list) and all(dig(slot, "id_task") is None for slot in slots)
+
+    def ask(self, system: str, user: str, max_tokens: int, seconds: float) -> Response:
+        request = {"model": self.model, "temperature": 0, "max_tokens": max_tokens}
+        try:
+            if template := self._template:
+                prompt = template.head + system + template.middle + user + template.tail
+                response = self._continue(request | {"prompt": prompt}, seconds)
+            else:
+                response = self._chat(request | {"messages": _messages(system, user)}, seconds)
+        except NoResponse as error:
+            # Not sent again: the server may still be working on it.
+            raise BackendError(f"The model server did not answer: {error}.") from error
+        if dig(response.body, "choices", 0) is None:
+            raise BackendError("The reply from PARLEY_LOCAL_URL is not a chat completion.")
+        return response
+
+    def count_tokens(self, model: str, text: str, seconds: float) -> int:
+        # llama-server reads `content`, and vLLM `prompt`.
+        request = {"content": text, "prompt": text, "add_special_tokens": False}
+        request |= {"model": model} if model else {}
+        tokens = dig(self._endpoint.post(f"{self._root}/tokenize", request, seconds).body, "tokens")
+        if not isinstance(tokens, list):
+            raise NoResponse("the server does not count tokens")
+        return len(tokens)
+
+    def _first_model(self) -> Any:
+        response = self._fetch("/v1/models")
+        if response.error and not (self._named_model and response.status == 404):
+            raise _refusal(response)
+        return dig(response.body, "data", 0)
+
+    def _adapter_template(self) -> _Template | None:
+        """Our adapter writes straight after the visitor's turn, with no assistant's header."""
+        if not dig(self._fetch("/lora-adapters").body, 0, "alora_invocation_tokens"):
+            return None
+        request = {"messages": _messages(_SYSTEM, _USER), "add_generation_prompt": False}
+        prompt = str(dig(self._fetch("/apply-template", request).body, "prompt")).rstrip()
+        if not (parts := re.fullmatch(f"(.*){_SYSTEM}(.*){_USER}(.*)", prompt, re.DOTALL)):
+            raise BackendError("The server's chat template drops the prompt or the message.")
+        return _Template(*parts.groups())
+
+    def _fetch(self, path: str, request: dict[str, Any] | None = None) -> Response:
+        try:
+            if request:
+                return self._endpoint.post(self._root + path, request, self._timeout)
+            return self._endpoint.get(self._root + path, self._timeout)
+        except NoResponse as error:
+            raise BackendError(
+                f"The server at PARLEY_LOCAL_URL did not answer: {error}."
+            ) from error
+
+    def _continue(self, request: dict[str, Any], seconds: float) -> Response:
+        url = f"{self._root}/v1/completions"
+        response = self._endpoint.post(url, request | {"grammar": GRAMMAR}, seconds)
+        if response.error:
+            raise _refusal(response)
+        if not isinstance(choice := dig(response.body, "choices", 0), dict):
+            return response
+        as_chat = choice | {"message": {"content": choice.get("text")}}
+        return replace(response, body=response.body | {"choices": [as_chat]})
+
+    def _chat(self, request: dict[str, Any], seconds: float) -> Response:
+        deadline = time.monotonic() + seconds
+        options = self._options
+        while True:
+            response = self._endpoint.chat(request | options, deadline - time.monotonic())
+            if response.error is None:
+                return response
+            named = [n for n in options if re.search(_OPTION_NAMES[n], response.error_text, re.I)]
+            if response.status not in (400, 422) or not named:
+                raise _refusal(response)
+            logger.warning("The model server refuses %s, so calls go without.", ", ".join(named))
+            self._options = options = {n: value for n, value in options.items() if n not in named}
+
+
+def _messages(system: str, user: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
+
+
+def _refusal(response: Response) -> BackendError:
+    if dig(response.error, "type") == "exceed_context_size_error":
+        return BackendError("The prompt does not fit the server's context; give it 4096 tokens.")
+    return BackendError(f"The model server answered {response.status}: {response.error_text[:200]}")
