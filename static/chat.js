@@ -3,16 +3,20 @@
 
 (() => {
   const chat = document.getElementById("chat");
+  const page = document.getElementById("page");
   const form = document.getElementById("chat-form");
   const log = document.getElementById("chat-log");
   const waiting = document.getElementById("chat-waiting");
   const error = document.getElementById("chat-error");
+  const status = document.getElementById("chat-status");
   const toggle = chat.querySelector(".chat-toggle");
   const input = form.elements.message;
   const isSay = (event) => event.detail.requestConfig?.path === form.getAttribute("action");
   // The first message on a listing's page may call it "it"; after that, the chat keeps track.
   let justOpened = document.querySelector("[data-listing]")?.dataset.listing ?? "";
   let typed = "";
+  let suggestion = null;
+  let retryTimer;
   let formInProgress = false;
 
   function scrollToLatest() {
@@ -22,6 +26,8 @@
 
   // Only matters on a narrow screen, where the panel is a sheet.
   function setOpen(open) {
+    if (!open && chat.contains(document.activeElement) && document.activeElement !== input) toggle.focus();
+    if (open === chat.classList.contains("open")) return;
     chat.classList.toggle("open", open);
     toggle.ariaExpanded = String(open);
     scrollToLatest();
@@ -47,9 +53,38 @@
     if (effects.go && !formInProgress && !input.value) location.assign(effects.go);
   }
 
+  function suggest({ say, about, unfinished }) {
+    if (unfinished !== undefined) {
+      input.value = `${say} ${withoutStarter(input.value)}`;
+      return input.focus();
+    }
+    if (!waiting.hidden) return;
+    // The reply may replace the button that has the focus.
+    log.focus({ preventScroll: true });
+    suggestion = { message: say, viewing: about ?? "" };
+    htmx.ajax("post", form.getAttribute("action"), { source: log, target: "#chat-turns", swap: "beforeend" });
+  }
+
+  function withoutStarter(text) {
+    const starters = [...chat.querySelectorAll("[data-unfinished]")].map((button) => button.dataset.say);
+    return text.replace(starters.find((starter) => text.startsWith(starter)) ?? "", "").trimStart();
+  }
+
+  function showFailure(xhr) {
+    const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && xhr.responseText;
+    const seconds = Number(xhr.getResponseHeader("Retry-After"));
+    error.textContent = explained || "That did not get through. Please try again.";
+    error.classList.toggle("passing", seconds > 0);
+    error.hidden = false;
+    // They may have begun their next message meanwhile. Both are kept.
+    input.value = [typed, input.value].filter(Boolean).join(" ");
+    if (seconds > 0) retryTimer = setTimeout(() => (error.textContent = "You can send it again now."), seconds * 1000);
+  }
+
   chat.addEventListener("htmx:configRequest", (event) => {
     if (event.detail.verb !== "post") return;
     event.detail.parameters.viewing = justOpened;
+    if (event.target === log) Object.assign(event.detail.parameters, suggestion);
     // Signing in from another tab replaces the token that this page was given.
     const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
     if (token) event.detail.parameters.csrfmiddlewaretoken = token[1];
@@ -60,11 +95,14 @@
     if (!waiting.hidden) return event.preventDefault();
     const pressed = event.detail.requestConfig.triggeringEvent?.submitter;
     typed = event.target === form ? input.value : "";
-    waiting.firstElementChild.textContent = typed || pressed?.textContent;
+    waiting.firstElementChild.textContent = typed || pressed?.textContent || suggestion.message;
     if (typed) input.value = "";
     waiting.hidden = false;
     error.hidden = true;
+    status.textContent = "";
+    clearTimeout(retryTimer);
     setOpen(true);
+    scrollToLatest();
   });
 
   // htmx would send a second message later, when the box may hold something else.
@@ -78,29 +116,24 @@
     if (!isSay(event)) return;
     waiting.hidden = true;
     const effects = log.querySelector("[data-chat-effects]");
-    if (effects) {
-      effects.remove();
-      if (typed) justOpened = "";
-      scrollToLatest();
-      return applyEffects(effects.dataset);
-    }
-    const xhr = event.detail.xhr;
-    const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    error.textContent = explained ? xhr.responseText : "That did not get through. Please try again.";
-    error.hidden = false;
-    input.value ||= typed;
+    if (!effects) return showFailure(event.detail.xhr);
+    effects.remove();
+    if (typed || event.target === log) justOpened = "";
+    status.textContent = log.querySelector("#chat-turns > .chat-turn:last-of-type .chat-text").textContent;
+    scrollToLatest();
+    applyEffects(effects.dataset);
   });
 
   chat.addEventListener("click", (event) => {
     if (event.target.closest(".chat-toggle")) setOpen(!chat.classList.contains("open"));
     if (event.target.closest("[data-chat-close]")) setOpen(false);
-    if (event.target.closest("[data-chat-example]")) {
-      input.value = event.target.textContent;
-      form.requestSubmit();
-    }
+    if (event.target === input) setOpen(true);
+    if (event.target.dataset.say) suggest(event.target.dataset);
   });
   chat.addEventListener("keydown", (event) => event.key === "Escape" && setOpen(false));
-  document.getElementById("page").addEventListener("input", (event) => {
+  // The sheet would cover whatever they have moved on to.
+  page.addEventListener("focusin", () => setOpen(false));
+  page.addEventListener("input", (event) => {
     formInProgress ||= event.target.form?.method === "post";
   });
   scrollToLatest();

@@ -31,9 +31,16 @@
     form.submit();
   });
 
-  document.addEventListener("click", (event) => {
-    const menu = page.querySelector(".menu[open]");
-    if (menu && !menu.contains(event.target)) menu.open = false;
+  const menu = page.querySelector(".menu");
+  for (const type of ["click", "focusin"]) {
+    document.addEventListener(type, (event) => {
+      if (menu && !menu.contains(event.target)) menu.open = false;
+    });
+  }
+  menu?.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
   });
 
   for (const select of page.querySelectorAll(".filters select")) {

@@ -2,11 +2,14 @@ from typing import Any
 
 from django import template
 
-from chat.transcript import recent_entries
+from chat import suggestions
+from chat.suggestions import Suggestion
+from chat.transcript import Entry, recent_entries
 from chat.views import model_notice
 from market.visitors import existing_visitor
 
 register = template.Library()
+register.filter("follow_ups", suggestions.after)
 
 
 @register.simple_tag(takes_context=True)
@@ -14,7 +17,17 @@ def chat_state(context: template.Context) -> dict[str, Any]:
     request = context.get("request")
     # An error page may be drawn before the session has been read.
     visitor = existing_visitor(request) if request and hasattr(request, "user") else None
+    entries = recent_entries(visitor)
     return {
-        "entries": recent_entries(visitor),
+        "entries": entries,
         "notice": model_notice(),
+        "suggestions": _suggestions(context, entries),
     }
+
+
+def _suggestions(context: template.Context, entries: list[Entry]) -> tuple[Suggestion, ...]:
+    match = getattr(context.get("request"), "resolver_match", None)
+    if match and match.view_name == "market:listing" and "listing" in context:
+        own = context.get("is_own")
+        return suggestions.ANYWHERE if own else suggestions.about_listing(context["listing"])
+    return suggestions.after(entries[-1]) if entries else suggestions.ANYWHERE

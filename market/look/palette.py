@@ -20,17 +20,17 @@ from market.look.values import Look, Mode
 
 BASE = {
     "light": {
-        "page": "#f7f2ea", "page-text": "#2a231c", "surface": "#fffdfa", "surface-2": "#f1e9dd",
-        "text": "#2a231c", "muted": "#675c50", "border": "#ded3c3", "accent": "#b4451f",
-        "on-accent": "#ffffff", "link": "#a33d19", "danger": "#b3261e",
-        "danger-soft": "#fbe7e4", "good": "#25603c", "good-soft": "#e1f0e3",
+        "page": "#f5f3ed", "page-text": "#1c2421", "surface": "#ffffff", "surface-2": "#efede5",
+        "text": "#1c2421", "muted": "#58625d", "border": "#dedbd0", "accent": "#1b6350",
+        "on-accent": "#ffffff", "link": "#1b6350", "banner": "#17443a", "on-banner": "#fdf6e7",
+        "danger": "#b3261e", "danger-soft": "#fbe7e4", "good": "#25603c", "good-soft": "#e1f0e3",
         "warn": "#7d5200", "warn-soft": "#fbeec9",
     },
     "dark": {
-        "page": "#171412", "page-text": "#f2ebe2", "surface": "#231f1b", "surface-2": "#302a25",
-        "text": "#f2ebe2", "muted": "#b5a99b", "border": "#463e36", "accent": "#ee8f62",
-        "on-accent": "#21120a", "link": "#f3a47f", "danger": "#ff9a90",
-        "danger-soft": "#42221f", "good": "#93d6a6", "good-soft": "#1f3526",
+        "page": "#111413", "page-text": "#ecefea", "surface": "#1b201e", "surface-2": "#282f2c",
+        "text": "#ecefea", "muted": "#a6b0aa", "border": "#353d39", "accent": "#7fd1b2",
+        "on-accent": "#0c1f19", "link": "#8ed8bc", "banner": "#183b33", "on-banner": "#fdf6e7",
+        "danger": "#ff9a90", "danger-soft": "#42221f", "good": "#93d6a6", "good-soft": "#1f3526",
         "warn": "#eec56a", "warn-soft": "#3b2f14",
     },
 }  # fmt: skip
@@ -38,6 +38,7 @@ BASE = {
 GRADIENT_RATIO = READABLE + 0.1
 GRADIENT_SAMPLES = 16
 VISIBLE_FILL = 1.25
+BANNER_TINT = 0.2
 
 
 def palette(look: Look, mode: Mode) -> dict[str, str]:
@@ -56,6 +57,8 @@ def palette(look: Look, mode: Mode) -> dict[str, str]:
             "accent": to_hex(accent),
             "on-accent": to_hex(ink_for(accent)),
             "link": to_hex(stand_out(accent, surfaces)),
+            "banner": to_hex(mix(surfaces[0], accent, BANNER_TINT)),
+            "on-banner": variables["text"],
         }
     return variables
 

@@ -32,7 +32,7 @@ def test_every_text_is_readable_on_its_background(look, mode):
     stops = [to_rgb(stop) for stop in re.findall("#[0-9a-f]{6}", variables["page"])]
     page = stops + [mix(a, b, step / 100) for a, b in pairwise(stops) for step in range(100)]
     pairs = [("page-text", colour) for colour in page]
-    pairs.append(("on-accent", to_rgb(variables["accent"])))
+    pairs += [(f"on-{fill}", to_rgb(variables[fill])) for fill in ("accent", "banner")]
     for text in ("text", "muted", "link", "danger", "good", "warn"):
         pairs += [(text, to_rgb(variables[surface])) for surface in ("surface", "surface-2")]
     pairs += [(tone, to_rgb(variables[f"{tone}-soft"])) for tone in ("danger", "good", "warn")]
