@@ -7,6 +7,7 @@ from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from chat.hosted import waits
+from chat.hosted.service import Scope
 from chat.hosted.wire import Response, dig
 
 SHORTEST = timedelta(seconds=1)
@@ -16,6 +17,7 @@ LONG = timedelta(hours=1)
 CLOCK_SKEW = timedelta(minutes=5)
 FIRST_DAILY_PROBE = timedelta(minutes=2)
 
+Cause = Literal["quota", "limit", "account", "model", "timeout", "refused", "invalid", "error"]
 Feature = Literal["max_tokens", "temperature", "system", "no_reasoning", "schema"]
 
 _ABOUT_THE_MESSAGE = {
@@ -25,8 +27,9 @@ _ABOUT_THE_MESSAGE = {
 _NO_MONEY = {
     "insufficient_quota", "credit_balance_exhausted", "organization_spend_limit_exceeded",
     "project_spend_limit_exceeded", "organization_usage_limit_exceeded",
-    "openrouter_key_limit", "openrouter_guardrail_budget", "openrouter_workspace_budget",
 }  # fmt: skip
+_NO_BUDGET = {"openrouter_key_limit", "openrouter_guardrail_budget", "openrouter_workspace_budget"}
+_CLOSED_REGION = {"region_restricted", "unsupported_country_region_territory"}
 _NO_MODEL = {
     "model_not_found", "model_decommissioned", "model_deprecated", "no_endpoints",
     "free_variant_ended", "privacy_restricted",
@@ -43,14 +46,19 @@ _FEATURES: tuple[tuple[Feature, str], ...] = (
 @dataclass(frozen=True)
 class Failure:
     reason: str
+    cause: Cause = "error"
     wait: timedelta | None = None
     """Park for this long."""
+    scope: Scope = "model"
     counts: bool = True
     """False when one message could have caused it: no visitor may park the tier for everyone."""
-    alert: bool = False
-    """Only the operator can put it right."""
     feature: Feature | None = None
     """The call may work without this."""
+
+    @property
+    def alert(self) -> bool:
+        """Only the operator can put it right."""
+        return self.cause in ("account", "model")
 
 
 def classify(response: Response, now: datetime, failures: int = 0) -> Failure | None:
@@ -59,62 +67,76 @@ def classify(response: Response, now: datetime, failures: int = 0) -> Failure | 
     if error is None:
         return _without_content(response)
     status, labels, text = _status(response, error), _labels(error), response.error_text
-    metadata = error.get("metadata")
-    flagged = any(dig(metadata, key) for key in ("reasons", "flagged_input", "patterns"))
-    too_long = status == 413 or (status == 400 and re.search(r"context (?:length|size)", text))
-    if flagged or too_long or labels & _ABOUT_THE_MESSAGE:
+    if _about_the_message(status, error, text):
         # The service's own words may quote the visitor, so they are left out.
-        return Failure(f"the service refused this message ({status})", counts=False)
+        return Failure(f"the service refused this message ({status})", "refused", counts=False)
 
     said = f"({status}: {text[:200]})" if text else f"({status})"
     stated = _stated_wait(response, error, now)
     if status == 401 or (status == 400 and re.search(r"valid API key|API key not valid", text)):
-        return Failure(f"the service refused PARLEY_HOSTED_KEY ({status})", LONG, alert=True)
+        reason = f"the service refused PARLEY_HOSTED_KEY ({status})"
+        return Failure(reason, "account", LONG, "account")
     if status == 402 and stated is not None:
-        return Failure(f"too many calls at once {said}", _bounded(stated))
-    if status == 402 or labels & _NO_MONEY:
-        reset = waits.wait_for(dig(metadata, "resets_at") or error.get("resets_at"), now)
-        wait = min(reset, LONG) if reset and reset > timedelta(0) else LONG
-        return Failure(f"the account's credit or budget is spent {said}", wait, alert=True)
+        return Failure(f"too many calls at once {said}", "limit", _bounded(stated), "paid")
+    if status == 402 or labels & (_NO_MONEY | _NO_BUDGET):
+        return _out_of_money(error, text, now, said)
     if status == 429:
         return _rate_limit(response, error, now, failures, said)
-    if "region_restricted" in labels:
-        return Failure(f"the service is closed to this region {said}", LONG, alert=True)
-    if labels & _NO_MODEL or re.search(r"not a valid model|model.* does not exist", text):
-        return Failure(f"check PARLEY_HOSTED_MODEL {said}", LONG, alert=True)
-    if status == 404 or 300 <= status < 400:
+    if labels & _CLOSED_REGION:
+        return Failure(f"the service is closed to this region {said}", "account", LONG, "account")
+    if labels & _NO_MODEL or re.search(r"not a valid model|model.* does not exist", text[:500]):
+        return Failure(f"check PARLEY_HOSTED_MODEL {said}", "model", LONG)
+    if 300 <= status < 400:
+        return Failure(f"check PARLEY_HOSTED_URL {said}", "account", LONG, "account")
+    if status == 404:
         reason = f"check PARLEY_HOSTED_URL and PARLEY_HOSTED_MODEL {said}"
-        return Failure(reason, LONG, alert=True, feature="schema" if status == 404 else None)
+        return Failure(reason, "model", LONG, feature="schema")
     if status in (400, 422):
-        clues = f"{text[:500]} {error.get('param')} {error.get('code')} {dig(metadata, 'raw')}"
+        raw = str(dig(error, "metadata", "raw"))
+        clues = f"{text[:500]} {error.get('param')} {error.get('code')} {raw[:500]}"
         named = (name for name, pattern in _FEATURES if re.search(pattern, clues, re.IGNORECASE))
         return Failure(f"the service refused the request {said}", feature=next(named, "schema"))
-    return Failure(f"the service failed {said}", None if stated is None else _bounded(stated))
+    return Failure(f"the service failed {said}", wait=None if stated is None else _bounded(stated))
+
+
+def _about_the_message(status: int, error: dict[str, Any], text: str) -> bool:
+    worded = r"context (?:length|size)|flagged|moderation|content (?:management )?policy"
+    return bool(
+        any(dig(error, "metadata", key) for key in ("reasons", "flagged_input", "patterns"))
+        or _labels(error) & _ABOUT_THE_MESSAGE
+        or status == 413
+        or (status in (400, 403) and re.search(worded, text, re.IGNORECASE))
+    )
 
 
 def _without_content(response: Response) -> Failure | None:
     refusal = dig(response.body, "choices", 0, "message", "refusal")
     if refusal or response.finish_reason == "content_filter":
-        return Failure("the model refused this message", counts=False)
+        return Failure("the model refused this message", "refused", counts=False)
     if response.content:
         return None
     if response.finish_reason == "length":
-        return Failure("the model spent all its tokens on reasoning")
-    return Failure("the reply was empty or unreadable")
+        return Failure("the model spent all its tokens on reasoning", "invalid")
+    return Failure("the reply was empty or unreadable", "invalid")
+
+
+def _out_of_money(error: dict[str, Any], text: str, now: datetime, said: str) -> Failure:
+    reset = waits.wait_for(dig(error, "metadata", "resets_at") or error.get("resets_at"), now)
+    wait = min(reset, LONG) if reset and reset > timedelta(0) else LONG
+    scope: Scope = "account" if _labels(error) & _NO_BUDGET else "paid"
+    if "max_tokens" in text:
+        scope = "model"  # The balance may still cover a cheaper one.
+    return Failure(f"the account's credit or budget is spent {said}", "account", wait, scope)
 
 
 def _rate_limit(
     response: Response, error: dict[str, Any], now: datetime, failures: int, said: str
 ) -> Failure:
-    metadata, labels = error.get("metadata"), _labels(error)
-    stated = _stated_wait(response, error, now)
-    if (
-        dig(metadata, "provider_name")
-        or dig(metadata, "provider_code")
-        or "capacity_exhausted" in labels
-    ):
+    labels, stated = _labels(error), _stated_wait(response, error, now)
+    upstream = any(dig(error, "metadata", key) for key in ("provider_name", "provider_code"))
+    if upstream or "capacity_exhausted" in labels:
         wait = BRIEF if stated is None else min(_bounded(stated), 5 * MINUTE)
-        return Failure(f"the model's provider is busy {said}", wait)
+        return Failure(f"the model's provider is busy {said}", "limit", wait)
 
     headers = _headers(response, error)
     reset = waits.wait_for(headers.get("x-ratelimit-reset"), now)
@@ -122,20 +144,22 @@ def _rate_limit(
         reset = None
     elif reset is not None and reset <= timedelta(0):
         reset = BRIEF  # Our clock is ahead; waiting for the next midnight would lose a whole day.
-    text = response.error_text
+    text, quota = response.error_text, f"the daily quota is spent {said}"
     if "free-models-per-min" in text or "openrouter_free_tier_per_minute" in labels:
-        return Failure(f"too many calls this minute {said}", min(reset or MINUTE, MINUTE))
+        wait = min(reset or stated or MINUTE, MINUTE)
+        return Failure(f"too many calls this minute {said}", "limit", _bounded(wait), "free")
     daily = "free-models-per-day" in text or "openrouter_free_tier_daily" in labels
     spent = headers.get("x-ratelimit-remaining") == "0"
     if daily or (spent and reset and reset > MINUTE):
-        return Failure(f"the daily quota is spent {said}", reset or waits.until_midnight(now, UTC))
+        return Failure(quota, "quota", reset or waits.until_midnight(now, UTC), "free")
     if "PerDay" in str(error.get("details")):
         # Gemini sometimes says this of a limit that lifts sooner, so look again now and then.
         midnight = waits.until_midnight(now, ZoneInfo("America/Los_Angeles"))
-        wait = min(FIRST_DAILY_PROBE * 2 ** min(failures, 10), midnight)
-        return Failure(f"the daily quota is spent {said}", wait)
-    wait = stated if stated is not None else (spent and reset) or BRIEF
-    return Failure(f"too many calls {said}", _bounded(wait))
+        return Failure(quota, "quota", min(FIRST_DAILY_PROBE * 2 ** min(failures, 10), midnight))
+    wait = _bounded(stated if stated is not None else (spent and reset) or BRIEF)
+    if re.search(r"\([RT]PD\)", text):
+        return Failure(quota, "quota", wait)
+    return Failure(f"too many calls {said}", "limit", wait)
 
 
 def _stated_wait(response: Response, error: dict[str, Any], now: datetime) -> timedelta | None:

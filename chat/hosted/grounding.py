@@ -28,6 +28,9 @@ MAX_REMARK_CHARACTERS = 300
 _FREE = re.compile(r"\bfree\b|\bgiv(?:e|ing)\b.*\baway\b", re.IGNORECASE)
 _NOT_FOR_VISITORS = re.compile(r"://|\w\.[a-z]{2,}\b|\w@\w|\bL[0-9]+\b|(?:[0-9][ ()-]{0,2}){7}")
 """Links, addresses and phone numbers, which a listing could have planted, and L-refs."""
+_AROUND_ID = r"""[][(){}<>【】#*`"',\s]"""
+_ONLY_IDS = re.compile(rf"(?:{_AROUND_ID}*+[Ll]?[0-9]++)++{_AROUND_ID}*+")
+_BRACKETED_ID = re.compile(r"[\[(<][Ll]([0-9]+)[\])>]")
 
 
 def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
@@ -37,7 +40,7 @@ def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
     remark = _remark(reply.remark, message)
     for action in reply.actions:
         if isinstance(action, ListingAction):
-            action = action.model_copy(update={"refs": _refs(action, message, known)})
+            action = action.model_copy(update={"refs": _refs(action, question, known)})
         elif isinstance(action, Text):
             action = _exact_text(action, message)
         elif isinstance(action, Sell):
@@ -51,17 +54,27 @@ def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
     return replace(reply, actions=tuple(actions), remark=remark)
 
 
-def _refs(action: ListingAction, message: str, known: Set[int]) -> tuple[str, ...]:
-    typed = {listing_ref(word) for word in re.findall(r"#?\w+", message)}
-    refs = []
+def _refs(action: ListingAction, question: Question, known: Set[int]) -> tuple[str, ...]:
+    said = re.findall(r"#?\w+", question.message)
+    typed = {listing_ref(word.replace("#", "L")) for word in said}
+    # A bare number is a place on the screen, or a price in the message, before it is an id.
+    numbers = {*said, *(str(place + 1) for place in range(len(question.screen.shown)))}
+    refs: list[str] = []
     for ref in action.refs:
-        pk = listing_ref(ref)
-        if pk is not None and pk not in known and pk not in typed:
+        ids = [] if ref.isdigit() and ref in numbers else _ids(ref)
+        if not set(ids) <= {*known, *typed}:
             raise ValueError("the reply names a listing that the model was not shown")
-        refs.append(ref if pk is None else f"L{pk}")
+        refs += [f"L{pk}" for pk in ids] or [ref]
     if isinstance(action, Compare):
         return tuple(dict.fromkeys(refs))[:MAX_COMPARED] or ("them",)
     return tuple(dict.fromkeys(refs))[:MAX_COMPARED] or ("it",)
+
+
+def _ids(ref: str) -> list[int]:
+    """Models dress an L-ref as `[L12]`, `<L12>`, `[12]`, `[L3, L4]` or `[L12] Oak desk`."""
+    if _ONLY_IDS.fullmatch(ref):
+        return [int(number) for number in re.findall(r"[0-9]+", ref)]
+    return [int(number) for number in _BRACKETED_ID.findall(ref)]
 
 
 def _exact_text(action: Text, message: str) -> Text:

@@ -1,10 +1,10 @@
 """One call to an OpenAI-compatible server, within a wall-clock deadline. Imports no Django."""
 
+import asyncio
 import json
+import os
 import threading
-import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,7 +17,15 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class NoResponse(Exception):
-    """The server could not be reached, or did not finish in time."""
+    """No whole reply came."""
+
+
+class TimedOut(NoResponse):
+    pass
+
+
+class Unreachable(NoResponse):
+    pass
 
 
 def dig(value: Any, *path: str | int) -> Any:
@@ -73,94 +81,82 @@ class Response:
     @property
     def usage(self) -> Usage:
         usage = dig(self.body, "usage")
-        cached = _count(dig(usage, "prompt_tokens_details", "cached_tokens"))
+        cached = count(dig(usage, "prompt_tokens_details", "cached_tokens"))
         return Usage(
-            prompt_tokens=_count(dig(usage, "prompt_tokens")),
-            cached_tokens=_count(dig(self.body, "timings", "cache_n"))
-            if cached is None
-            else cached,
-            completion_tokens=_count(dig(usage, "completion_tokens")),
+            prompt_tokens=count(dig(usage, "prompt_tokens")),
+            cached_tokens=count(dig(self.body, "timings", "cache_n")) if cached is None else cached,
+            completion_tokens=count(dig(usage, "completion_tokens")),
         )
 
 
 class Endpoint:
-    """Every method returns a `Response`, whatever its status, or raises `NoResponse`."""
+    """Every method returns a `Response`, whatever its status, or raises `NoResponse`.
+
+    A read timeout restarts with each byte, so a reply that drips would hold a blocking client for
+    good. Calls are tasks on an event loop instead, and cancelling one closes its connection.
+    """
 
     def __init__(self, url: str, key: str) -> None:
-        # Imported here because it is large, and most stores never call a server.
-        import openai
+        # Imported here because most stores never call a server.
+        import httpx2
 
-        self._client = openai.OpenAI(
-            base_url=url,
-            api_key=key,
-            max_retries=0,
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=urlsplit(url).hostname not in LOOPBACK
-            ),
+        self._url = url.rstrip("/")
+        self._client = httpx2.AsyncClient(
+            headers={"Authorization": f"Bearer {key}", "Accept": "application/json"},
+            timeout=None,
+            trust_env=urlsplit(url).hostname not in LOOPBACK,
         )
-        self._completions = self._client.chat.completions.with_streaming_response
 
     def chat(self, request: Mapping[str, Any], seconds: float) -> Response:
-        def send(deadline: float) -> Response:
-            options = {name: request[name] for name in request.keys() - {"model", "messages"}}
-            with self._completions.create(
-                model=request["model"],
-                messages=request["messages"],
-                extra_body=options,
-                timeout=seconds,
-            ) as reply:
-                body = bytearray()
-                for chunk in reply.iter_bytes():
-                    body += chunk
-                    if time.monotonic() > deadline:
-                        raise TimeoutError
-                    if len(body) > MAX_BODY_BYTES:
-                        raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
-                return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
-
-        return _within(seconds, send)
+        return self.post(f"{self._url}/chat/completions", request, seconds)
 
     def get(self, url: str, seconds: float) -> Response:
-        def send(deadline: float) -> Response:
-            body = self._client.get(url, cast_to=bytes, options={"timeout": seconds})
-            return Response(200, _parsed(body))
-
-        return _within(seconds, send)
+        return self._call("GET", url, None, seconds)
 
     def post(self, url: str, request: Mapping[str, Any], seconds: float) -> Response:
-        def send(deadline: float) -> Response:
-            body = self._client.post(url, cast_to=bytes, body=request, options={"timeout": seconds})
-            return Response(200, _parsed(body))
+        return self._call("POST", url, request, seconds)
 
-        return _within(seconds, send)
+    def _call(self, method: str, url: str, request: object, seconds: float) -> Response:
+        import httpx2
 
-
-def _within(seconds: float, send: Callable[[float], Response]) -> Response:
-    """The client's timeout restarts with each byte and skips DNS, so a thread does the waiting."""
-    import httpx2
-    import openai
-
-    if seconds <= 0:
-        raise NoResponse("no time was left")
-    deadline = time.monotonic() + seconds
-    outcome: Future[Response] = Future()
-
-    def work() -> None:
+        if seconds <= 0:
+            raise TimedOut("no time was left")
+        call = asyncio.run_coroutine_threadsafe(
+            self._send(method, url, request), _loop(os.getpid())
+        )
+        # The client's own errors are not chained or quoted: they can hold what the server sent.
         try:
-            outcome.set_result(send(deadline))
-        except Exception as error:
-            outcome.set_exception(error)
+            return call.result(seconds)
+        except TimeoutError:
+            raise TimedOut(f"no reply within {seconds:.1f} s") from None
+        except httpx2.ConnectError as error:
+            raise Unreachable(f"the connection failed ({error})") from None
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+            raise NoResponse(f"the connection failed ({type(error).__name__})") from None
+        finally:
+            call.cancel()
 
-    threading.Thread(target=work, name="model-call", daemon=True).start()
-    try:
-        return outcome.result(seconds)
-    except openai.APIStatusError as error:
-        reply = error.response
-        return Response(reply.status_code, _parsed(reply.content), dict(reply.headers))
-    except (TimeoutError, openai.APITimeoutError, httpx2.TimeoutException) as error:
-        raise NoResponse(f"no reply within {seconds:.1f} s") from error
-    except (openai.OpenAIError, httpx2.HTTPError, OSError) as error:
-        raise NoResponse(f"the connection failed ({error.__cause__ or error})") from error
+    async def _send(self, method: str, url: str, request: object) -> Response:
+        async with self._client.stream(method, url, json=request) as reply:
+            body = bytearray()
+            async for chunk in reply.aiter_bytes():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
+            return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
+
+
+_loops: dict[int, asyncio.AbstractEventLoop] = {}
+_starting = threading.Lock()
+
+
+def _loop(process: int) -> asyncio.AbstractEventLoop:
+    """One for each process, because a thread does not survive a fork."""
+    with _starting:
+        if process not in _loops:
+            loop = _loops[process] = asyncio.new_event_loop()
+            threading.Thread(target=loop.run_forever, name="model-calls", daemon=True).start()
+        return _loops[process]
 
 
 def _parsed(body: bytes) -> Any:
@@ -170,5 +166,5 @@ def _parsed(body: bytes) -> Any:
         return body.decode(errors="replace").strip()
 
 
-def _count(value: Any) -> int | None:
+def count(value: Any) -> int | None:
     return value if type(value) is int and 0 <= value < 10**8 else None

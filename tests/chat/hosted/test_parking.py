@@ -10,7 +10,8 @@ from chat.hosted.failures import Failure
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import error
 from chat.hosted.models import ServiceState
-from chat.hosted.service import configured_service
+from chat.hosted.report import report
+from chat.hosted.service import configured_services
 from chat.tiers import TierUnavailable
 
 
@@ -40,26 +41,31 @@ def test_the_quota_parks_it_until_the_reset(ask, mock, parked, monkeypatch):
 def test_the_database_alone_says_whether_it_is_parked(ask, mock):
     ask()
     until = timezone.now() + timedelta(hours=1)
-    ServiceState.objects.create(fingerprint=configured_service().fingerprint, parked_until=until)
+    ServiceState.objects.create(pk=configured_services()[0].fingerprint(), parked_until=until)
     fail(ask)
     assert len(mock.requests) == 1
     ServiceState.objects.all().delete()
     assert ask().tier == "hosted"
 
 
-@pytest.mark.parametrize("name", ["PARLEY_HOSTED_KEY", "PARLEY_HOSTED_MODEL", "PARLEY_HOSTED_URL"])
-def test_changing_a_setting_unparks_it(ask, parked, settings, name):
+@pytest.mark.parametrize("name", ["PARLEY_HOSTED_KEY", "PARLEY_HOSTED_URL"])
+def test_changing_the_account_unparks_it(ask, parked, settings, name):
     with MockHosted() as other:
         setattr(settings, name, other.url if name.endswith("URL") else "another")
         assert tier.status()["state"] == "ready"
         assert ask().tier == "hosted"
 
 
-def test_calls_still_in_flight_do_not_shorten_a_park(mock, parked):
-    service = configured_service()
-    brief = Failure("busy", timedelta(seconds=5))
+def test_calls_still_in_flight_do_not_shorten_a_park(ask, mock):
+    (service,) = configured_services()
+    mock.script(error(503, "Busy"))
+    fail(ask)
+    before = parking.standing_of(service)
+    mock.quota = 0
+    fail(ask)
+    brief = Failure("busy", wait=timedelta(seconds=5), scope="account")
     parking.record_failure(service=service, failure=brief, now=timezone.now())
-    parking.record_success(service=service, before=parking.state_of(service), refused=())
+    parking.record_success(before=before, refused=())
     assert tier.status()["until"] == mock.reset_at.isoformat()
 
 
@@ -78,7 +84,7 @@ def test_a_lasting_outage_backs_off_to_ten_minutes(ask, mock, monkeypatch):
     parks = []
     for _ in range(9):
         fail(ask)
-        until = parking.parked_until(ServiceState.objects.get()) or now
+        until = report().until or now
         parks.append((until - now).seconds)
         now = until
     assert parks == [0, 0, 30, 60, 120, 240, 480, 600, 600]
@@ -89,7 +95,7 @@ def test_the_operator_can_see_why_and_resume(ask, parked, settings):
         return call_command("hosted_status", *options, stdout=StringIO(), skip_checks=True)
 
     assert "the daily quota is spent" in run()
-    assert run("--resume") == "mock is ready."
+    assert run("--resume") == "mock is ready.\nCalls since 00:00 UTC: 1."
     assert ask().tier == "hosted"
     settings.PARLEY_HOSTED_KEY = ""
     assert "PARLEY_HOSTED_KEY" in run()

@@ -3,23 +3,34 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from chat.hosted import parking
-from chat.hosted.service import configured_service
+from chat.hosted.report import ModelReport, report
+from chat.hosted.service import configured_services
 
 
 class Command(BaseCommand):
-    help = "Say whether the hosted model is parked, and why."
+    help = "Say which hosted models are parked and why, and how many calls were made today."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--resume", action="store_true", help="Un-park it for all workers.")
+        parser.add_argument("--resume", action="store_true", help="End every park now.")
 
     def handle(self, *, resume: bool, **options: Any) -> str:
-        service = configured_service()
-        if service is None:
-            return "The hosted model is off, because PARLEY_HOSTED_KEY is not set."
         if resume:
-            parking.resume(service=service)
-        state = parking.state_of(service)
-        if until := parking.parked_until(state):
-            moment = until.isoformat(timespec="seconds")
-            return f"{service.model} is parked until {moment}: {state.reason}"
-        return f"{service.model} is ready."
+            parking.resume(services=configured_services())
+        hosted = report()
+        if hosted.state == "off":
+            return f"The hosted model is off, because {hosted.reason}."
+        lines = [_described(model) for model in hosted.models]
+        budget = f" of a budget of {hosted.budget}" if hosted.budget else ""
+        lines.append(f"Calls since 00:00 UTC: {hosted.calls_today}{budget}.")
+        if quota := hosted.quota:
+            lines.append(f"Free calls left on the account: {quota.remaining} of {quota.limit}.")
+        return "\n".join(lines)
+
+
+def _described(model: ModelReport) -> str:
+    if model.until:
+        moment = model.until.isoformat(timespec="seconds")
+        return f"{model.name} is parked until {moment}: {model.reason}"
+    if model.state == "probing":
+        return f"{model.name} will be tried again. It was parked because {model.reason}"
+    return f"{model.name} is ready."
