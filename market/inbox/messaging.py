@@ -11,7 +11,6 @@ from market.errors import Refused
 from market.inbox.blocks import blocked_between, has_blocked
 from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
-from market.models import Listing
 from market.notices.outbox import notify, withdraw
 from market.text import paragraphs
 
@@ -71,7 +70,7 @@ def why_closed(thread: Thread, user: User) -> str:
         if has_blocked(user, other):
             return f"You have blocked {other.username}. Unblock them to write."
         return f"{other.username} is not taking messages from you."
-    if thread.pk is None and thread.listing.status not in Listing.PUBLIC:
+    if thread.pk is None and not thread.listing.is_public:
         has_ordered = thread.listing.orders.filter(buyer=thread.buyer).exists()
         return "" if has_ordered else "This listing is no longer on the site."
     return ""

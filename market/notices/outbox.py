@@ -53,6 +53,11 @@ def post(*, address: str, subject: str, body: str) -> None:
     Mail.objects.create(address=one_line(address), subject=_subject(subject), body=paragraphs(body))
 
 
+def retry(*, mails: QuerySet[Mail]) -> int:
+    troubled = mails.exclude(problem="")
+    return troubled.update(state=Mail.State.WAITING, attempts=0, problem="", due_at=timezone.now())
+
+
 def waiting() -> QuerySet[Mail]:
     return Mail.objects.filter(state=Mail.State.WAITING)
 

@@ -4,7 +4,6 @@ from django.contrib.auth.models import User
 from market.inbox import blocks
 from market.inbox.models import Thread
 from market.inbox.queries import unread_by
-from market.models import Listing
 
 register = template.Library()
 register.filter(blocks.has_blocked)
@@ -18,8 +17,3 @@ def unread_count(user: User) -> int:
 @register.filter
 def other_than(thread: Thread, user: User) -> User:
     return thread.other_than(user)
-
-
-@register.filter
-def is_public(listing: Listing) -> bool:
-    return listing.status in Listing.PUBLIC

@@ -1,0 +1,75 @@
+"""The two ways out: a folder of files, or an SMTP server."""
+
+import os
+import smtplib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from email.message import EmailMessage
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.core.mail.backends.smtp import EmailBackend
+
+Deliver = Callable[[EmailMessage], None]
+
+
+class Rejected(Exception):
+    """Trying again would not help."""
+
+
+class Deferred(Exception):
+    """The server is working, but will not take this mail now."""
+
+
+def mail_folder() -> Path:
+    return Path(settings.PARLEY_DATA_DIR) / "mail"
+
+
+def open_transport() -> AbstractContextManager[Deliver]:
+    """Any trouble that is not one mail's own is an OSError."""
+    return _smtp() if settings.EMAIL_HOST else nullcontext(_write_file)
+
+
+def _write_file(message: EmailMessage) -> None:
+    folder = mail_folder()
+    folder.mkdir(mode=0o700, exist_ok=True)
+    unique = message["Message-ID"][1:9]
+    path = folder / f"{parsedate_to_datetime(message['Date']):%Y%m%d-%H%M%S}-{unique}.eml"
+    draft = path.with_suffix(".part")
+    with draft.open("wb") as file:
+        file.write(message.as_bytes())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+@contextmanager
+def _smtp() -> Iterator[Deliver]:
+    backend = EmailBackend()
+
+    def deliver(message: EmailMessage) -> None:
+        backend.open()
+        assert backend.connection
+        _hand_over(backend.connection, message)
+
+    try:
+        yield deliver
+    finally:
+        with suppress(OSError):
+            backend.close()
+
+
+def _hand_over(server: smtplib.SMTP, message: EmailMessage) -> None:
+    try:
+        server.send_message(message)
+    except smtplib.SMTPRecipientsRefused as error:
+        raise _refusal(*next(iter(error.recipients.values()))) from error
+    except smtplib.SMTPDataError as error:
+        raise _refusal(error.smtp_code, error.smtp_error) from error
+
+
+def _refusal(code: int, words: bytes | str) -> Exception:
+    text = words.decode(errors="replace") if isinstance(words, bytes) else words
+    # 530 asks us to sign in: the operator can mend that, and the mail should wait for it.
+    return (Rejected if code >= 500 and code != 530 else Deferred)(f"{code} {text}")
