@@ -66,9 +66,7 @@ def share(part: float, whole: float) -> str:
 
 
 def bars(labels: Sequence[str], series: Sequence[Series]) -> Chart:
-    stacks = [
-        [value or 0 for value in stack] for stack in zip(*(s.values for s in series), strict=True)
-    ]
+    stacks = [[each.values[i] or 0 for each in series] for i in range(len(labels))]
     top, width = _round_up(max(2, *map(sum, stacks))), SIZE / len(labels)
     marks = []
     for place, each in enumerate(series):

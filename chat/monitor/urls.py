@@ -7,5 +7,6 @@ from chat.monitor import views
 app_name = "monitor"
 
 urlpatterns = [
+    path("monitor/", views.overview, name="overview"),
     path("metrics", views.metrics, name="metrics"),
 ]

@@ -1,12 +1,47 @@
 import hmac
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db import Error
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from chat.hosted import tier as hosted
+from chat.local import tier as local
+from chat.monitor import queries
+from chat.monitor.periods import PERIODS, history
+from chat.monitor.report import report
+
 PLAIN = "text/plain; charset=utf-8"
+UNCLEAR_PER_PAGE = 20
+PRIMINGS_SHOWN = 5
+
+
+@require_safe
+@never_cache
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_staff:
+        raise Http404
+    period = PERIODS.get(request.GET.get("period", ""), PERIODS["day"])
+    jobs_last_ran = queries.jobs_last_ran()
+    unclear = Paginator(queries.unclear_messages(), UNCLEAR_PER_PAGE)
+    context = {
+        **report(history(period)),
+        "period": period,
+        "periods": PERIODS.values(),
+        "local": local.status(),
+        "hosted": hosted.status(),
+        "jobs_last_ran": jobs_last_ran,
+        "jobs_are_running": queries.jobs_are_running(jobs_last_ran),
+        "primings": queries.primings()[:PRIMINGS_SHOWN],
+        "page": unclear.get_page(request.GET.get("page")),
+        "log_days": settings.PARLEY_CHAT_LOG_DAYS,
+    }
+    return render(request, "monitor/overview.html", context)
 
 
 @require_safe
