@@ -22,7 +22,7 @@ class Suggestion:
 
 SELL = Suggestion("Sell", "I want to sell my", unfinished=True)
 WATCH = Suggestion("Watch", "Tell me when someone lists a", unfinished=True)
-RESTYLE = Suggestion("Restyle", "Make the page dark with orange buttons")
+RESTYLE = Suggestion("Restyle", "Dark mode with orange buttons")
 ANYWHERE = (
     Suggestion("Find", "Show me the newest listings"),
     Suggestion("Haggle", "Would they take 20 for the", unfinished=True),
