@@ -1,48 +1,124 @@
+"""The operator decides disputes and hides reviews. Addresses and payment details stay private."""
+
+from typing import Any
+
+from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.forms import ModelForm
 from django.http import HttpRequest
 
 from market.errors import Refused
-from market.trade.models import Order
-from market.trade.orders import TRANSITIONS, Role, advance_order
+from market.forms import ParagraphsField
+from market.trade.models import MAX_NOTE, Offer, Order, OrderEvent, Review, Role
+from market.trade.orders import decide_order
+from market.trade.transitions import transitions_for
+
+DECISIONS = {
+    "complete": "Complete the order: the sale stands",
+    "cancel": "Cancel the order: the listing goes back on sale",
+}
+
+
+class DecisionForm(forms.ModelForm[Order]):
+    decision = forms.ChoiceField(widget=forms.RadioSelect)
+    reason = ParagraphsField(max_length=MAX_NOTE, help_text="The buyer and the seller see this.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if isinstance(field := self.fields.get("decision"), forms.ChoiceField):
+            steps = transitions_for(self.instance, Role.OPERATOR)
+            field.choices = [(step, DECISIONS[step]) for step in steps]
+
+
+class HistoryInline(admin.TabularInline[OrderEvent, Order]):
+    model = OrderEvent
+    fields = readonly_fields = ("created_at", "by", "status", "note")
+    verbose_name_plural = "history"
+    max_num = 0
+    can_delete = False
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 @admin.register(Order)
 class OrderAdmin(admin.ModelAdmin[Order]):
-    list_display = ("id", "title", "price", "status", "buyer", "listing__seller", "created_at")
+    list_display = ("id", "title", "price", "status", "buyer", "seller", "created_at")
+    list_display_links = ("id", "title")
     list_filter = ("status",)
-    list_select_related = ("buyer", "listing__seller")
-    search_fields = ("title", "buyer__username", "listing__seller__username")
-    readonly_fields = tuple(field.name for field in Order._meta.fields)
-    actions = ("cancel", "collect")
+    list_select_related = ("buyer", "seller")
+    search_fields = ("title", "buyer__username", "seller__username")
+    readonly_fields = (
+        *("title", "status", "listing", "buyer", "seller", "price", "shipping_price", "payment"),
+        *("created_at", "due_at", "closed_at"),
+    )
+    form = DecisionForm
+    inlines = (HistoryInline,)
+    actions = ("cancel", "complete")
+
+    def get_fieldsets(self, request: HttpRequest, obj: Order | None = None) -> Any:
+        terms = (None, {"fields": self.readonly_fields})
+        decision = ("Decide", {"fields": ("decision", "reason")})
+        return (terms, decision) if self.has_change_permission(request, obj) else (terms,)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
+        return (obj is None or obj.is_open) and super().has_change_permission(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: Order | None = None) -> bool:
         # Deleting an open order would leave its listing reserved for ever.
         return not (obj and obj.is_open) and super().has_delete_permission(request, obj)
 
     def save_model(
-        self, request: HttpRequest, obj: Order, form: ModelForm[Order], change: bool
+        self, request: HttpRequest, obj: Order, form: forms.ModelForm[Order], change: bool
     ) -> None:
-        """Nothing on the form is editable, and a save could undo a transition just made."""
+        self._decide(request, obj, form.cleaned_data["decision"], form.cleaned_data["reason"])
 
     @admin.action(description="Cancel selected orders", permissions=["change"])
     def cancel(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._advance(request, orders, "cancel")
+        done = sum(self._decide(request, order, "cancel") for order in orders)
+        self.message_user(request, f"Cancelled: {done}.")
 
-    @admin.action(description="Mark selected orders collected", permissions=["change"])
-    def collect(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._advance(request, orders, "collect")
+    @admin.action(description="Complete selected orders", permissions=["change"])
+    def complete(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
+        done = sum(self._decide(request, order, "complete") for order in orders)
+        self.message_user(request, f"Completed: {done}.")
 
-    def _advance(self, request: HttpRequest, orders: QuerySet[Order], name: str) -> None:
-        done = 0
-        for order in orders:
-            try:
-                advance_order(order=order, transition=TRANSITIONS[name], role=Role.OPERATOR)
-                done += 1
-            except Refused as refusal:
-                self.message_user(request, f"{order}: {refusal}", messages.WARNING)
-        self.message_user(request, f"{TRANSITIONS[name].target.label}: {done}.")
+    def _decide(self, request: HttpRequest, order: Order, step: str, reason: str = "") -> bool:
+        try:
+            decide_order(order=order, step=step, note=reason)
+        except Refused as refusal:
+            self.message_user(request, f"{order}: {refusal}", messages.WARNING)
+            return False
+        return True
+
+
+@admin.register(Offer)
+class OfferAdmin(admin.ModelAdmin[Offer]):
+    list_display = ("id", "listing", "amount", "made_by", "status", "buyer", "created_at")
+    list_filter = ("status",)
+    list_select_related = ("listing", "buyer")
+    search_fields = ("listing__title", "buyer__username")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Offer | None = None) -> bool:
+        return False
+
+
+@admin.register(Review)
+class ReviewAdmin(admin.ModelAdmin[Review]):
+    list_display = ("id", "subject", "rating", "text", "author", "hidden", "created_at")
+    list_filter = ("hidden", "rating")
+    list_select_related = ("subject", "author")
+    search_fields = ("text", "subject__username", "author__username")
+    readonly_fields = ("order", "author", "subject", "rating", "text", "public_from")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

@@ -1,122 +1,104 @@
-"""An order's life: reserved at checkout, then collected or cancelled."""
-
-from dataclasses import dataclass
-from decimal import Decimal
-from enum import StrEnum
+"""Moving an order along the table of transitions, and the notes on it."""
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
+from market.inbox.blocks import blocked_between
 from market.models import Listing
-from market.money import format_price
-from market.queries import for_sale
-from market.trade.models import Order
+from market.trade import letters
+from market.trade.guards import checked_text, locked_listing, party
+from market.trade.models import Order, Role
+from market.trade.offers import end_offers
+from market.trade.transitions import (
+    LISTING_BECOMES,
+    Transition,
+    deadline,
+    timed_transition,
+    transitions_for,
+)
 
-MAX_OPEN_ORDERS = 20
-
-
-class Role(StrEnum):
-    BUYER = "buyer"
-    SELLER = "seller"
-    OPERATOR = "operator"
-
-
-@dataclass(frozen=True)
-class Transition:
-    name: str
-    label: str
-    by: tuple[Role, ...]
-    source: Order.Status
-    target: Order.Status
-    listing_becomes: Listing.Status
+MAX_NOTES = 30
 
 
-TRANSITIONS = {
-    transition.name: transition
-    for transition in (
-        Transition(
-            name="collect",
-            label="Mark collected",
-            by=(Role.BUYER, Role.SELLER, Role.OPERATOR),
-            source=Order.Status.RESERVED,
-            target=Order.Status.COLLECTED,
-            listing_becomes=Listing.Status.SOLD,
-        ),
-        Transition(
-            name="cancel",
-            label="Cancel order",
-            by=(Role.BUYER, Role.SELLER, Role.OPERATOR),
-            source=Order.Status.RESERVED,
-            target=Order.Status.CANCELLED,
-            listing_becomes=Listing.Status.ACTIVE,
-        ),
-    )
-}
+def role_in(order: Order, user: User) -> Role:
+    return party(user, buyer=order.buyer, seller=order.seller)
 
 
 @transaction.atomic
-def place_order(*, listing: Listing, buyer: User, shown_price: Decimal, note: str = "") -> Order:
-    """Reserve the listing at the price that the buyer saw. Asking twice gives the same order."""
-    if listing.seller_id == buyer.pk:
-        raise Refused("This is your own listing, so you cannot buy it.")
-    # The UPDATE is the check: however many buyers arrive together, it matches for only one.
-    claimed = (
-        for_sale()
-        .filter(pk=listing.pk, price=shown_price)
-        .update(status=Listing.Status.RESERVED, updated_at=timezone.now())
-    )
-    current = Listing.objects.get(pk=listing.pk)
-    open_orders = Order.objects.filter(buyer=buyer, status=Order.Status.RESERVED)
-    if not claimed:
-        if own := open_orders.filter(listing=listing).first():
-            return own
-        if current.is_for_sale and current.price != shown_price:
-            raise Refused(price_change_notice(shown_price, current.price))
-        raise Refused("Sorry, this is no longer for sale. Nothing was ordered.")
-    if open_orders.count() >= MAX_OPEN_ORDERS:
-        raise Refused(
-            f"You have {MAX_OPEN_ORDERS} orders awaiting pickup. Collect or cancel one first."
-        )
-    return Order.objects.create(
-        listing=current, buyer=buyer, title=current.title, price=current.price, buyer_note=note
-    )
-
-
-def price_change_notice(old: Decimal, new: Decimal) -> str:
-    return (
-        f"The price has changed from {format_price(old)} to {format_price(new)}. "
-        "Nothing is reserved until you confirm the new price."
-    )
-
-
-def role_of(user: User, order: Order) -> Role:
-    """For an order that is known to be theirs."""
-    return Role.BUYER if order.buyer_id == user.pk else Role.SELLER
-
-
-def transitions_for(order: Order, role: Role) -> list[Transition]:
-    return [t for t in TRANSITIONS.values() if t.source == order.status and role in t.by]
+def advance_order(*, order: Order, user: User, step: str, note: str = "") -> None:
+    """Take a step as the order's buyer or seller."""
+    lock(order)
+    _take(order, step, role_in(order, user), note)
 
 
 @transaction.atomic
-def advance_order(*, order: Order, transition: Transition, role: Role) -> None:
-    if role not in transition.by:
-        raise Refused(f"The {role} cannot do that.")
-    now = timezone.now()
-    changed = Order.objects.filter(pk=order.pk, status=transition.source).update(
-        status=transition.target, closed_at=now, closed_by=role
-    )
-    order.refresh_from_db()
-    if not changed:
-        raise Refused(f"This order is already {order.get_status_display().lower()}.")
-    Listing.objects.filter(pk=order.listing_id).update(
-        status=transition.listing_becomes, updated_at=now
-    )
+def decide_order(*, order: Order, step: str, note: str = "", by: Role = Role.OPERATOR) -> None:
+    """Take a step on the site's own authority. The caller has checked the permission."""
+    lock(order)
+    _take(order, step, by, note)
 
 
-def leave_note(*, order: Order, role: Role, note: str) -> None:
-    still_open = Order.objects.filter(pk=order.pk, status=Order.Status.RESERVED)
-    if not still_open.update(**{f"{role}_note": note}):
-        raise Refused("This order is closed, so its notes cannot be changed.")
+def advance_overdue_orders() -> None:
+    for order in Order.objects.filter(due_at__lte=timezone.now()).order_by("due_at"):
+        with transaction.atomic():
+            lock(order)
+            timed = timed_transition(order)
+            if timed and order.due_at and order.due_at <= timezone.now():
+                _apply(order, timed, Role.SITE, "")
+
+
+@transaction.atomic
+def add_note(*, order: Order, user: User, note: str) -> None:
+    lock(order)
+    role = role_in(order, user)
+    if not (note := checked_text(note)):
+        raise Refused("Write a note first.")
+    if not order.is_open:
+        raise Refused("This order is closed, so it takes no more notes.")
+    if order.status != Order.Status.DISPUTED and blocked_between(order.buyer, order.seller):
+        raise Refused("The two of you cannot write to each other.")
+    if order.events.filter(pk__in=order.events.order_by("-id")[:1], by=role, note=note).exists():
+        return
+    if order.events.filter(by=role, status="").count() >= MAX_NOTES:
+        raise Refused(f"You can add {MAX_NOTES} notes to an order.")
+    order.events.create(by=role, note=note)
+    letters.note_added(order, by=role)
+
+
+def lock(order: Order) -> None:
+    """Take the listing's lock, and read the order again behind it."""
+    locked_listing(order.listing_id)
+    order.refresh_from_db(from_queryset=Order.objects.select_related("buyer", "seller", "listing"))
+
+
+def _take(order: Order, step: str, role: Role, note: str) -> None:
+    if (transition := transitions_for(order, role).get(step)) is None:
+        status = order.get_status_display().lower()
+        raise Refused(f"This order is {status}, so the {role} cannot do that now.")
+    note = checked_text(note)
+    if transition.target == Order.Status.DISPUTED and not note:
+        raise Refused("Say what went wrong, so that the operator can decide.")
+    _apply(order, transition, role, note)
+
+
+def _apply(order: Order, transition: Transition, role: Role, note: str) -> None:
+    order.status = transition.target
+    order.due_at = deadline(order)
+    if released := LISTING_BECOMES.get(transition.target):
+        order.closed_at = timezone.now()
+        _release_listing(order, released)
+    order.save(update_fields=("status", "due_at", "closed_at"))
+    order.events.create(by=role, status=order.status, note=note)
+    # Not at checkout, or anyone could end a listing's offers by ordering and cancelling.
+    if transition.target == Order.Status.ACCEPTED:
+        end_offers(listing=order.listing)
+    letters.order_changed(order, by=role)
+
+
+def _release_listing(order: Order, status: Listing.Status) -> None:
+    if status == Listing.Status.ACTIVE and not order.seller.is_active:
+        status = Listing.Status.WITHDRAWN
+    held = Listing.objects.filter(pk=order.listing_id, status=Listing.Status.RESERVED)
+    held.update(status=status, updated_at=timezone.now())

@@ -1,17 +1,80 @@
-from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from dataclasses import dataclass
 
-from market.trade.models import Order
+from django.contrib.auth.models import User
+from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from market.models import Listing
+from market.trade.models import Offer, Order, Review, Role
+
+
+@dataclass(frozen=True)
+class Rating:
+    average: float | None
+    count: int
+
+
+def open_orders() -> QuerySet[Order]:
+    return Order.objects.filter(closed_at=None)
 
 
 def orders_of(user: User) -> QuerySet[Order]:
     """What they are buying and selling."""
     return (
-        Order.objects.filter(Q(buyer=user) | Q(listing__seller=user))
+        Order.objects.filter(Q(buyer=user) | Q(seller=user))
+        .select_related("buyer", "seller", "listing")
+        .prefetch_related("listing__photos")
+    )
+
+
+def orders_waiting_for(user: User) -> QuerySet[Order]:
+    """Those in which the next step is theirs."""
+    return orders_of(user).filter(
+        Q(seller=user, status__in=(Order.Status.RESERVED, Order.Status.ACCEPTED))
+        | Q(buyer=user, status=Order.Status.HANDED_OVER)
+    )
+
+
+def live_offers() -> QuerySet[Offer]:
+    return Offer.objects.filter(status__in=Offer.LIVE, expires_at__gt=timezone.now())
+
+
+def live_offer(listing: Listing, buyer: User | None) -> Offer | None:
+    return live_offers().filter(listing=listing, buyer=buyer).first() if buyer else None
+
+
+def offers_of(user: User) -> QuerySet[Offer]:
+    return (
+        Offer.objects.filter(Q(buyer=user) | Q(listing__seller=user))
         .select_related("buyer", "listing__seller")
         .prefetch_related("listing__photos")
     )
 
 
-def open_sales_count(seller: User) -> int:
-    return Order.objects.filter(listing__seller=seller, status=Order.Status.RESERVED).count()
+def latest_offers_of(user: User) -> QuerySet[Offer]:
+    """Where each of their negotiations stands."""
+    later = Offer.objects.filter(
+        listing=OuterRef("listing"), buyer=OuterRef("buyer"), pk__gt=OuterRef("pk")
+    )
+    return offers_of(user).exclude(Exists(later))
+
+
+def offers_waiting_for(user: User) -> QuerySet[Offer]:
+    """Those that they can answer or check out now."""
+    return offers_of(user).filter(
+        Q(buyer=user, status=Offer.Status.ACCEPTED)
+        | Q(buyer=user, status=Offer.Status.PENDING, made_by=Role.SELLER)
+        | Q(listing__seller=user, status=Offer.Status.PENDING, made_by=Role.BUYER),
+        expires_at__gt=timezone.now(),
+        listing__status=Listing.Status.ACTIVE,
+    )
+
+
+def reviews_of(person: User) -> QuerySet[Review]:
+    """What anyone may read about them."""
+    public = Review.objects.filter(subject=person, hidden=False, public_from__lte=timezone.now())
+    return public.select_related("author", "order").order_by("-public_from", "-id")
+
+
+def rating_of(person: User) -> Rating:
+    return Rating(**reviews_of(person).aggregate(average=Avg("rating"), count=Count("pk")))

@@ -12,7 +12,7 @@ from PIL import Image
 
 from market.errors import Refused
 from market.models import Listing
-from market.trade.orders import place_order
+from market.trade.checkout import place_order
 
 PASSWORD = "a long enough phrase"
 

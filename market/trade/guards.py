@@ -1,0 +1,44 @@
+"""What every write in this app checks first."""
+
+from django.contrib.auth.models import User
+
+from market.errors import Refused
+from market.inbox.blocks import blocked_between
+from market.models import Listing
+from market.text import paragraphs
+from market.trade.models import MAX_NOTE, Role
+
+
+def locked_listing(pk: int) -> Listing:
+    """The listing as it is now. Its orders and offers change only under this one lock."""
+    locking = Listing.objects.select_for_update(of=("self",), no_key=True)
+    return locking.select_related("seller").get(pk=pk)
+
+
+def obstacle(listing: Listing, buyer: User | None) -> str:
+    """Why this visitor cannot buy or bargain for the listing. Empty when they can."""
+    if buyer and listing.seller_id == buyer.pk:
+        return "This is your own listing, so you cannot buy it."
+    if not listing.is_for_sale or not listing.seller.is_active:
+        return "Sorry, this is no longer for sale."
+    if buyer and (not buyer.is_active or blocked_between(buyer, listing.seller)):
+        return "The two of you cannot trade with each other."
+    return ""
+
+
+def check_can_trade(listing: Listing, buyer: User) -> None:
+    if reason := obstacle(listing, User.objects.get(pk=buyer.pk)):
+        raise Refused(reason)
+
+
+def party(user: User, *, buyer: User, seller: User) -> Role:
+    for role, person in ((Role.BUYER, buyer), (Role.SELLER, seller)):
+        if person == user and person.is_active:
+            return role
+    raise Refused("Only the buyer and the seller can do that.")
+
+
+def checked_text(text: str, what: str = "A note", limit: int = MAX_NOTE) -> str:
+    if len(text := paragraphs(text)) > limit:
+        raise Refused(f"{what} can have at most {limit:,} characters.")
+    return text

@@ -1,0 +1,53 @@
+"""Winding up the trade of a listing that is removed, or of someone who is banned or leaves."""
+
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+
+from market.errors import Refused
+from market.models import Listing
+from market.trade.guards import locked_listing
+from market.trade.models import Offer, Order, OrderEvent, PaymentInstructions, Review, Role
+from market.trade.offers import end_each, end_offers
+from market.trade.orders import decide_order
+from market.trade.queries import open_orders, orders_of
+
+
+def has_open_orders(user: User) -> bool:
+    return orders_of(user).filter(closed_at=None).exists()
+
+
+@transaction.atomic
+def close_listing_trade(*, listing: Listing) -> None:
+    """Cancel its open order and end its offers. The caller then takes it off the market."""
+    locked_listing(listing.pk)
+    end_offers(listing=listing)
+    for order in open_orders().filter(listing=listing):
+        decide_order(order=order, step="cancel", note="The listing was removed.")
+
+
+@transaction.atomic
+def close_user_trade(*, user: User) -> None:
+    """An order that is handed over or disputed runs its course, since the item may have moved."""
+    end_each(Offer.objects.filter(Q(buyer=user) | Q(listing__seller=user)))
+    for order in orders_of(user).filter(closed_at=None).order_by("listing"):
+        with suppress(Refused):
+            decide_order(order=order, step="cancel", by=Role.SITE, note="An account was closed.")
+
+
+@transaction.atomic
+def erase_user_trade(*, user: User) -> None:
+    """Erase what they wrote. The other party keeps the orders, with their amounts and dates."""
+    PaymentInstructions.objects.filter(seller=user).delete()
+    Review.objects.filter(subject=user).delete()
+    Review.objects.filter(author=user).update(text="")
+    Order.objects.filter(buyer=user).update(address="")
+    Order.objects.filter(seller=user).update(payment_instructions="", pickup_place="")
+    OrderEvent.objects.filter(
+        Q(order__buyer=user, by=Role.BUYER) | Q(order__seller=user, by=Role.SELLER)
+    ).update(note="")
+    Offer.objects.filter(
+        Q(buyer=user, made_by=Role.BUYER) | Q(listing__seller=user, made_by=Role.SELLER)
+    ).update(note="")

@@ -1,0 +1,46 @@
+"""Buyer and seller review each other blind, so that neither can answer in kind."""
+
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from market.errors import Refused
+from market.trade import letters
+from market.trade.guards import checked_text
+from market.trade.models import Order, Review, Role
+from market.trade.orders import lock, role_in
+
+TIME_TO_REVIEW = timedelta(days=14)
+RATINGS = range(1, 6)
+
+
+def reviews_open_until(order: Order) -> datetime | None:
+    """None for an order that cannot be reviewed now."""
+    if order.status != Order.Status.COMPLETED or order.closed_at is None:
+        return None
+    until = order.closed_at + TIME_TO_REVIEW
+    return until if until > timezone.now() else None
+
+
+@transaction.atomic
+def write_review(*, order: Order, author: User, rating: int, text: str = "") -> Review:
+    lock(order)
+    role = role_in(order, author)
+    if (until := reviews_open_until(order)) is None:
+        raise Refused(f"An order can be reviewed for {TIME_TO_REVIEW.days} days once completed.")
+    if order.reviews.filter(author=author).exists():
+        raise Refused("You have already reviewed this order.")
+    if rating not in RATINGS:
+        raise Refused("A rating is from 1 to 5 stars.")
+    answering = order.reviews.update(public_from=timezone.now()) > 0
+    review = order.reviews.create(
+        author=author,
+        subject=order.seller if role == Role.BUYER else order.buyer,
+        rating=rating,
+        text=checked_text(text, "A review"),
+        public_from=timezone.now() if answering else until,
+    )
+    letters.reviewed(review, both=answering)
+    return review

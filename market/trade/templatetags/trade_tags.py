@@ -1,0 +1,70 @@
+"""What other apps' pages show of trade."""
+
+from typing import Any
+
+from django import template
+from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, Sum
+from django.http import HttpRequest
+
+from market.models import Listing
+from market.trade import queries
+from market.trade.access import own_open_order, visiting_user
+from market.trade.checkout import quote_for
+from market.trade.guards import obstacle
+from market.trade.models import Order, Review
+from market.trade.payment import instructions_of
+
+register = template.Library()
+
+ROWS = 10
+
+
+@register.simple_tag
+def waiting_counts(user: User) -> dict[str, int]:
+    orders = queries.orders_waiting_for(user).count()
+    offers = queries.offers_waiting_for(user).count()
+    return {"orders": orders, "offers": offers, "all": orders + offers}
+
+
+@register.simple_tag
+def listing_trade(request: HttpRequest, listing: Listing) -> dict[str, Any]:
+    user = visiting_user(request)
+    if order := own_open_order(request, listing):
+        return {"order": order}
+    if user == listing.seller:
+        return {"is_own": True, "offers": queries.live_offers().filter(listing=listing).count()}
+    return {
+        "obstacle": obstacle(listing, user),
+        "offer": queries.live_offer(listing, user),
+        "quote": quote_for(listing, user),
+    }
+
+
+@register.simple_tag
+def seller_trade(seller: User) -> dict[str, Any]:
+    completed = Order.objects.filter(seller=seller, status=Order.Status.COMPLETED)
+    return {
+        "orders": queries.orders_waiting_for(seller)
+        .filter(seller=seller)
+        .order_by("due_at")[:ROWS],
+        "offers": queries.offers_waiting_for(seller).exclude(buyer=seller).order_by("id")[:ROWS],
+        "sales": completed.aggregate(count=Count("pk"), total=Sum("price")),
+        "has_instructions": bool(instructions_of(seller)),
+    }
+
+
+@register.simple_tag
+def rating_of(person: User) -> queries.Rating:
+    return queries.rating_of(person)
+
+
+@register.simple_tag
+def reviews_page(request: HttpRequest, person: User) -> Page[Review]:
+    return Paginator(queries.reviews_of(person), ROWS).get_page(request.GET.get("reviews"))
+
+
+@register.filter
+def stars(rating: int) -> str:
+    return ("★" * rating).ljust(5, "☆")

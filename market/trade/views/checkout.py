@@ -1,0 +1,75 @@
+from contextlib import suppress
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from market import access, drafts
+from market.content.policies import policy_text
+from market.errors import Refused
+from market.models import Listing
+from market.money import parse_amount
+from market.trade.access import own_open_order, visiting_user
+from market.trade.checkout import changed_terms, place_order, quote_for
+from market.trade.forms import CheckoutForm
+from market.trade.guards import obstacle
+from market.trade.models import Order
+from market.trade.payment import instructions_of
+
+
+def checkout(request: HttpRequest, pk: int) -> HttpResponse:
+    listing = access.visible_listing(request, pk)
+    if own := own_open_order(request, listing):
+        return redirect(own)
+    if request.method != "POST":
+        draft = drafts.requested_draft(request)
+        return _page(request, listing, CheckoutForm(draft))
+    form = CheckoutForm(request.POST)
+    if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
+        messages.info(request, "Sign in or sign up to reserve this. We will bring you right back.")
+        return drafts.sign_in_and_return(request, form.typed())
+    if not form.is_valid():
+        return _page(request, listing, form)
+    try:
+        order = place_order(
+            listing=listing,
+            buyer=access.signed_in_user(request),
+            shown_price=form.cleaned_data["price"],
+            shipping=form.shipping(),
+            payment=Order.Payment(form.cleaned_data["payment"] or Order.Payment.CASH),
+            note=form.cleaned_data["note"],
+        )
+    except Refused as refusal:
+        listing.refresh_from_db()
+        return _page(request, listing, form, refusal=str(refusal))
+    drafts.discard_draft(request)
+    messages.success(request, "It is reserved for you. The seller has been told.")
+    return redirect(order)
+
+
+def _page(
+    request: HttpRequest, listing: Listing, form: CheckoutForm, refusal: str = ""
+) -> HttpResponse:
+    buyer = visiting_user(request)
+    quote = quote_for(listing, buyer)
+    changes = ""
+    if form.is_bound and {"price", "shipping_price"} & form.errors.keys():
+        changes = "Please check the price and confirm again."
+    elif form.is_bound:
+        changes = changed_terms(listing, quote, form.cleaned_data["price"], form.shipping())
+    else:
+        with suppress(ValueError):
+            # Only a rise: anyone can write a link that claims a fall.
+            if (seen := parse_amount(request.GET.get("seen", ""))) < quote.price:
+                changes = changed_terms(listing, quote, seen)
+    context = {
+        "listing": listing,
+        "quote": quote,
+        "shipped_total": quote.price + (listing.shipping_price or 0),
+        "has_instructions": bool(instructions_of(listing.seller)),
+        "obstacle": obstacle(listing, buyer),
+        "notice": refusal or changes,
+        "form": form,
+        "payment_policy": policy_text("payment"),
+    }
+    return render(request, "trade/checkout.html", context, status=409 if refusal else 200)

@@ -1,0 +1,131 @@
+"""The offer form, and a negotiation as its two sides see it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Case, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from market import access, drafts
+from market.errors import Refused
+from market.models import Listing
+from market.text import one_line
+from market.trade import offers, queries
+from market.trade.access import own_offer, own_open_order, visiting_user
+from market.trade.checkout import quote_for
+from market.trade.forms import OfferForm
+from market.trade.guards import obstacle
+from market.trade.models import Offer, Order, Role
+
+PAGE_SIZE = 25
+HISTORY = 30
+ANSWERS = {
+    "accept": offers.accept_offer,
+    "decline": offers.decline_offer,
+    "withdraw": offers.withdraw_offer,
+}
+
+
+def make(request: HttpRequest, pk: int) -> HttpResponse:
+    listing = access.visible_listing(request, pk)
+    if request.method != "POST":
+        if own := own_open_order(request, listing):
+            return redirect(own)
+        prefill = {"amount": one_line(request.GET.get("amount", ""))[:40]}
+        form = OfferForm(initial=drafts.requested_draft(request) or prefill)
+        return _form_page(request, listing, form)
+    form = OfferForm(request.POST)
+    if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
+        messages.info(request, "Sign in or sign up to send your offer. We will keep it for you.")
+        return drafts.sign_in_and_return(request, form.typed())
+    if not form.is_valid():
+        return _form_page(request, listing, form)
+    try:
+        offer = offers.make_offer(
+            listing=listing, buyer=access.signed_in_user(request), **form.cleaned_data
+        )
+    except Refused as refusal:
+        listing.refresh_from_db()
+        form.add_error("amount", str(refusal))
+        return _form_page(request, listing, form, status=409)
+    drafts.discard_draft(request)
+    messages.success(request, "Your offer is sent.")
+    return redirect(offer)
+
+
+@require_safe
+@login_required
+def offer_list(request: HttpRequest) -> HttpResponse:
+    user = access.signed_in_user(request)
+    live_first = queries.latest_offers_of(user).order_by(
+        Case(When(status__in=Offer.LIVE, then=0), default=1), "-id"
+    )
+    context = {
+        "page": Paginator(live_first, PAGE_SIZE).get_page(request.GET.get("page")),
+        "waiting": set(queries.offers_waiting_for(user).values_list("pk", flat=True)),
+    }
+    return render(request, "trade/offers.html", context)
+
+
+@login_required
+def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
+    """Shows the latest offer between the two. An answer goes to the offer that `pk` names."""
+    offer, user = own_offer(request, pk), access.signed_in_user(request)
+    if request.method != "POST":
+        return _negotiation_page(request, offer)
+    answer = request.POST.get("answer", "")
+    form = OfferForm(request.POST, label="Your price") if answer == "counter" else None
+    if form and not form.is_valid():
+        return _negotiation_page(request, offer, form)
+    try:
+        if form:
+            offers.counter_offer(offer=offer, user=user, **form.cleaned_data)
+        elif answer in ANSWERS:
+            ANSWERS[answer](offer=offer, user=user)
+        else:
+            raise Http404
+    except Refused as refusal:
+        return _negotiation_page(request, offer, form, refusal=str(refusal))
+    messages.success(request, f"The offer is {offer.get_status_display().lower()}.")
+    if answer == "accept" and user == offer.buyer:
+        return redirect("trade:checkout", offer.listing_id)
+    return redirect(offer)
+
+
+def _form_page(
+    request: HttpRequest, listing: Listing, form: OfferForm, status: int = 200
+) -> HttpResponse:
+    buyer = visiting_user(request)
+    context = {
+        "listing": listing,
+        "form": form,
+        "obstacle": obstacle(listing, buyer),
+        "earlier": queries.live_offer(listing, buyer),
+        "days": offers.TIME_TO_ANSWER.days,
+    }
+    return render(request, "trade/offer_form.html", context, status=status)
+
+
+def _negotiation_page(
+    request: HttpRequest, offer: Offer, form: OfferForm | None = None, refusal: str = ""
+) -> HttpResponse:
+    listing, role = offer.listing, offers.role_in(offer, access.signed_in_user(request))
+    history = list(listing.offers.filter(buyer=offer.buyer).order_by("-id")[:HISTORY])
+    latest = history[0]
+    context = {
+        "listing": listing,
+        "offer": latest,
+        "history": history[::-1],
+        "role": role,
+        "buying": role == Role.BUYER,
+        "other": listing.seller if role == Role.BUYER else offer.buyer,
+        "answers": offers.answers_for(latest, role),
+        "obstacle": obstacle(listing, offer.buyer),
+        "quote": quote_for(listing, offer.buyer),
+        "order": Order.objects.filter(offer=latest).first(),
+        "form": form or OfferForm(label="Your price"),
+        "refusal": refusal,
+    }
+    return render(request, "trade/negotiation.html", context, status=409 if refusal else 200)

@@ -1,0 +1,106 @@
+"""Orders as their buyer and seller see them. Every form on the page posts back to it."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from market.access import signed_in_user
+from market.errors import Refused
+from market.trade import orders, queries, reviews
+from market.trade.access import own_order
+from market.trade.forms import NoteForm, ReviewForm
+from market.trade.models import Order, Role
+from market.trade.payment import instructions_for
+from market.trade.transitions import transitions_for
+
+PAGE_SIZE = 25
+SIDES = {"buying": "buyer", "selling": "seller"}
+FORMS: dict[str, type[forms.Form]] = {
+    "note": NoteForm,
+    "cancel": NoteForm,
+    "dispute": NoteForm,
+    "review": ReviewForm,
+}
+
+
+@require_safe
+@login_required
+def order_list(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    found = queries.orders_of(user).order_by(F("closed_at").desc(nulls_first=True), "-id")
+    if (side := request.GET.get("side", "")) in SIDES:
+        found = found.filter(**{SIDES[side]: user})
+    context = {
+        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "side": side if side in SIDES else "",
+        "waiting": set(queries.orders_waiting_for(user).values_list("pk", flat=True)),
+    }
+    return render(request, "trade/orders.html", context)
+
+
+@login_required
+def order(request: HttpRequest, pk: int) -> HttpResponse:
+    shown, user = own_order(request, pk), signed_in_user(request)
+    if request.method != "POST":
+        return _page(request, shown, {})
+    step = request.POST.get("step", "")
+    form = FORMS.get(step, NoteForm)(request.POST, auto_id=f"{step}-%s")
+    if not form.is_valid():
+        return _page(request, shown, {step: form})
+    try:
+        messages.success(request, _carry_out(shown, user, step, form))
+    except Refused as refusal:
+        return _page(request, shown, {step: form}, refusal=str(refusal))
+    return redirect(shown)
+
+
+def _carry_out(order: Order, user: User, step: str, form: forms.Form) -> str:
+    if step == "review":
+        reviews.write_review(order=order, author=user, **form.cleaned_data)
+        return "Thank you for your review."
+    if step == "note":
+        orders.add_note(order=order, user=user, **form.cleaned_data)
+        return "Your note is added."
+    orders.advance_order(order=order, user=user, step=step, **form.cleaned_data)
+    return f"The order is {order.get_status_display().lower()}."
+
+
+def _page(
+    request: HttpRequest, order: Order, posted: dict[str, forms.Form], refusal: str = ""
+) -> HttpResponse:
+    user = signed_in_user(request)
+    role = orders.role_in(order, user)
+    steps = transitions_for(order, role)
+    written = {review.author_id: review for review in order.reviews.all()}
+    mine = written.pop(user.pk, None)
+    theirs = next(iter(written.values()), None)
+    review_until = reviews.reviews_open_until(order)
+    on_page = {*steps, order.is_open and "note", review_until and not mine and "review"}
+    unsent = (
+        form.data.get("note") or form.data.get("text")
+        for step, form in posted.items()
+        if step not in on_page
+    )
+    context = {
+        "order": order,
+        "buying": role == Role.BUYER,
+        "other": order.seller if role == Role.BUYER else order.buyer,
+        "steps": steps,
+        "events": order.events.all(),
+        "instructions": instructions_for(order, user),
+        "forms": {step: form(auto_id=f"{step}-%s") for step, form in FORMS.items()} | posted,
+        "refusal": refusal,
+        "unsent": next(unsent, ""),
+        "review_until": review_until,
+        "my_review": mine,
+        "their_review": theirs,
+        "reviews_public": any(r and r.public_from <= timezone.now() for r in (mine, theirs)),
+    }
+    return render(request, "trade/order.html", context, status=409 if refusal else 200)

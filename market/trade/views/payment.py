@@ -1,0 +1,19 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from market.access import signed_in_user
+from market.trade.forms import InstructionsForm
+from market.trade.payment import instructions_of, set_instructions
+
+
+@login_required
+def instructions(request: HttpRequest) -> HttpResponse:
+    seller = signed_in_user(request)
+    form = InstructionsForm(initial={"text": instructions_of(seller)})
+    if request.method == "POST" and (form := InstructionsForm(request.POST)).is_valid():
+        set_instructions(seller=seller, text=form.cleaned_data["text"])
+        messages.success(request, "Saved.")
+        return redirect("trade:payment")
+    return render(request, "trade/payment.html", {"form": form})
