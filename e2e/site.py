@@ -1,5 +1,6 @@
 """A real `parley serve` in a throw-away folder, for the end-to-end suites and the benchmarks."""
 
+import contextlib
 import json
 import os
 import re
@@ -11,6 +12,8 @@ import urllib.request
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar
+
+import psutil
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
 T = TypeVar("T")
@@ -96,6 +99,24 @@ class Site:
             finally:
                 self.process.kill()
                 self.process = None
+
+    def kill(self) -> None:
+        """Ends every process of the site at once, with no chance to tidy up."""
+        assert self.process
+        supervisor = psutil.Process(self.process.pid)
+        for process in [supervisor, *supervisor.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.stop()
+
+    def child(self, name: str) -> psutil.Process | None:
+        """The supervisor's child of this name, such as "web" or "run_model"."""
+        assert self.process
+        for process in psutil.Process(self.process.pid).children():
+            with contextlib.suppress(psutil.Error):
+                if name in process.cmdline():
+                    return process
+        return None
 
     def restart(self, env: Mapping[str, str] | None = None) -> None:
         """Keeps the store and the URL."""

@@ -2,9 +2,10 @@
 
 import os
 import secrets
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from parley.environment import SettingError
 
@@ -20,6 +21,16 @@ def create(folder: Path) -> None:
         raise SettingError(f"Cannot create PARLEY_DATA_DIR {folder}: {error.strerror}.") from error
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
         raise SettingError(f"PARLEY_DATA_DIR {folder} must be writable by this user.")
+
+
+def claim(folder: Path) -> AbstractContextManager[object]:
+    """Held for as long as the store is served or restored."""
+    try:
+        return FileLock(folder / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise SettingError(
+            f"Parley is already serving {folder}: stop it, or set another PARLEY_DATA_DIR."
+        ) from None
 
 
 def secret_key(folder: Path) -> str:

@@ -1,6 +1,8 @@
 """Brings the store into being: its schema, and the demo catalog if it is new."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 from django.core.management import call_command
@@ -12,16 +14,14 @@ from market.models import Listing
 from parley.environment import SettingError
 from parley.models import Opening
 
+ADVISORY_LOCK = int.from_bytes(b"parley")
+
 
 def migrate() -> None:
-    with _lock():
-        try:
-            executor = MigrationExecutor(connection)
-        except DatabaseError as error:
-            name = connection.settings_dict["NAME"]
-            reason = str(error).strip().partition("\n")[0].rstrip(".")
-            raise SettingError(f"Cannot open the database {name}: {reason}.") from error
+    with lock():
+        executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            _require_unicode()
             print("Setting up the database.", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0)
 
@@ -31,12 +31,40 @@ def open_store(*, demo: bool) -> None:
     if Opening.objects.exists():
         return
     # One transaction, so that an interrupted demo leaves the store new.
-    with _lock(), transaction.atomic():
+    with lock(), transaction.atomic():
         if demo and not Opening.objects.exists() and not Listing.objects.exists():
             print("Loading the demo catalog.", file=sys.stderr)
             call_command("load_demo", stdout=sys.stderr)
         Opening.objects.get_or_create(pk=1)
 
 
-def _lock() -> FileLock:
-    return FileLock(settings.PARLEY_DATA_DIR / "store.lock")
+def connect() -> None:
+    try:
+        connection.introspection.table_names()
+    except DatabaseError as error:
+        name = connection.settings_dict["NAME"]
+        reason = str(error).strip().partition("\n")[0].rstrip(".")
+        raise SettingError(f"Cannot open the database {name}: {reason}.") from error
+
+
+@contextmanager
+def lock() -> Iterator[None]:
+    """Lets one process at a time set the store up, of all the hosts that share its database."""
+    with FileLock(settings.PARLEY_DATA_DIR / "store.lock"), ExitStack() as held:
+        connect()
+        if connection.vendor == "postgresql":
+            cursor = held.enter_context(connection.cursor())
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            held.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+        yield
+
+
+def _require_unicode() -> None:
+    """Under the C locale, search would silently drop every letter outside ASCII."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT lower('É') = 'é' AND getdatabaseencoding() = 'UTF8'")
+            if cursor.fetchone() != (True,):
+                raise SettingError(
+                    "The database must be created with UTF8 and a locale such as C.UTF-8."
+                )

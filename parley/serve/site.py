@@ -3,13 +3,10 @@
 import os
 import sys
 import time
-from contextlib import AbstractContextManager
 from importlib.util import find_spec
 
-from filelock import FileLock, Timeout
-
 from parley import data_dir, paths
-from parley.config import HOST_NAME, Config, load_config
+from parley.config import HOST_NAME, load_config
 from parley.environment import SettingError
 from parley.serve.listener import host_names, listen, url_of
 from parley.serve.options import parse_options
@@ -28,7 +25,7 @@ def serve(arguments: list[str]) -> None:
             "The local model needs llama-cpp-python: install it, or set PARLEY_LOCAL_MODEL=off."
         )
     data_dir.create(config.data_dir)
-    with listen(options.host, options.port) as listener, _claim(config):
+    with listen(options.host, options.port) as listener, data_dir.claim(config.data_dir):
         hosts = [name for name in host_names(listener, options.host) if HOST_NAME.fullmatch(name)]
         _set_child_environment([*config.allowed_hosts, *hosts])
         supervisor = Supervisor()
@@ -46,15 +43,6 @@ def serve(arguments: list[str]) -> None:
         if config.local_model != "off":
             children.append(Child("model process", [*CHILD, "run_model"]))
         supervisor.keep_running(children)
-
-
-def _claim(config: Config) -> AbstractContextManager[object]:
-    try:
-        return FileLock(config.data_dir / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise SettingError(
-            f"Parley is already serving {config.data_dir}: stop it, or set another PARLEY_DATA_DIR."
-        ) from None
 
 
 def _set_child_environment(hosts: list[str]) -> None:

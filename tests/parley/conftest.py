@@ -1,3 +1,8 @@
+import os
+import secrets
+from urllib.parse import urlsplit
+
+import psycopg
 import pytest
 
 from e2e.site import Site
@@ -15,6 +20,28 @@ def new_site():
     yield make
     for site in sites:
         site.close()
+
+
+@pytest.fixture
+def new_database(request):
+    """Gives a site's settings for an empty database, of the kind that the suite is running on."""
+    server = os.environ.get("PARLEY_TEST_DATABASE_URL")
+    if not server:
+        if request.node.get_closest_marker("postgresql"):
+            pytest.fail("Run this through .ci/postgresql, or set PARLEY_TEST_DATABASE_URL.")
+        yield dict
+        return
+    names = []
+
+    def make(options=""):
+        names.append(f"test_site_{secrets.token_hex(6)}")
+        admin.execute(f"CREATE DATABASE {names[-1]} {options}")
+        return {"DATABASE_URL": urlsplit(server)._replace(path=names[-1]).geturl()}
+
+    with psycopg.connect(server, dbname="postgres", autocommit=True) as admin:
+        yield make
+        for name in names:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

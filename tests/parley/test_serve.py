@@ -23,14 +23,6 @@ def family(site):
     return psutil.Process(site.process.pid).children(recursive=True)
 
 
-def child(site, name):
-    for process in psutil.Process(site.process.pid).children():
-        with contextlib.suppress(psutil.Error):
-            if name in process.cmdline():
-                return process
-    return None
-
-
 def alive(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -71,13 +63,13 @@ def test_nothing_outlives_a_killed_supervisor_and_it_starts_again(site):
 
 
 def test_killed_children_are_restarted(site):
-    jobs, web = child(site, "run_jobs"), child(site, "web")
+    jobs, web = site.child("run_jobs"), site.child("web")
     workers = web.children()
     jobs.kill()
     web.kill()
     assert survivors([jobs, web, *workers]) == []
     assert fetch(site, "/")[0] == 200
-    assert site.wait_until(lambda: child(site, "run_jobs"), "a new job runner") != jobs
+    assert site.wait_until(lambda: site.child("run_jobs"), "a new job runner") != jobs
     assert "The job runner was killed by signal 9" in site.log()
 
 
@@ -90,8 +82,8 @@ def test_restarts_back_off_until_a_child_stays_up():
 
 
 def test_no_model_process_runs_when_the_model_is_off(site):
-    assert child(site, "run_jobs")
-    assert not child(site, "run_model")
+    assert site.child("run_jobs")
+    assert not site.child("run_model")
 
 
 def test_a_second_serve_of_the_same_store_is_refused(site):

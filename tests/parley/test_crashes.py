@@ -1,0 +1,87 @@
+import itertools
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import requests
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from tests.parley.shopper import Shopper
+
+LONG_MESSAGE = "I have been looking everywhere for a brass lamp, " * 9
+
+
+def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_site):
+    site = new_site(new_database())
+    site.start()
+    pairs = [(Shopper(site.url), Shopper(site.url)) for _ in range(3)]
+    listings, orders, numbers = [], [], itertools.count()
+
+    def trade(seller, buyer):
+        with pytest.raises(requests.RequestException):
+            for _ in range(100):
+                title = f"Lamp number {next(numbers)}"
+                listing = seller.sell(title)
+                listings.append((seller, listing, title))
+                orders.append((buyer, buyer.buy(listing), title))
+
+    for _ in range(2):
+        enough = len(orders) + 4
+        with ThreadPoolExecutor() as pool:
+            trading = [pool.submit(trade, *pair) for pair in pairs]
+            site.wait_until(
+                lambda: len(orders) >= enough or any(each.done() for each in trading),  # noqa: B023
+                "orders",
+            )
+            site.kill()
+        for each in trading:
+            each.result()
+        assert len(orders) >= enough
+        site.start()
+        for person, path, title in listings + orders:
+            assert title in person.get(path).text
+        assert all(seller.photos(listing) for seller, listing, _ in listings)
+
+    half_done = (
+        "from market.models import Listing; from market.trade.models import Order;"
+        "reserved = Listing.objects.filter(status='reserved').values_list('pk');"
+        "print(set(reserved) ^ set(Order.objects.values_list('listing')))"
+    )
+    assert site.manage("shell", "--no-imports", "-c", half_done).stdout == "set()\n"
+
+
+def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalog):
+    site = new_site({"PARLEY_LOCAL_MODEL": "", "PARLEY_CHAT_RATE": "0"})
+    site.manage("import_listings", catalog, "--seller", "shop")
+    site.start()
+    site.wait_until_warm()
+    model = site.child("run_model")
+    at_work = model.cpu_times().user + 0.1
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(site.say, LONG_MESSAGE)
+        while model.cpu_times().user < at_work:
+            assert not reply.done()
+        model.kill()
+    assert reply.result()["tier"] == "keyword"
+    assert [card["sku"] for card in site.say("brass lamp")["cards"]] == ["lamp"]
+    site.wait_until_warm()
+    assert site.say("make it dark")["tier"] == "local"
+    assert "The model process was killed by signal 9" in site.log()
+
+
+def test_a_commit_waits_for_the_disk(new_site):
+    """Killing cannot show this: what was written outlives the process, but not the power."""
+    ask = (
+        "from django.db import connection;"
+        "print(connection.cursor().execute('PRAGMA synchronous').fetchone())"
+    )
+    assert new_site().manage("shell", "--no-imports", "-c", ask).stdout == "(2,)\n"
+
+
+def test_a_photo_and_its_folders_are_on_the_disk_when_it_is_saved(monkeypatch):
+    synced = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    path = Path(default_storage.path(default_storage.save("ab/photo.jpg", ContentFile(b"photo"))))
+    assert synced == {each.stat().st_ino for each in (path, *path.parents[:2])}
