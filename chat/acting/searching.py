@@ -57,13 +57,10 @@ def watch(reply: Reply, action: Watch) -> Action:
     if not action.query and (last := reply.screen.search):
         limit = last.max_price if action.max_price is None else action.max_price
         action = Watch(query=last.query, max_price=limit)
-    url = page_url("market:browse", q=action.query, max_price=action.max_price, sort="newest")
-    reply.say(
-        f"This site cannot send alerts yet. Bookmark the search"
-        f"{described(action.query, None, action.max_price)} to see what is new.",
-        as_asked=False,
-    )
-    reply.buttons.append(Button("Open the search", url))
+    url = page_url("watching:save_search", q=action.query, max_price=action.max_price)
+    wanted = described(action.query, None, action.max_price)
+    reply.say(f"Confirm the search{wanted}, and you will hear when something new matches.")
+    reply.open("Save the search", url)
     again = Search(query=action.query, max_price=action.max_price)
     reply.screen = replace(reply.screen, search=again)
     return action.model_copy(update={"url": url})

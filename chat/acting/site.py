@@ -7,7 +7,11 @@ from chat.actions import Action, Answer, Open, Sell
 from market.content.policies import policy_text
 from market.money import format_price
 
-_PAGES = {"orders": "trade:orders", "listings": "market:my_listings"}
+_PAGES = {
+    "orders": ("trade:orders", "Here are your orders."),
+    "inbox": ("inbox:list", "Here is your inbox."),
+    "listings": ("market:my_listings", "Here are your listings."),
+}
 
 
 def sell(reply: Reply, action: Sell) -> Action:
@@ -28,11 +32,8 @@ def answer(reply: Reply, action: Answer) -> Action:
 
 
 def open_page(reply: Reply, action: Open) -> Action:
-    url = reverse(_PAGES.get(action.page, "trade:orders"))
-    if action.page in _PAGES:
-        reply.say(f"Here are your {action.page}.")
-        reply.open(f"Your {action.page}", url)
-    else:
-        reply.say("This site has no inbox yet. Notes are on each order's page.", as_asked=False)
-        reply.open("Your orders", url)
+    name, sentence = _PAGES[action.page]
+    url = reverse(name)
+    reply.say(sentence)
+    reply.open(f"Your {action.page}", url)
     return action.model_copy(update={"url": url})

@@ -9,6 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseStopPolling
 
@@ -63,8 +64,9 @@ def about_order(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def newer(request: HttpRequest, pk: int) -> HttpResponse:
     """What has been written since the page was drawn."""
-    if not request.user.is_authenticated and request.headers.get("HX-Request"):
-        return HttpResponseStopPolling()
+    if not request.user.is_authenticated:
+        is_poll = "HX-Request" in request.headers
+        return HttpResponseStopPolling() if is_poll else redirect_to_login(reverse("inbox:list"))
     shown, after = access.own_thread(request, pk), request.GET.get("after", "")
     if not re.fullmatch(r"[0-9]{1,18}", after):
         return HttpResponse("“after” must be a message's id.", "text/plain", status=400)
@@ -85,6 +87,7 @@ def blocked(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@login_required(redirect_field_name=None)
 def block(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
     blocks.block(user=signed_in_user(request), person=person)
@@ -93,6 +96,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+@login_required(redirect_field_name=None)
 def unblock(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
     blocks.unblock(user=signed_in_user(request), person=person)

@@ -1,0 +1,131 @@
+"""Finding the listings that are new or cheaper, and who was waiting for them.
+
+Listings are compared with their sightings, so it does not matter what changed them: a form, an
+import or the admin. Sightings are written last, so an interrupted round is simply done again.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from functools import lru_cache
+
+from django.db import IntegrityError, transaction
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from market.errors import Refused
+from market.inbox.blocks import blocked_pairs
+from market.models import Listing
+from market.queries import for_sale
+from market.search.embedder import get_embedder
+from market.watching.criteria import Criteria
+from market.watching.models import Alert, Favourite, SavedSearch, Sighting
+
+BATCH = 5000
+MAX_PER_DIGEST = 100
+"""For one saved search. Past it, the search itself is the better way to look."""
+
+
+@dataclass(frozen=True)
+class Change:
+    listing_id: int
+    seller_id: int
+    price: Decimal
+    former_price: Decimal | None
+    at: datetime
+
+    @property
+    def is_news(self) -> bool:
+        return self.former_price is None or self.price < self.former_price
+
+
+def raise_alerts() -> int:
+    """Deal with one batch of changed listings, and say how many there were."""
+    gone = Sighting.objects.exclude(listing__status=Listing.Status.ACTIVE)
+    if gone.exists():
+        gone.delete()
+    changes = _changes()
+    if news := {change.listing_id: change for change in changes if change.is_news}:
+        blocked = blocked_pairs()
+        _alert_favourites(news, blocked)
+        _alert_searches(news, blocked)
+    now = timezone.now()
+    Sighting.objects.bulk_create(
+        [Sighting(listing_id=c.listing_id, price=c.price, seen_at=now) for c in changes],
+        update_conflicts=True,
+        unique_fields=["listing"],
+        update_fields=["price", "seen_at"],
+    )
+    return len(changes)
+
+
+def _changes() -> list[Change]:
+    changed = for_sale().filter(Q(sighting=None) | ~Q(sighting__price=F("price")))
+    if get_embedder():
+        # Until it is embedded, a search by meaning would miss it, or take it on trust.
+        changed = changed.filter(embedding__isnull=False)
+    rows = changed.values_list("pk", "seller", "price", "sighting__price", "updated_at")
+    return [Change(*row) for row in rows.order_by("pk")[:BATCH]]
+
+
+def _alert_favourites(news: dict[int, Change], blocked: set[frozenset[int]]) -> None:
+    """Unlike a search, a favourite renews its alert each time the price reaches a new low."""
+    cheaper = [pk for pk, change in news.items() if change.former_price is not None]
+    for favourite in Favourite.objects.filter(listing__in=cheaper, user__is_active=True):
+        change = news[favourite.listing_id]
+        if _concerns(change, favourite, blocked):
+            with transaction.atomic():
+                told = Alert.objects.filter(user=favourite.user_id, listing=change.listing_id)
+                told.filter(price__gt=change.price).delete()
+                Alert.objects.bulk_create([_alert(change, favourite)], ignore_conflicts=True)
+
+
+def _alert_searches(news: dict[int, Change], blocked: set[frozenset[int]]) -> None:
+    @lru_cache(maxsize=256)
+    def matching(criteria: Criteria) -> list[Change]:
+        if not any(criteria.allows_price(change.price) for change in news.values()):
+            return []
+        results = criteria.search()
+        return [news[pk] for pk in results.ids(0, results.count) if pk in news]
+
+    for search, criteria, waiting in _searches(max(change.at for change in news.values())):
+        found = [change for change in matching(criteria) if _concerns(change, search, blocked)]
+        if not found:
+            continue
+        told = set(Alert.objects.filter(user=search.user_id).values_list("listing", flat=True))
+        fresh = [change for change in found if change.listing_id not in told]
+        alerts = [_alert(change, search) for change in fresh[: max(MAX_PER_DIGEST - waiting, 0)]]
+        try:
+            Alert.objects.bulk_create(alerts, ignore_conflicts=True)
+        except IntegrityError:
+            if SavedSearch.objects.filter(pk=search.pk).exists():
+                raise
+
+
+def _searches(before: datetime) -> Iterator[tuple[SavedSearch, Criteria, int]]:
+    unmailed = Count("alerts", filter=Q(alerts__mailed_at=None, alerts__is_seen=False))
+    searches = SavedSearch.objects.filter(user__is_active=True, created_at__lte=before)
+    for search in searches.annotate(waiting=unmailed).order_by("pk"):
+        try:
+            yield search, Criteria.read(search.filters), search.waiting
+        except Refused:
+            continue  # A filter that the site no longer has must not stop everyone's alerts.
+
+
+def _concerns(change: Change, wish: Favourite | SavedSearch, blocked: set[frozenset[int]]) -> bool:
+    return (
+        wish.created_at <= change.at
+        and wish.user_id != change.seller_id
+        and frozenset((wish.user_id, change.seller_id)) not in blocked
+    )
+
+
+def _alert(change: Change, wish: Favourite | SavedSearch) -> Alert:
+    return Alert(
+        user_id=wish.user_id,
+        listing_id=change.listing_id,
+        search=wish if isinstance(wish, SavedSearch) else None,
+        price=change.price,
+        former_price=change.former_price,
+    )
