@@ -14,12 +14,13 @@ from prometheus_client.core import (
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from chat.hosted import tier as hosted
+from chat.hosted.report import report as hosted_report
 from chat.local import tier as local
 from chat.monitor.counts import Key, Name
 from chat.monitor.periods import Tally, totals
 from chat.monitor.queries import jobs_last_ran
 from chat.tiers import Tier
+from market.notices.outbox import waiting
 from market.search import pending_count
 
 TIERS = get_args(Tier)
@@ -54,6 +55,7 @@ class SiteCollector(Collector):
         yield from _local_gauges()
         yield from _hosted_gauges()
         yield _gauge("search_pending", "Listings that wait for an embedding.", pending_count())
+        yield _gauge("mail_waiting", "Mail in the outbox.", waiting().count())
         ran = jobs_last_ran()
         yield _gauge("jobs_last_run_timestamp_seconds", "When jobs last ran, or 0.", _epoch(ran))
 
@@ -100,8 +102,16 @@ def _local_gauges() -> Iterator[Metric]:
 
 
 def _hosted_gauges() -> Iterator[Metric]:
-    status = hosted.status()
-    yield _state("hosted", str(status["state"]), ("off", "ready", "parked"))
+    hosted = hosted_report()
+    yield _state("hosted", hosted.state, ("off", "ready", "parked"))
+    until = _epoch(hosted.until)
+    yield _gauge("hosted_parked_until_timestamp_seconds", "When it is tried again, or 0.", until)
+    alerts = sum(model.alert for model in hosted.models)
+    yield _gauge("hosted_models_failing", "Models that only the operator can mend.", alerts)
+    yield _gauge("hosted_calls_today", "Calls since 00:00 UTC.", hosted.calls_today)
+    yield _gauge("hosted_budget", "Calls allowed a day; 0 is no limit.", hosted.budget)
+    if hosted.quota:
+        yield _gauge("hosted_quota_remaining", "Free calls left today.", hosted.quota.remaining)
 
 
 def _cumulative(counts: Mapping[str, int]) -> list[tuple[str, float]]:

@@ -106,5 +106,6 @@ def _causes(tally: Tally, name: Name) -> list[Cause]:
     """A tier that is switched off is passed over by every message, which is no news."""
     found = [(key, n) for key, n in tally.most_common() if key.name == name and key.label != "off"]
     return [
-        Cause(key.tier, key.label, explain(name, key.label), n, most=found[0][1]) for key, n in found
+        Cause(key.tier, key.label, explain(name, key.label), n, most=found[0][1])
+        for key, n in found
     ]

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from chat.hosted import tier as hosted
+from chat.hosted.report import report as hosted_report
 from chat.local import tier as local
 from chat.monitor import queries
 from chat.monitor.periods import PERIODS, history
@@ -34,7 +34,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "period": period,
         "periods": PERIODS.values(),
         "local": local.status(),
-        "hosted": hosted.status(),
+        "hosted": hosted_report(),
         "jobs_last_ran": jobs_last_ran,
         "jobs_are_running": queries.jobs_are_running(jobs_last_ran),
         "primings": queries.primings()[:PRIMINGS_SHOWN],

@@ -1,0 +1,1 @@
+"""`parley doctor`: explains a broken set-up. It repairs nothing and spends no quota."""
