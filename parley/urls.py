@@ -1,10 +1,13 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
+from django.utils.functional import lazy
+
+from market.content.texts import site_name
 
 # The admin's own sign-in form has no rate limit, so it goes through allauth's.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
-admin.site.site_header = admin.site.site_title = "Parley"
+admin.site.site_header = admin.site.site_title = lazy(site_name, str)()
 
 urlpatterns = [
     path("accounts/", include("allauth.urls")),

@@ -1,8 +1,90 @@
+"""One form for all of the site's wording, filled in with what visitors read now."""
+
+from typing import Any
+
+from django import forms
 from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
-from market.content.models import Policy
+from market.content.editing import set_wording
+from market.content.models import MAX_POLICY_LENGTH, Policy, SiteText
+from market.content.policies import policy_texts
+from market.content.texts import site_texts
+from market.forms import LineField, ParagraphsField
+from market.look.values import MAX_TEXT_LENGTH
 
 
-@admin.register(Policy)
-class PolicyAdmin(admin.ModelAdmin[Policy]):
-    list_display = ("topic", "text")
+def _line(slot: str, label: str, help_text: str) -> LineField:
+    widget = forms.TextInput(attrs={"class": "vLargeTextField", "dir": "auto"})
+    length = MAX_TEXT_LENGTH[slot]
+    return LineField(
+        label=label, help_text=help_text, max_length=length, required=False, widget=widget
+    )
+
+
+def _answer(topic: Policy.Topic) -> ParagraphsField:
+    widget = forms.Textarea(attrs={"class": "vLargeTextField", "dir": "auto", "rows": 4})
+    return ParagraphsField(
+        label=topic.label, max_length=MAX_POLICY_LENGTH, required=False, widget=widget
+    )
+
+
+class WordingForm(forms.ModelForm[SiteText]):
+    logo = _line("logo", "Site name", "In the header, page titles and mail.")
+    headline = _line("headline", "Headline", "On the home page.")
+    tagline = _line("tagline", "Tagline", "Under the headline.")
+    payment = _answer(Policy.Topic.PAYMENT)
+    delivery = _answer(Policy.Topic.DELIVERY)
+    returns = _answer(Policy.Topic.RETURNS)
+    fees = _answer(Policy.Topic.FEES)
+    help = _answer(Policy.Topic.HELP)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs | {"initial": site_texts() | policy_texts()})
+
+
+@admin.register(SiteText)
+class SiteTextAdmin(admin.ModelAdmin[SiteText]):
+    form = WordingForm
+    fieldsets = (
+        (
+            "Name and page text",
+            {
+                "description": "Empty a field to go back to its default.",
+                "fields": ("logo", "headline", "tagline"),
+            },
+        ),
+        (
+            "Help answers",
+            {
+                "description": "Shown on the help page, and given word for word by the chat.",
+                "fields": tuple(Policy.Topic.values),
+            },
+        ),
+    )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: SiteText | None = None) -> bool:
+        return False
+
+    def has_view_permission(self, request: HttpRequest, obj: SiteText | None = None) -> bool:
+        # The read-only page could not show the answers, which are not fields of this model.
+        return self.has_change_permission(request, obj)
+
+    def changelist_view(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> HttpResponse:
+        return redirect("admin:content_sitetext_change", SiteText.ONLY)
+
+    def get_object(
+        self, request: HttpRequest, object_id: str, from_field: str | None = None
+    ) -> SiteText:
+        return SiteText.objects.first() or SiteText()
+
+    def save_model(
+        self, request: HttpRequest, obj: SiteText, form: WordingForm, change: bool
+    ) -> None:
+        set_wording(wording=form.cleaned_data)

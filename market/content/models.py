@@ -4,6 +4,8 @@ from django.db import models
 
 from market.look.values import MAX_TEXT_LENGTH
 
+MAX_POLICY_LENGTH = 2000
+
 
 class SiteText(models.Model):
     """The one row that holds the site's own wording. An empty field means the default."""
@@ -36,7 +38,7 @@ class Policy(models.Model):
         HELP = "help", "Getting around"
 
     topic = models.CharField(max_length=12, choices=Topic, unique=True)
-    text = models.TextField(max_length=2000)
+    text = models.TextField(max_length=MAX_POLICY_LENGTH)
 
     class Meta:
         verbose_name_plural = "policies"

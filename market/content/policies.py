@@ -2,21 +2,25 @@ from market.content.models import Policy
 
 DEFAULT_POLICIES = {
     "payment": (
-        "You pay the seller when you pick the item up, in whichever way the two of you agree. "
-        "Nothing is charged on this site."
+        "You pay the seller directly: in cash at pickup, or by the seller's own payment "
+        "instructions, which appear once they accept your order. You can buy at the asking "
+        "price or make an offer. Nothing is charged on this site."
     ),
     "delivery": (
-        "Items are picked up in person. After you reserve one, you and the seller agree a time "
-        "and place on the order's page."
+        "You can pick an item up in person, and some sellers also ship. The listing shows the "
+        "place and any shipping price, and you choose at checkout. Message the seller to agree "
+        "a time."
     ),
     "returns": (
-        "Look the item over before you pay. You can cancel an order at any time before pickup; "
-        "after that, a return is between you and the seller."
+        "Look the item over before you pay. You can cancel an order until it is handed over. If "
+        "something is wrong after that, message the seller, or report a problem on the order's "
+        "page before it is completed. Any refund comes from the seller."
     ),
     "fees": "There are no fees, for buyers or for sellers.",
     "help": (
         "Tell the chat what you are looking for, what you want to sell, or how you would like "
-        "the page to look. Nothing is bought or published until you confirm it."
+        "the page to look. It can also compare listings, start an offer or a message to a seller, "
+        "and watch for something new. Nothing is bought, sent or published until you confirm it."
     ),
 }
 
@@ -24,3 +28,7 @@ DEFAULT_POLICIES = {
 def policy_text(topic: str) -> str:
     own = Policy.objects.filter(topic=topic).values_list("text", flat=True).first()
     return own or DEFAULT_POLICIES[topic]
+
+
+def policy_texts() -> dict[str, str]:
+    return DEFAULT_POLICIES | dict(Policy.objects.values_list("topic", "text"))
