@@ -1,5 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from market.accounts import views
 
 app_name = "accounts"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("accounts/data/", views.data, name="data"),
+    path("accounts/delete/", views.delete, name="delete"),
+]

@@ -1,5 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from market.moderation import views
 
 app_name = "moderation"
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("listings/<int:pk>/report/", views.report_listing, name="report_listing"),
+    path("people/<int:pk>/report/", views.report_person, name="report_person"),
+    path("moderation/", views.queue, name="queue"),
+    path("moderation/in-force/", views.record, {"in_force": True}, name="in_force"),
+    path("moderation/record/", views.record, name="record"),
+    path("moderation/listings/<int:pk>/", views.listing_case, name="listing"),
+    path("moderation/people/<int:pk>/", views.person_case, name="person"),
+]

@@ -1,0 +1,6 @@
+from chat.monitor.models import UnclearMessage
+from market.accounts.holdings import Holding, declare, delete
+
+declare(
+    Holding(UnclearMessage, "visitor__user", delete, "chat_not_understood", ("created_at", "text"))
+)

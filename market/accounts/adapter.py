@@ -1,0 +1,22 @@
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from market.content.texts import site_name
+from market.moderation.queries import ban_of
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def format_email_subject(self, subject: str) -> str:
+        return f"[{site_name()}] {subject}"
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
+        """Reached only with the right password, so the reason is told to no one else."""
+        return render(request, "moderation/banned.html", {"ban": ban_of(user)}, status=403)
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        # allauth's key includes the Host header, so each port named there would count afresh.
+        return str(credentials.get("username") or credentials.get("email", "")).lower()

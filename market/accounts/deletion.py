@@ -1,0 +1,37 @@
+"""Deleting an account. Its row stays, nameless, so that counterparts keep their own records."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from market.accounts.holdings import all_holdings
+from market.accounts.sessions import end_sessions
+from market.errors import Refused
+from market.trade.leaving import close_user_trade, has_open_orders
+
+
+def obstacle_to_deleting(user: User) -> str | None:
+    others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk)
+    if user.is_superuser and not others.exists():
+        return "This is the site’s only superuser. Make someone else one first."
+    # Someone who is banned has no way to finish an order.
+    if user.is_active and has_open_orders(user):
+        return "This account has an open order. Finish or cancel it first."
+    return None
+
+
+@transaction.atomic
+def delete_account(*, user: User) -> None:
+    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    if obstacle := obstacle_to_deleting(user):
+        raise Refused(obstacle)
+    # No one can sign up with this name, because it has spaces.
+    user.username = f"Deleted user {user.pk}"
+    user.is_active = user.is_staff = user.is_superuser = False
+    user.set_unusable_password()
+    # Saved first, so that the notices to counterparts do not keep the old name.
+    user.save()
+    close_user_trade(user=user)
+    for holding in all_holdings():
+        holding.erase(holding.rows_of(user))
+    User.objects.filter(pk=user.pk).update(email="", first_name="", last_name="", last_login=None)
+    end_sessions(user=user)

@@ -1,0 +1,42 @@
+"""The tables of Django and allauth."""
+
+from allauth.account.models import EmailAddress
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from market.accounts.holdings import Holding, declare, delete, keep
+from market.notices.models import Mail
+
+
+def rename_in_admin_log(users: QuerySet[User]) -> None:
+    entries = LogEntry.objects.filter(content_type__app_label="auth", content_type__model="user")
+    for user in users:
+        entries.filter(object_id=str(user.pk)).update(object_repr=user.username)
+
+
+def delete_with_their_mail(addresses: QuerySet[EmailAddress]) -> None:
+    """Password resets and confirmations are sent to an address, not to a user."""
+    Mail.objects.filter(user=None, address__in=addresses.values("email")).delete()
+    addresses.delete()
+
+
+declare(
+    Holding(
+        User,
+        "pk",
+        rename_in_admin_log,
+        "account",
+        ("id", "username", "email", "first_name", "last_name", "date_joined", "last_login"),
+    ),
+    Holding(
+        EmailAddress,
+        "user",
+        delete_with_their_mail,
+        "email_addresses",
+        ("email", "verified", "primary"),
+    ),
+    Holding(User.groups.through, "user", delete),
+    Holding(User.user_permissions.through, "user", delete),
+    Holding(LogEntry, "user", keep),
+)

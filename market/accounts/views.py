@@ -1,0 +1,43 @@
+from allauth.core import ratelimit
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods
+
+from market.access import signed_in_user
+from market.accounts.deletion import delete_account, obstacle_to_deleting
+from market.accounts.export import archive_response
+from market.accounts.forms import DeletionForm
+from market.errors import Refused
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def data(request: HttpRequest) -> HttpResponseBase:
+    if request.method != "POST":
+        return render(request, "accounts/data.html")
+    if not ratelimit.consume(request, action="export"):
+        return render(request, "accounts/data.html", {"too_often": True}, status=429)
+    return archive_response(signed_in_user(request))
+
+
+@login_required
+@sensitive_post_parameters("password")
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = DeletionForm(request.POST if request.method == "POST" else None, user=user)
+    if form.is_valid():
+        try:
+            delete_account(user=user)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            auth.logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("market:home")
+    context = {"form": form, "obstacle": obstacle_to_deleting(user)}
+    return render(request, "accounts/delete.html", context)

@@ -1,0 +1,45 @@
+from typing import Any
+
+from django import forms
+
+from market.forms import ParagraphsField
+from market.moderation.models import MAX_NOTE_LENGTH, Decision, Report
+from market.queries import MAX_ID
+
+Action = Decision.Action
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(
+        choices=Report.Reason.choices,
+        widget=forms.RadioSelect,
+        error_messages={"required": "Choose what is wrong."},
+    )
+    details = ParagraphsField(
+        max_length=MAX_NOTE_LENGTH,
+        required=False,
+        help_text="Moderators cannot read your messages, so quote any that matter.",
+    )
+
+    def clean_details(self) -> str:
+        details: str = self.cleaned_data["details"]
+        if not details and self.cleaned_data.get("reason") == Report.Reason.OTHER:
+            raise forms.ValidationError("Say what is wrong.")
+        return details
+
+
+class DecisionForm(forms.Form):
+    up_to = forms.IntegerField(min_value=0, max_value=MAX_ID, required=False)
+    note = ParagraphsField(
+        label="Reason",
+        max_length=MAX_NOTE_LENGTH,
+        required=False,
+        help_text="Needed for a removal or a ban, and then shown to the person concerned.",
+    )
+
+    def __init__(self, *args: Any, actions: tuple[Action, ...], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["action"] = forms.ChoiceField(
+            choices=[(action, action.label) for action in actions],
+            error_messages={"required": "Use one of the buttons."},
+        )

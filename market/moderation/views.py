@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from market.access import signed_in_user
+from market.errors import Refused
+from market.models import Listing
+from market.moderation import access, decisions, queries
+from market.moderation.forms import DecisionForm, ReportForm
+from market.moderation.models import Decision
+from market.moderation.reports import file_report
+from market.queries import listings_of
+
+Action = Decision.Action
+
+PAGE_SIZE = 25
+LISTING_ACTIONS = (Action.DISMISS, Action.REMOVE, Action.RESTORE)
+PERSON_ACTIONS = (Action.DISMISS, Action.BAN, Action.UNBAN)
+shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@login_required
+@shows_and_takes_a_form
+def report_listing(request: HttpRequest, pk: int) -> HttpResponse:
+    listing = access.reportable_listing(request, pk)
+    return _report(request, listing, {"listing": listing, "back": listing.get_absolute_url()})
+
+
+@login_required
+@shows_and_takes_a_form
+def report_person(request: HttpRequest, pk: int) -> HttpResponse:
+    person = access.reportable_person(request, pk)
+    back = reverse("market:profile", args=[pk])
+    return _report(request, person, {"person": person, "back": back})
+
+
+@login_required
+@require_safe
+def queue(request: HttpRequest) -> HttpResponse:
+    rows = queries.queue_for(access.moderator(request))
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "cases": queries.cases_of(page),
+        "disputes": queries.disputed_orders().count(),
+    }
+    return render(request, "moderation/queue.html", context)
+
+
+@login_required
+@require_safe
+def record(request: HttpRequest, in_force: bool = False) -> HttpResponse:
+    access.moderator(request)
+    rows = queries.decisions_in_force() if in_force else queries.decisions()
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "moderation/record.html", {"page": page, "in_force": in_force})
+
+
+@login_required
+@shows_and_takes_a_form
+def listing_case(request: HttpRequest, pk: int) -> HttpResponse:
+    listing = access.listing_to_judge(request, pk)
+    context = {
+        "listing": listing,
+        "removal": queries.removal_of(listing),
+        "reports": queries.open_reports().filter(listing=listing),
+        "history": queries.decisions().filter(listing=listing)[:PAGE_SIZE],
+    }
+    return _case(request, listing, LISTING_ACTIONS, "moderation/listing.html", context)
+
+
+@login_required
+@shows_and_takes_a_form
+def person_case(request: HttpRequest, pk: int) -> HttpResponse:
+    person = access.person_to_judge(request, pk)
+    context = {
+        "person": person,
+        "ban": queries.ban_of(person),
+        "listings": listings_of(person).exclude(status=Listing.Status.DRAFT)[:PAGE_SIZE],
+        "reports": queries.open_reports().filter(person=person, listing=None),
+        "history": queries.decisions().filter(person=person)[:PAGE_SIZE],
+    }
+    return _case(request, person, PERSON_ACTIONS, "moderation/person.html", context)
+
+
+def _report(request: HttpRequest, about: Listing | User, context: dict[str, Any]) -> HttpResponse:
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            file_report(reporter=signed_in_user(request), about=about, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Thank you. A moderator will look at your report.")
+            return redirect(context["back"])
+    return render(request, "moderation/report.html", {**context, "form": form})
+
+
+def _case(
+    request: HttpRequest,
+    about: Listing | User,
+    actions: tuple[Action, ...],
+    template: str,
+    context: dict[str, Any],
+) -> HttpResponse:
+    form = DecisionForm(request.POST if request.method == "POST" else None, actions=actions)
+    if form.is_valid():
+        try:
+            _decide(signed_in_user(request), about, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"{Action(form.cleaned_data['action']).label}: {about}.")
+            return redirect("moderation:queue")
+    reports = list(context["reports"].select_related("reporter").order_by("-id"))
+    return render(request, template, {**context, "form": form, "reports": reports})
+
+
+def _decide(
+    moderator: User, about: Listing | User, *, action: str, note: str, up_to: int | None
+) -> None:
+    if action == Action.DISMISS:
+        decisions.dismiss_reports(moderator=moderator, about=about, note=note, up_to=up_to or 0)
+    elif isinstance(about, Listing):
+        act = decisions.remove_listing if action == Action.REMOVE else decisions.restore_listing
+        act(moderator=moderator, listing=about, note=note)
+    elif action == Action.BAN:
+        decisions.ban_person(moderator=moderator, person=about, note=note)
+    else:
+        decisions.unban_person(moderator=moderator, person=about, note=note)
