@@ -26,6 +26,7 @@ class Config:
     public_url: str
     allowed_hosts: tuple[str, ...]
     trusted_proxies: int
+    hsts: str
     workers: int
     threads: int
     email_url: str = field(repr=False)
@@ -89,6 +90,7 @@ def read_config(variables: Mapping[str, str]) -> Config:
         public_url=_public_url(env),
         allowed_hosts=_allowed_hosts(env),
         trusted_proxies=env.integer("PARLEY_TRUSTED_PROXIES", 0, 0, 10),
+        hsts=env.choice("PARLEY_HSTS", "host", ("host", "preload")),
         workers=env.integer("PARLEY_WORKERS", 2, 1, 64),
         threads=env.integer("PARLEY_THREADS", 8, 1, 128),
         email_url=env.url("PARLEY_EMAIL_URL", schemes=("smtp", "smtp+tls", "smtps")),
@@ -98,7 +100,7 @@ def read_config(variables: Mapping[str, str]) -> Config:
         chat_rate=env.integer("PARLEY_CHAT_RATE", 30, 0, 1_000_000),
         chat_timeout=env.seconds("PARLEY_CHAT_TIMEOUT", 20),
         chat_log_days=env.integer("PARLEY_CHAT_LOG_DAYS", 7, 0, 365),
-        metrics_token=env.text("PARLEY_METRICS_TOKEN"),
+        metrics_token=_metrics_token(env),
         hosted_url=env.url("PARLEY_HOSTED_URL", "https://openrouter.ai/api/v1"),
         hosted_key=_hosted_key(env),
         hosted_model=env.text("PARLEY_HOSTED_MODEL", "openrouter/free"),
@@ -136,12 +138,22 @@ def _hosted_key(env: Environment) -> str:
     return key
 
 
+def _metrics_token(env: Environment) -> str:
+    token = env.text("PARLEY_METRICS_TOKEN")
+    if token and (len(token) < 16 or not token.isascii() or " " in token):
+        raise SettingError(
+            "PARLEY_METRICS_TOKEN must be 16 ASCII characters or more, without spaces."
+        )
+    return token
+
+
 def _public_url(env: Environment) -> str:
     url = env.url("PARLEY_PUBLIC_URL")
     parts = urlsplit(url)
     if parts.path or parts.query or parts.fragment or "@" in parts.netloc:
         raise SettingError("PARLEY_PUBLIC_URL must have no path, like https://shop.example.com.")
-    return url.lower()
+    # Browsers leave a default port out of Origin, which is compared as text.
+    return url.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
 def _allowed_hosts(env: Environment) -> tuple[str, ...]:

@@ -72,6 +72,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "chat.monitor.probes.answer_probes",
+    "parley.proxy.see_through_proxies",
     "django.middleware.security.SecurityMiddleware",
     "parley.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -115,6 +117,7 @@ if _config.database_url:
         raise SettingError(
             "DATABASE_URL must look like postgres://user:password@host:5432/name."
         ) from None
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     DATABASES = {"default": _database}
 else:
     DATABASES = {
@@ -123,7 +126,7 @@ else:
             "NAME": PARLEY_DATA_DIR / data_dir.DATABASE,
             "CONN_MAX_AGE": None,
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
                 # A deferred transaction that later writes fails at once instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
@@ -140,6 +143,10 @@ CACHES = {
     }
 }
 
+STORAGES = {
+    "default": {"BACKEND": "parley.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 MEDIA_ROOT = PARLEY_DATA_DIR / data_dir.PHOTOS
 MEDIA_URL = "/photos/"
 STATIC_URL = "/static/"
@@ -161,8 +168,15 @@ if _public_host := urlsplit(PARLEY_PUBLIC_URL).hostname:
 
 _https = PARLEY_PUBLIC_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
-SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+# Without a proxy to tell the scheme, every request would look like plain HTTP.
+SECURE_SSL_REDIRECT = _https and PARLEY_TRUSTED_PROXIES > 0
+SECURE_SSL_HOST = urlsplit(PARLEY_PUBLIC_URL).netloc or None
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _config.hsts == "preload"
+SECURE_HSTS_SECONDS = (365 if SECURE_HSTS_PRELOAD else 30) * 24 * 3600 if _https else 0
+# These two urge HTTPS on every subdomain for good, which only the domain's owner can promise.
+SILENCED_SYSTEM_CHECKS = [] if SECURE_HSTS_PRELOAD else ["security.W005", "security.W021"]
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if PARLEY_TRUSTED_PROXIES else None
+SESSION_ENGINE = "market.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 # Accounts
@@ -179,16 +193,22 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
-ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_VERIFICATION = "optional"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if _https else "http"
-ALLAUTH_TRUSTED_PROXY_COUNT = PARLEY_TRUSTED_PROXIES
+ACCOUNT_ADAPTER = "market.accounts.adapter.AccountAdapter"
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "signup": "20/m/ip",
+    "reset_password": "20/m/ip,5/h/key",
+    "change_password": "5/m/user",
+    "export": "5/h/user",
+}
 
 DEFAULT_FROM_EMAIL = _config.email_from
-EMAIL_BACKEND = (
-    f"django.core.mail.backends.{'smtp' if _config.email_url else 'console'}.EmailBackend"
-)
+EMAIL_BACKEND = "market.notices.backend.OutboxBackend"
 _mail = urlsplit(_config.email_url)
 EMAIL_HOST = _mail.hostname or ""
 EMAIL_PORT = _mail.port or {"smtps": 465, "smtp+tls": 587}.get(_mail.scheme, 25)

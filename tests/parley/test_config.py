@@ -47,6 +47,8 @@ def test_an_empty_variable_counts_as_unset():
         ("PARLEY_LOCAL_MODEL", "gemma3:4b"),
         ("PARLEY_LOCAL_QUANT", "Q3"),
         ("PARLEY_CHAT_TIMEOUT", "0"),
+        ("PARLEY_HSTS", "yes"),
+        ("PARLEY_METRICS_TOKEN", "short"),
         ("PARLEY_PUBLIC_URL", "https://example.com/shop"),
         ("PARLEY_SECRET_KEY", "short"),
         ("PARLEY_TIME_ZONE", "Europe"),
