@@ -12,6 +12,7 @@ WITHOUT_STORE = {
     "collectstatic",
     "dbshell",
     "diffsettings",
+    "doctor",
     "findstatic",
     "llama_server",
     "makemigrations",
@@ -35,6 +36,11 @@ def main() -> None:
             from parley.serve.site import serve
 
             serve(arguments[1:])
+        elif arguments[:1] == ["doctor"]:
+            # Not through Django, which a broken set-up may keep from starting.
+            from parley.doctor.main import main as doctor
+
+            doctor(arguments[1:])
         else:
             manage(arguments)
     except SettingError as error:

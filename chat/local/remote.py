@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
-import os
+import operator
 import re
 import time
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 
 from chat.hosted.markers import neutralise
 from chat.hosted.wire import NoResponse
@@ -152,6 +153,6 @@ def _reused(usage: Usage) -> bool | None:
 def _steps(old: str, new: str) -> list[str]:
     """Ever longer beginnings of the new prompt. Each is a whole prompt, with fewer listings."""
     lines = new.split("\n")
-    shared = os.path.commonprefix([f"{old}\n", f"{new}\n"]).count("\n")
+    shared = sum(takewhile(bool, map(operator.eq, old.split("\n"), lines)))
     ends = range(shared + LINES_A_STEP, len(lines), LINES_A_STEP)
     return [*("\n".join(lines[:end]) for end in ends), new]

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from importlib.util import find_spec
 
 from parley import data_dir, paths
@@ -12,7 +11,6 @@ from parley.serve.listener import host_names, listen, url_of
 from parley.serve.options import parse_options
 from parley.serve.supervisor import Child, Supervisor
 
-DAY = 24 * 3600
 # -P keeps whatever lies in the operator's current folder from being imported.
 CHILD = (sys.executable, "-P", "-m", "parley.serve.child")
 
@@ -36,9 +34,6 @@ def serve(arguments: list[str]) -> None:
         children = [
             Child("web server", [*CHILD, "web", str(fd), url_of(listener)], pass_fds=[fd]),
             Child("job runner", [*CHILD, "run_jobs"]),
-            Child(
-                "session cleaner", [*CHILD, "clearsessions"], every=DAY, due=time.monotonic() + 600
-            ),
         ]
         if config.local_model != "off":
             children.append(Child("model process", [*CHILD, "run_model"]))

@@ -22,8 +22,6 @@ class Child:
     name: str
     command: Sequence[str]
     pass_fds: Sequence[int] = ()
-    every: float | None = None
-    """For a job that ends by itself: seconds from one run to the next."""
     due: float = 0.0
     delay: float = 0.0
     started: float = 0.0
@@ -96,11 +94,8 @@ class Supervisor:
                 self._retry(child, f"could not start ({error.strerror})", uptime=0)
         elif child.process and child.process.poll() is not None:
             status = child.reap()
-            if child.every and status == 0:
-                child.due, child.delay = now + child.every, 0
-            else:
-                how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
-                self._retry(child, how, uptime=now - child.started)
+            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+            self._retry(child, how, uptime=now - child.started)
 
     def _retry(self, child: Child, how: str, *, uptime: float) -> None:
         child.delay = next_delay(child.delay, uptime)
