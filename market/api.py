@@ -8,6 +8,7 @@ from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
 from market.cards import card_json
+from market.models import Listing
 from market.money import parse_amount
 from market.queries import listings_by_id
 from market.search import MAX_QUERY_LENGTH, SORTS, Results, search_listings
@@ -54,8 +55,21 @@ def _search(parameters: QueryDict) -> Results:
         raise BadParameter("sort", f"It must be one of {', '.join(SORTS)}.")
     if low is not None and high is not None and low > high:
         raise BadParameter("min_price", "It cannot be more than max_price.")
-    category = parameters.get("category", "")
-    return search_listings(query=query, min_price=low, max_price=high, category=category, sort=sort)
+    condition, ships = parameters.get("condition", ""), parameters.get("ships", "")
+    if condition and condition not in Listing.Condition.values:
+        raise BadParameter("condition", f"It must be one of {', '.join(Listing.Condition.values)}.")
+    if ships not in ("", "1", "true"):
+        raise BadParameter("ships", "It must be 1 or true, or be left out.")
+    return search_listings(
+        query=query,
+        min_price=low,
+        max_price=high,
+        category=parameters.get("category", ""),
+        condition=condition,
+        place=parameters.get("place", ""),
+        ships=bool(ships),
+        sort=sort,
+    )
 
 
 def _price(parameters: QueryDict, name: str) -> Decimal | None:

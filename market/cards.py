@@ -19,6 +19,8 @@ def card_json(listing: Listing) -> dict[str, Any]:
         "description": listing.description,
         "category": listing.category.name if listing.category else None,
         "condition": listing.condition or None,
+        "place": listing.pickup_place or None,
+        "shipping_price": f"{listing.shipping_price:.2f}" if listing.ships else None,
         "status": listing.status,
         "photo": cover.thumbnail_url if cover else None,
     }

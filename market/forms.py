@@ -1,6 +1,7 @@
 """The forms read and check what people type. The rules are in `market.services`."""
 
 import re
+from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
@@ -9,8 +10,11 @@ from django.http import QueryDict
 
 from market.models import Category, Listing
 from market.money import currency_symbol, parse_amount, plain_amount
-from market.services.listings import Details
+from market.search import Filters
+from market.services.listings import NEEDS_PRICE, Details
 from market.text import one_line, paragraphs
+
+MAX_TITLE = 120
 
 
 def ids_in(data: QueryDict, name: str) -> list[int]:
@@ -48,11 +52,11 @@ class MoneyField(forms.Field):
 
 class ListingForm(forms.Form):
     title = LineField(
-        max_length=120,
+        max_length=MAX_TITLE,
         widget=forms.TextInput(attrs={"dir": "auto", "autocomplete": "off"}),
         error_messages={"required": "Say what you are selling."},
     )
-    price = MoneyField(error_messages={"required": "Name a price, or 0 to give it away."})
+    price = MoneyField(error_messages={"required": NEEDS_PRICE})
     description = ParagraphsField(
         max_length=5000, required=False, help_text="Size, age, what is included, any marks."
     )
@@ -63,12 +67,25 @@ class ListingForm(forms.Form):
     pickup_place = LineField(
         max_length=120,
         required=False,
-        help_text="Everyone can see this, so give the area and keep your address for the buyer.",
+        widget=forms.TextInput(attrs={"dir": "auto", "list": "places"}),
+        help_text="A town or area. Everyone sees it, so keep your address for the buyer.",
+    )
+    shipping_price = MoneyField(
+        required=False, help_text="Leave it empty for pickup only. 0 means that you ship for free."
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, needs_price: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["price"].label = f"Price ({currency_symbol()})"
+        self.fields["price"].required = needs_price
+        self.fields["shipping_price"].label = f"Shipping ({currency_symbol()})"
+
+    def typed(self) -> dict[str, Any]:
+        return {name: paragraphs(self.data.get(name, "")) for name in self.fields}
+
+    def unchecked(self) -> "ListingForm":
+        """The same text without its errors, for a seller who has not finished."""
+        return ListingForm(initial=self.typed())
 
     def details(self) -> Details:
         return Details(**self.cleaned_data)
@@ -79,6 +96,9 @@ class BrowseForm(forms.Form):
     category = LineField(max_length=60, required=False)
     min_price = MoneyField(required=False, label="Min price")
     max_price = MoneyField(required=False, label="Max price")
+    condition = forms.ChoiceField(choices=Listing.Condition, required=False)
+    place = LineField(max_length=120, required=False, label="Another place")
+    ships = forms.BooleanField(required=False, widget=forms.HiddenInput)
     sort = forms.ChoiceField(
         required=False,
         label="Sort by",
@@ -94,3 +114,6 @@ class BrowseForm(forms.Form):
         low, high = self.cleaned_data.get("min_price"), self.cleaned_data.get("max_price")
         if low is not None and high is not None and low > high:
             self.add_error("max_price", "This is below the minimum price.")
+
+    def filters(self) -> Filters:
+        return Filters(**{field.name: self.cleaned_data[field.name] for field in fields(Filters)})

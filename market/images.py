@@ -14,7 +14,7 @@ register_heif_opener()
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF")
 MAX_MEGABYTES = 20
 MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
-MAX_MEGAPIXELS = 52
+MAX_MEGAPIXELS = 60
 FULL_SIZE = 1600
 THUMBNAIL_SIZE = 640
 
@@ -33,12 +33,12 @@ def render_photo(upload: IO[bytes]) -> Renditions:
     too_many_pixels = Refused(f"A photo can be at most {MAX_MEGAPIXELS} megapixels.")
     try:
         with Image.open(upload, formats=FORMATS) as source:
-            # A JPEG decodes straight to a smaller size, which lets 108-megapixel phones through.
-            source.draft(None, (FULL_SIZE, FULL_SIZE))
             if source.width * source.height > MAX_MEGAPIXELS * 1_000_000:
                 raise too_many_pixels
+            # A JPEG can be decoded straight to a smaller size.
+            source.draft(None, (FULL_SIZE, FULL_SIZE))
             picture = _flatten(source)
-    except Image.DecompressionBombError:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_many_pixels from None
     except UnidentifiedImageError:
         raise Refused("That is not a JPEG, PNG, WebP, HEIC, AVIF or GIF picture.") from None

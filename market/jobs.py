@@ -6,6 +6,8 @@ from django.contrib.sessions.backends.db import SessionStore
 
 from market.schedule import JobFailed, every
 from market.search import embed_pending, embedder
+from market.services.photos import delete_abandoned_photos
+from market.services.uploads import forget_old_uploads
 
 logger = logging.getLogger(__name__)
 
@@ -21,6 +23,12 @@ def embed_listings() -> None:
 @every(6 * 3600)
 def forget_expired_sessions() -> None:
     SessionStore.clear_expired()
+
+
+@every(600)
+def tidy_uploads() -> None:
+    forget_old_uploads()
+    delete_abandoned_photos()
 
 
 def _fetch_embedder() -> None:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import ClassVar
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
@@ -122,6 +123,12 @@ class Listing(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("market:listing", args=[self.pk])
+
+    def clean(self) -> None:
+        # The admin's form has no status, and so skips the constraint that says the same.
+        price: Decimal | None = self.price
+        if price is None and not self.is_draft:
+            raise ValidationError({"price": "Only a draft can be without a price."})
 
     @property
     def is_for_sale(self) -> bool:

@@ -55,6 +55,18 @@ def status_counts(seller: User) -> dict[str, int]:
     )
 
 
+def last_place(seller: User) -> str:
+    placed = Listing.objects.filter(seller=seller).exclude(pickup_place="").order_by("-id")
+    return placed.values_list("pickup_place", flat=True).first() or ""
+
+
+def common_places(limit: int = 50) -> list[str]:
+    """Offered to sellers, so that one place tends to get one name."""
+    places = for_sale().exclude(pickup_place="").values_list("pickup_place")
+    ranked = places.annotate(count=Count("*")).order_by("-count", "pickup_place")
+    return [name for name, _ in ranked[:limit]]
+
+
 def usable_photos(
     ids: Iterable[int], *, uploader: Visitor | None, listing: Listing | None
 ) -> list[Photo]:

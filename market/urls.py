@@ -1,18 +1,21 @@
 from django.urls import path, re_path
 
 from market.look.urls import urlpatterns as look_urls
-from market.views import catalog, comparing, photos, sellers, selling
+from market.views import browsing, catalog, comparing, listing_form, photos, sellers, selling
 
 app_name = "market"
 
 urlpatterns = [
     path("", catalog.home, name="home"),
-    path("browse/", catalog.browse, name="browse"),
+    path("browse/", browsing.browse, name="browse"),
     path("help/", catalog.how_it_works, name="help"),
     path("listings/<int:pk>/", catalog.listing, name="listing"),
-    path("listings/<int:pk>/edit/", selling.edit, name="edit"),
+    path("listings/<int:pk>/edit/", listing_form.edit, name="edit"),
     path("listings/<int:pk>/status/", selling.move, name="move"),
-    path("sell/", selling.sell, name="sell"),
+    path("listings/<int:pk>/delete/", selling.delete, name="delete"),
+    path("sell/", listing_form.sell, name="sell"),
+    path("sell/photos/", photos.upload, name="upload"),
+    path("sell/suggestions/", listing_form.suggestions, name="suggestions"),
     path("compare/", comparing.compare, name="compare"),
     path("dashboard/", sellers.dashboard, name="dashboard"),
     path("my-listings/", sellers.my_listings, name="my_listings"),

@@ -28,9 +28,17 @@ def _pickup(listing: Listing) -> str:
     return f"Pickup: {listing.pickup_place}." if listing.pickup_place else policy_text("delivery")
 
 
+def _shipping(listing: Listing) -> str:
+    if listing.shipping_price is None:
+        return f"The seller does not ship it. {_pickup(listing)}"
+    cost = format_price(listing.shipping_price) if listing.shipping_price else "free"
+    return f"The seller ships it for {cost}."
+
+
 _FIELDS: tuple[tuple[str, Callable[[Listing], str | None]], ...] = (
     (
-        r"(?:price|costs?|asking|how much(?: is| are| for| does it go|\W*$))(?!.*(?:ship|deliver))",
+        r"(?:price|costs?|asking|how much(?: is| are| for| does it go|\W*$))"
+        r"(?!.*(?:ship|deliver|postage))",
         lambda listing: f"The price is {format_price(listing.price)}.",
     ),
     ("condition|what (?:shape|state)", _condition),
@@ -39,7 +47,8 @@ _FIELDS: tuple[tuple[str, Callable[[Listing], str | None]], ...] = (
         r"sold yet|in stock",
         lambda listing: "It is still for sale." if listing.is_for_sale else None,
     ),
-    (r"where is|located|location|pick(?: it)? ?up|collect|ship\w*|deliver\w*", _pickup),
+    (r"where is|located|location|pick(?: it)? ?up|collect", _pickup),
+    (r"ship\w*|deliver\w*|postage|(?:post|mail|send) it", _shipping),
     (r"who(?:\W?s| is)? (?:selling|sells|the seller)", lambda it: f"The seller is {it.seller}."),
 )
 

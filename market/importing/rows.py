@@ -9,7 +9,8 @@ from market.models import Listing
 from market.money import parse_amount
 from market.text import one_line, paragraphs
 
-MAX_LENGTHS = {"sku": 100, "title": 120, "description": 5000, "category": 40}
+MAX_LENGTHS = {"sku": 100, "title": 120, "description": 5000, "category": 40, "pickup_place": 120}
+AMOUNTS = {"price": "Price", "shipping_price": "Shipping price"}
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Skipped:
 @dataclass(frozen=True)
 class Row:
     number: int
-    price: Decimal
+    amounts: dict[str, Decimal | None]
     texts: dict[str, str]
     """Only the columns that the file has, so that an update leaves the others alone."""
 
@@ -73,13 +74,21 @@ def _check_row(number: int, cells: dict[str, str], decimal_mark: str) -> Row:
             raise ValueError(f"The {name} is over {limit} characters long.")
     if texts.get("condition"):
         texts["condition"] = _condition(texts["condition"])
-    if not (written := texts.pop("price")):
+    if not texts["price"]:
         raise ValueError("The price is empty.")
+    amounts = {
+        name: _amount(label, texts.pop(name), decimal_mark)
+        for name, label in AMOUNTS.items()
+        if name in texts
+    }
+    return Row(number, amounts, texts)
+
+
+def _amount(label: str, written: str, decimal_mark: str) -> Decimal | None:
     try:
-        price = parse_amount(written, decimal_mark=decimal_mark)
+        return parse_amount(written, decimal_mark=decimal_mark) if written else None
     except ValueError as error:
-        raise ValueError(f"Price “{written[:40]}”: {error}") from None
-    return Row(number, price, texts)
+        raise ValueError(f"{label} “{written[:40]}”: {error}") from None
 
 
 def _condition(written: str) -> str:

@@ -65,7 +65,7 @@ def _save(rows: list[Row], seller: User, report: Report) -> None:
     existing = {listing_key(listing.sku, listing.title): listing for listing in own}
     new = []
     for row in rows:
-        values: dict[str, Any] = {**row.texts, "price": row.price}
+        values: dict[str, Any] = {**row.texts, **row.amounts}
         if "category" in values:
             values["category_id"] = _category_id(values.pop("category"), categories)
         if (listing := existing.get(row.key)) is None:
@@ -73,7 +73,7 @@ def _save(rows: list[Row], seller: User, report: Report) -> None:
         elif _update(listing, values):
             report.updated += 1
         else:
-            reason = "Its listing is reserved or sold, so it was left as it is."
+            reason = "Its listing is reserved, sold or removed, so it was left as it is."
             report.skipped.append(Skipped(row.number, reason))
     report.created += len(Listing.objects.bulk_create(new))
 

@@ -12,7 +12,16 @@ from pathlib import Path
 MAX_MEGABYTES = 50
 HEADER_WITHIN = 50
 DELIMITERS = ",;\t|"
-COLUMNS = ("sku", "title", "description", "price", "category", "condition")
+COLUMNS = (
+    "sku",
+    "title",
+    "description",
+    "price",
+    "category",
+    "condition",
+    "pickup_place",
+    "shipping_price",
+)
 GUESSED_ENCODING = "windows-1252"
 REQUIRED = ("title", "price")
 # UTF-32's marks begin with UTF-16's, so they come first.

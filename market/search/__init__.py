@@ -1,6 +1,8 @@
 """Search over what is for sale: by word at once, and by meaning once a listing is embedded."""
 
 from market.search.embedder import similarities
+from market.search.facets import Facets, search_with_facets
+from market.search.filters import Filters
 from market.search.indexing import embed_pending, pending_count
 from market.search.mentions import word_matches
 from market.search.preload import warm_up
@@ -9,10 +11,13 @@ from market.search.results import MAX_QUERY_LENGTH, SORTS, Results, search_listi
 __all__ = [
     "MAX_QUERY_LENGTH",
     "SORTS",
+    "Facets",
+    "Filters",
     "Results",
     "embed_pending",
     "pending_count",
     "search_listings",
+    "search_with_facets",
     "similarities",
     "warm_up",
     "word_matches",

@@ -12,21 +12,25 @@ from django.utils import timezone
 from market.errors import Refused
 from market.models import Category, Listing, Photo
 from market.services.photos import set_photos
+from market.trade.offers import end_offers
 
 Status = Listing.Status
 
 MAX_PUBLISHED_PER_HOUR = 100
-EDITABLE = (Status.ACTIVE, Status.WITHDRAWN)
+MAX_DRAFTS = 200
+EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN)
+NEEDS_PRICE = "Name a price, or 0 to give it away."
 
 
 @dataclass(frozen=True)
 class Details:
     title: str
-    price: Decimal
+    price: Decimal | None = None
     description: str = ""
     category: Category | None = None
     condition: str = ""
     pickup_place: str = ""
+    shipping_price: Decimal | None = None
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,8 @@ class Move:
     target: Status
 
 
-# Reserved is missing on purpose: only an order moves a listing into or out of it.
+# Reserved and removed are missing on purpose: only an order, or a moderator, moves a listing into
+# or out of them. A draft leaves by `publish_draft`.
 MOVES = {
     move.name: move
     for move in (
@@ -46,43 +51,103 @@ MOVES = {
         Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD), Status.ACTIVE),
     )
 }
+_OBSTACLES: dict[str, str] = {
+    Status.DRAFT: "is a draft. Publish it first.",
+    Status.RESERVED: "is reserved. Complete or cancel its order first.",
+    Status.SOLD: "is sold. Relist it first.",
+    Status.WITHDRAWN: "is withdrawn. Relist it first.",
+    Status.REMOVED: "was removed by a moderator, so it cannot be changed.",
+}
 
 
 @transaction.atomic
 def publish_listing(*, seller: User, details: Details, photos: Sequence[Photo] = ()) -> Listing:
-    hour_ago = timezone.now() - timedelta(hours=1)
-    # Only imports have a SKU, and they do not count.
-    recent = Listing.objects.filter(seller=seller, sku="", created_at__gt=hour_ago)
-    if recent.count() >= MAX_PUBLISHED_PER_HOUR:
-        raise Refused(f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon.")
+    if details.price is None:
+        raise Refused(NEEDS_PRICE)
+    _check_publishing_rate(seller)
     listing = Listing.objects.create(seller=seller, **vars(details))
     set_photos(listing=listing, photos=photos)
     return listing
 
 
 @transaction.atomic
-def edit_listing(*, listing: Listing, details: Details, photos: Sequence[Photo]) -> None:
-    editable = Listing.objects.filter(pk=listing.pk, status__in=EDITABLE)
-    changed = editable.update(**vars(details), updated_at=timezone.now())
-    listing.refresh_from_db()
-    if not changed:
-        raise Refused(f"This listing is {_state(listing)}, so it cannot be edited.")
+def save_draft(*, seller: User, details: Details, photos: Sequence[Photo] = ()) -> Listing:
+    # Only imports have a SKU, and they do not count.
+    if Listing.objects.filter(seller=seller, sku="", status=Status.DRAFT).count() >= MAX_DRAFTS:
+        raise Refused(f"You can keep {MAX_DRAFTS} drafts. Publish or delete one first.")
+    listing = Listing.objects.create(seller=seller, status=Status.DRAFT, **vars(details))
     set_photos(listing=listing, photos=photos)
+    return listing
+
+
+@transaction.atomic
+def publish_draft(*, listing: Listing) -> None:
+    """Publishing twice is not an error, and does not make the listing newer."""
+    _lock(listing)
+    if listing.is_for_sale:
+        return
+    if not listing.is_draft:
+        raise Refused(obstacle(listing))
+    if not listing.sku:
+        _check_publishing_rate(listing.seller)
+    now = timezone.now()
+    priced = Listing.objects.filter(pk=listing.pk, price__isnull=False)
+    if not priced.update(status=Status.ACTIVE, published_at=now, updated_at=now):
+        raise Refused(f"“{listing.title}” has no price yet. {NEEDS_PRICE}")
+    listing.refresh_from_db()
+
+
+@transaction.atomic
+def delete_draft(*, listing: Listing) -> None:
+    _lock(listing)
+    if not listing.is_draft:
+        raise Refused(f"“{listing.title}” has been published. Only a draft can be deleted.")
+    listing.delete()
+
+
+@transaction.atomic
+def edit_listing(*, listing: Listing, details: Details, photos: Sequence[Photo]) -> None:
+    _lock(listing)
+    if listing.status not in EDITABLE:
+        raise Refused(obstacle(listing))
+    if details.price is None and not listing.is_draft:
+        raise Refused(NEEDS_PRICE)
+    Listing.objects.filter(pk=listing.pk).update(**vars(details), updated_at=timezone.now())
+    set_photos(listing=listing, photos=photos)
+    listing.refresh_from_db()
 
 
 def moves_for(listing: Listing) -> list[Move]:
     return [move for move in MOVES.values() if listing.status in move.sources]
 
 
+@transaction.atomic
 def move_listing(*, listing: Listing, move: Move) -> None:
-    movable = Listing.objects.filter(pk=listing.pk, status__in=move.sources)
-    movable.update(status=move.target, updated_at=timezone.now())
-    listing.refresh_from_db()
-    if listing.status == Status.RESERVED:
-        raise Refused(f"“{listing.title}” is reserved. Complete or cancel its order first.")
-    if listing.status != move.target:
-        raise Refused(f"“{listing.title}” is {_state(listing)}. Relist it first.")
+    _lock(listing)
+    if listing.status == move.target:
+        return
+    if listing.status not in move.sources:
+        raise Refused(obstacle(listing))
+    listing.status = move.target
+    listing.save(update_fields=["status", "updated_at"])
+    if not listing.is_for_sale:
+        end_offers(listing=listing)
 
 
-def _state(listing: Listing) -> str:
-    return listing.get_status_display().lower()
+def obstacle(listing: Listing) -> str:
+    """Why a listing that is not for sale cannot be edited or moved as its seller asked."""
+    return f"“{listing.title}” {_OBSTACLES[listing.status]}"
+
+
+def _lock(listing: Listing) -> None:
+    try:
+        listing.refresh_from_db(from_queryset=Listing.objects.select_for_update(no_key=True))
+    except Listing.DoesNotExist:
+        raise Refused("This listing has been deleted.") from None
+
+
+def _check_publishing_rate(seller: User) -> None:
+    hour_ago = timezone.now() - timedelta(hours=1)
+    recent = Listing.objects.filter(seller=seller, sku="", published_at__gt=hour_ago)
+    if recent.exclude(status=Status.DRAFT).count() >= MAX_PUBLISHED_PER_HOUR:
+        raise Refused(f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon.")

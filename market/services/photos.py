@@ -7,25 +7,22 @@ from typing import IO, Any
 
 from django.core.files.base import ContentFile
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from market.errors import Refused
 from market.images import render_photo
 from market.models import Listing, Photo, Visitor
 
-MAX_PHOTOS = 8
-MAX_WAITING_PER_VISITOR = 40
+MAX_PHOTOS = 10
+TOO_MANY = f"A listing can have at most {MAX_PHOTOS} photos."
+MAX_WAITING_PER_VISITOR = 50
 MAX_WAITING_SIGNED_OUT = 2000
 WAITING_LIFE = timedelta(days=7)
 
 
 def store_photo(*, uploader: Visitor, upload: IO[bytes]) -> Photo:
     waiting = Photo.objects.filter(listing=None)
-    waiting.filter(created_at__lt=timezone.now() - WAITING_LIFE).delete()
-    if waiting.filter(uploader=uploader).count() >= MAX_WAITING_PER_VISITOR:
-        raise Refused(
-            f"You have {MAX_WAITING_PER_VISITOR} photos in unfinished listings, which is the limit."
-        )
     # Anyone can be a new visitor at will, so signed-out uploads share one allowance of disk.
     if (
         uploader.user_id is None
@@ -33,12 +30,19 @@ def store_photo(*, uploader: Visitor, upload: IO[bytes]) -> Photo:
     ):
         raise Refused("Please sign in to add photos.")
     renditions = render_photo(upload)
+    # The oldest make room, because nobody can reach the photos of a form that they left.
+    surplus = waiting.filter(uploader=uploader).order_by("-id")[MAX_WAITING_PER_VISITOR - 1 :]
+    waiting.filter(pk__in=list(surplus.values_list("pk", flat=True))).delete()
     name = new_photo_name()
     return Photo.objects.create(
         uploader=uploader,
         image=ContentFile(renditions.full, f"{name}.jpg"),
         thumbnail=ContentFile(renditions.thumbnail, f"{name}-small.jpg"),
     )
+
+
+def delete_abandoned_photos() -> None:
+    Photo.objects.filter(listing=None, created_at__lt=timezone.now() - WAITING_LIFE).delete()
 
 
 def new_photo_name() -> str:
@@ -50,8 +54,13 @@ def new_photo_name() -> str:
 def set_photos(*, listing: Listing, photos: Sequence[Photo]) -> None:
     """Make these the listing's photos, in this order."""
     if len(photos) > MAX_PHOTOS:
-        raise Refused(f"A listing can have at most {MAX_PHOTOS} photos.")
-    listing.photos.exclude(pk__in=[photo.pk for photo in photos]).delete()
+        raise Refused(TOO_MANY)
+    # The same form, sent twice at once, must not take the first listing's photos for a second.
+    ids = [photo.pk for photo in photos]
+    free = Photo.objects.filter(Q(listing=None) | Q(listing=listing), pk__in=ids)
+    if free.update(listing=listing) < len(ids):
+        raise Refused("This form was already saved. Look in My listings.")
+    listing.photos.exclude(pk__in=ids).delete()
     for position, photo in enumerate(photos):
         photo.listing, photo.position, photo.uploader = listing, position, None
     Photo.objects.bulk_update(photos, ["listing", "position", "uploader"])

@@ -1,7 +1,9 @@
+from collections.abc import Sequence
 from decimal import Decimal
 
 from django import template
 
+from market import comparison
 from market.models import Listing
 from market.money import format_price
 
@@ -15,6 +17,19 @@ def price(amount: Decimal | str | None) -> str:
 
 @register.filter
 def shipping(listing: Listing) -> str:
-    if listing.shipping_price is None:
-        return "Pickup only"
-    return f"Ships for {price(listing.shipping_price)}" if listing.shipping_price else "Ships free"
+    return comparison.shipping_terms(listing)
+
+
+@register.filter
+def comparison_url(listings: Sequence[Listing]) -> str:
+    return comparison.comparison_url(listing.pk for listing in listings)
+
+
+@register.inclusion_tag("market/_comparison_table.html")
+def comparison_table(listings: Sequence[Listing], *, brief: bool = False) -> dict[str, object]:
+    return {
+        "listings": listings,
+        "rows": comparison.comparison_rows(listings, brief=brief),
+        "brief": brief,
+        "removals": [(it, comparison_url([x for x in listings if x != it])) for it in listings],
+    }

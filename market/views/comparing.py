@@ -15,7 +15,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     found = queries.listings_by_id(ids)
     context = {
         "listings": found[:MAX_COMPARED],
-        "left_out": found[MAX_COMPARED:],
+        "left_out": len(found[MAX_COMPARED:]),
         "gone": len(ids) - len(found),
         "max_compared": MAX_COMPARED,
     }

@@ -1,43 +1,73 @@
-"""The photo part of the listing form: which are kept, which are new, which comes first."""
+"""The photo part of the listing form: which are kept, which are new, and in what order."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 
+from market.address import client_address
 from market.errors import Refused
+from market.forms import ids_in
 from market.models import Listing, Photo
 from market.queries import usable_photos
-from market.services.photos import MAX_PHOTOS, store_photo
+from market.services.photos import MAX_PHOTOS, TOO_MANY, store_photo
+from market.services.uploads import count_upload
 from market.text import one_line
 from market.visitors import current_visitor, existing_visitor
+
+STEPS = {"earlier": -1, "later": 1}
+BUTTONS = (*STEPS, "remove", "upload")
+"""Without JavaScript these send the form, which comes back changed but not saved."""
 
 
 @dataclass
 class ChosenPhotos:
     photos: list[Photo] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    moved: Photo | None = None
 
 
-def kept_photos(request: HttpRequest, ids: Iterable[int], listing: Listing | None) -> ChosenPhotos:
-    return ChosenPhotos(usable_photos(ids, uploader=existing_visitor(request), listing=listing))
+def kept_photos(request: HttpRequest, ids: Sequence[int], listing: Listing | None) -> ChosenPhotos:
+    chosen = ChosenPhotos(usable_photos(ids, uploader=existing_visitor(request), listing=listing))
+    if len(chosen.photos) < len(ids):
+        chosen.errors.append(
+            "Some photos are no longer here: they waited too long, or this form was already saved."
+        )
+    return chosen
 
 
 def posted_photos(request: HttpRequest, listing: Listing | None) -> ChosenPhotos:
     """One bad file costs the visitor only that file."""
-    kept = _ids(request, "keep")
-    cover = _ids(request, "cover")
-    chosen = kept_photos(request, sorted(kept, key=lambda pk: pk not in cover), listing)
+    removed = ids_in(request.POST, "remove")
+    kept = [pk for pk in ids_in(request.POST, "keep") if pk not in removed]
+    chosen = kept_photos(request, kept, listing)
     for upload in request.FILES.getlist("photos"):
         try:
             if len(chosen.photos) >= MAX_PHOTOS:
-                raise Refused(f"A listing can have at most {MAX_PHOTOS} photos.")
-            chosen.photos.append(store_photo(uploader=current_visitor(request), upload=upload))
+                raise Refused(TOO_MANY)
+            chosen.photos.append(receive_photo(request, upload))
         except Refused as refusal:
-            chosen.errors.append(f"{one_line(upload.name or '')} was not added. {refusal}")
+            chosen.errors.append(not_added(upload, refusal))
+    for name, step in STEPS.items():
+        wanted = ids_in(request.POST, name)
+        if photo := next((each for each in chosen.photos if each.pk in wanted), None):
+            place = chosen.photos.index(photo)
+            chosen.photos.insert(max(place + step, 0), chosen.photos.pop(place))
+            chosen.moved = photo
     return chosen
 
 
-def _ids(request: HttpRequest, name: str) -> list[int]:
-    return [int(pk) for pk in request.POST.getlist(name) if re.fullmatch("[0-9]{1,18}", pk)]
+def only_arranging(request: HttpRequest) -> bool:
+    return any(name in request.POST for name in BUTTONS)
+
+
+def receive_photo(request: HttpRequest, upload: UploadedFile) -> Photo:
+    # A new visitor costs nothing to make, so those without an account are counted by address.
+    user = request.user.pk
+    count_upload(sender=f"user {user}" if user else f"address {client_address(request)}"[:80])
+    return store_photo(uploader=current_visitor(request), upload=upload)
+
+
+def not_added(upload: UploadedFile, refusal: Refused) -> str:
+    return f"{one_line(upload.name or '')} was not added. {refusal}"

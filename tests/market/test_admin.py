@@ -39,7 +39,7 @@ def test_editing_a_listing_leaves_its_status_alone(admin_client):
 def test_cancelling_an_order_frees_its_listing(admin_client):
     order = make_order()
     act(admin_client, "order", "cancel", order)
-    assert (status_of(order), order.closed_by) == ("cancelled", "operator")
+    assert (status_of(order), order.events.last().by) == ("cancelled", "operator")
     assert status_of(order.listing) == "active"
 
 

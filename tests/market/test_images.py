@@ -1,4 +1,5 @@
 import io
+import random
 
 import pytest
 from PIL import ExifTags, Image, ImageCms
@@ -74,8 +75,35 @@ def test_half_a_photo_is_refused():
         render_photo(io.BytesIO(data[: len(data) // 2]))
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_size_limits():
     with pytest.raises(Refused, match="20 MB"):
         render_photo(io.BytesIO(bytes(images.MAX_BYTES + 1)))
-    with pytest.raises(Refused, match="megapixels"):
-        render_photo(encoded(Image.new("1", (8000, 8000)), "PNG"))
+    assert render_photo(encoded(Image.new("L", (10_000, 6000)))).full
+    for size, format in [
+        ((10_000, 6001), "JPEG"),
+        ((8000, 8000), "PNG"),
+        ((10_000, 10_000), "PNG"),
+    ]:
+        with pytest.raises(Refused, match="60 megapixels"):
+            render_photo(encoded(Image.new("1", size), format))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("format", images.FORMATS)
+def test_a_corrupted_file_is_a_photo_or_a_refusal(format):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.Make] = "A phone"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (51.0, 30.0, 0.0)
+    sound = encoded(Image.new("RGB", (16, 8), "red"), format, exif=exif.tobytes()).read()
+    chance, outcomes = random.Random(1), set()
+    for _ in range(150):
+        data = bytearray(sound)
+        for _ in range(2):
+            data[chance.randrange(len(data))] = chance.choice([chance.randrange(13), 255])
+        try:
+            outcomes.add(opened(render_photo(io.BytesIO(data)).full).format)
+        except Refused:
+            outcomes.add("refused")
+    assert outcomes == {"JPEG", "refused"}

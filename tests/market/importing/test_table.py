@@ -14,7 +14,7 @@ PLAIN = 'sku,title,price\nt1,"Café table, round",90\n'
 def read(data):
     rows, skipped = check_rows(parse_table(data))
     assert not skipped
-    return [(row.texts["sku"], row.texts["title"], row.price) for row in rows]
+    return [(row.texts["sku"], row.texts["title"], row.amounts["price"]) for row in rows]
 
 
 @pytest.mark.parametrize(

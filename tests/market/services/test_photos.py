@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from market.errors import Refused
+from market.jobs import tidy_uploads
 from market.models import Photo, Visitor
 from market.services import photos
 from market.services.photos import set_photos, store_photo
@@ -23,15 +24,23 @@ def test_abandoned_photos_are_deleted_with_their_files(
     Photo.objects.update(created_at=timezone.now() - photos.WAITING_LIFE)
     with django_capture_on_commit_callbacks(execute=True):
         fresh = stored()
+        tidy_uploads()
     assert set(Photo.objects.all()) == {published, fresh}
     assert len(list(settings.MEDIA_ROOT.rglob("*.jpg"))) == 4
 
 
-def test_one_visitors_unpublished_photos_are_limited(monkeypatch):
-    monkeypatch.setattr(photos, "MAX_WAITING_PER_VISITOR", 1)
-    visitor = stored().uploader
-    with pytest.raises(Refused, match="limit"):
-        stored(visitor)
+def test_a_visitors_oldest_unsaved_photos_make_room(monkeypatch):
+    monkeypatch.setattr(photos, "MAX_WAITING_PER_VISITOR", 2)
+    someone_elses, visitor = stored(), new_visitor()
+    own = [stored(visitor) for _ in range(3)]
+    assert set(Photo.objects.all()) == {someone_elses, *own[1:]}
+
+
+def test_a_photo_goes_to_one_listing_only():
+    photo = stored()
+    set_photos(listing=make_listing(), photos=[photo])
+    with pytest.raises(Refused, match="already saved"):
+        set_photos(listing=make_listing(), photos=[photo])
 
 
 def test_signed_out_uploads_share_a_limit_that_signing_in_lifts(monkeypatch):

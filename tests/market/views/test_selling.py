@@ -1,8 +1,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils import timezone
 
-from market.models import Listing, Photo
+from market.models import Category, Listing, Photo, Upload
+from market.services import uploads
+from market.services.listings import MOVES
 from tests.market.samples import PASSWORD, make_listing, make_user, status_of, upload
 
 pytestmark = pytest.mark.django_db
@@ -65,10 +68,10 @@ def test_a_bad_file_is_named_and_the_good_ones_are_kept(seller):
     assert not Listing.objects.exists()
 
 
-def test_a_ninth_photo_is_refused(seller):
-    response = seller.post("/sell/", LAMP | {"photos": [upload(f"{n}.jpg") for n in range(1, 10)]})
-    assert "9.jpg was not added" in response.text
-    assert Photo.objects.count() == 8
+def test_an_eleventh_photo_is_refused(seller):
+    response = seller.post("/sell/", LAMP | {"photos": [upload(f"{n}.jpg") for n in range(1, 12)]})
+    assert "11.jpg was not added" in response.text
+    assert Photo.objects.count() == 10
 
 
 def test_other_peoples_photos_cannot_be_taken(seller):
@@ -77,8 +80,9 @@ def test_other_peoples_photos_cannot_be_taken(seller):
     other.post("/sell/", LAMP | {"photos": upload()})
     other.post("/sell/", {"photos": upload()})
     everything = [*Photo.objects.values_list("pk", flat=True), "9" * 30, "x"]
-    seller.post("/sell/", LAMP | {"keep": everything})
-    assert not Listing.objects.get(seller__username="seller").photos.exists()
+    response = seller.post("/sell/", LAMP | {"keep": everything})
+    assert kept(response) == []
+    assert not Listing.objects.filter(seller__username="seller").exists()
 
 
 def test_editing_removes_adds_and_reorders_photos(seller):
@@ -86,9 +90,7 @@ def test_editing_removes_adds_and_reorders_photos(seller):
     listing = Listing.objects.get()
     url = f"/listings/{listing.pk}/edit/"
     first, second, third = kept(seller.get(url))
-    seller.post(
-        url, LAMP | {"price": 9, "keep": [first, third], "cover": third, "photos": upload()}
-    )
+    seller.post(url, LAMP | {"price": 9, "keep": [third, first], "photos": upload()})
     after = kept(seller.get(url))
     assert (after[:2], len(after)) == ([third, first], 3)
     assert not Photo.objects.filter(pk=second).exists()
@@ -118,8 +120,94 @@ def test_a_withdrawn_listing_is_seen_only_by_its_seller(seller):
 
 def test_a_stranger_can_change_nothing(client):
     listing = make_listing()
-    assert client.post(f"/listings/{listing.pk}/status/", {"move": "withdraw"}).status_code == 403
+    assert client.post(f"/listings/{listing.pk}/status/", {"move": "withdraw"}).status_code == 302
     client.force_login(make_user("stranger"))
     assert client.post(f"/listings/{listing.pk}/edit/", LAMP).status_code == 404
     assert client.post(f"/listings/{listing.pk}/status/", {"move": "withdraw"}).status_code == 404
     assert (status_of(listing), listing.title) == ("active", "Oak desk")
+
+
+def test_photos_are_arranged_without_a_script_and_nothing_is_saved_meanwhile(seller):
+    typed = {"title": "Lamp", "price": "not yet"}
+    a, b, c = kept(
+        seller.post("/sell/", typed | {"upload": "", "photos": [upload() for _ in "abc"]})
+    )
+    for button, order in [
+        ({"earlier": c}, [a, c, b]),
+        ({"later": a}, [b, a, c]),
+        ({"earlier": a}, [a, b, c]),
+        ({"later": c}, [a, b, c]),
+        ({"remove": b}, [a, c]),
+    ]:
+        page = seller.post("/sell/", typed | button | {"keep": [a, b, c]})
+        assert kept(page) == order
+        assert 'value="not yet"' in page.text
+        assert not page.context["form"].errors
+    assert not Listing.objects.exists()
+
+
+def test_a_form_with_photos_sent_twice_makes_one_listing(seller):
+    ids = kept(seller.post("/sell/", {"upload": "", "photos": upload()}))
+    for _ in range(2):
+        page = seller.post("/sell/", LAMP | {"keep": ids})
+    assert "already saved" in page.text
+    assert Listing.objects.get().photos.count() == 1
+
+
+def test_a_photo_can_be_sent_ahead_of_its_form(client):
+    page = client.post("/sell/photos/", {"photo": upload()})
+    assert Photo.objects.get().thumbnail_url in page.text
+    refusal = client.post("/sell/photos/", {"photo": SimpleUploadedFile("a.jpg", b"text")})
+    assert refusal.json()["error"].startswith("a.jpg was not added. That is not a JPEG")
+    assert client.post("/sell/photos/").status_code == 400
+
+
+def test_uploads_are_limited_by_account_or_else_by_address(seller, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_PER_HOUR", 1)
+    Client().post("/sell/photos/", {"photo": SimpleUploadedFile("bad.jpg", b"text")})
+    assert "Try again in 60 min" in Client().post("/sell/", {"photos": upload()}).text
+    assert (
+        Client(REMOTE_ADDR="192.0.2.1").post("/sell/photos/", {"photo": upload()}).status_code
+        == 200
+    )
+    sent = [seller.post("/sell/photos/", {"photo": upload()}).status_code for _ in range(2)]
+    assert sent == [200, 400]
+    Upload.objects.update(created_at=timezone.now() - uploads.HOUR)
+    assert seller.post("/sell/photos/", {"photo": upload()}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("", "Pickup only"), ("0", "Ships free"), ("4,50", "Ships for $4.50")]
+)
+def test_shipping_is_offered_at_a_price(seller, typed, shown):
+    assert shown in seller.post("/sell/", LAMP | {"shipping_price": typed}, follow=True).text
+
+
+def test_the_chats_form_suggests_a_category_and_shows_what_others_ask(client):
+    sports = Category.objects.create(name="Sports", slug="sports")
+    for title, price in [("Road bike", "480"), ("City bicycle", "120"), ("Bike rack", "5")]:
+        make_listing(title, price, category=sports)
+    page = client.get("/sell/", {"title": "Bike"})
+    assert page.context["form"]["category"].value() == str(sports.pk)
+    assert 'id="suggested">Suggested' in page.text
+    assert "<strong>$120</strong> to <strong>$480</strong>" in page.text
+    assert not page.context["form"]["price"].value()
+    assert "$480" in client.get("/sell/suggestions/", {"title": "bike\x00", "besides": "x"}).text
+    assert 'id="suggested" hidden' in client.post("/sell/", {"title": "Bike"}).text
+
+
+def test_a_removed_listing_cannot_be_changed_by_its_seller(seller):
+    listing = make_listing(status="removed")
+    url = listing.get_absolute_url()
+    attempts = [("edit/", LAMP), ("edit/", LAMP | {"draft": ""}), ("delete/", {})]
+    attempts += [("status/", {"move": move}) for move in (*MOVES, "publish")]
+    for path, fields in attempts:
+        seller.post(url + path, fields)
+        assert (status_of(listing), listing.title) == ("removed", "Oak desk")
+    assert "removed by a moderator, so it" in seller.get(f"{url}edit/", follow=True).text
+
+
+def test_a_move_returns_only_to_this_site(seller):
+    url = make_listing().get_absolute_url()
+    for back, followed in [("/dashboard/", "/dashboard/"), ("//example.com", url), ("x", url)]:
+        assert seller.post(f"{url}status/", {"move": "withdraw", "next": back}).url == followed

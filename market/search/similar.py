@@ -1,0 +1,27 @@
+"""What a title that is being written has in common with the catalog."""
+
+from market.models import Category
+from market.search.goods import goods
+from market.search.results import judge
+from market.search.titles import read_title
+
+
+def similar_ids(title: str, limit: int) -> list[int]:
+    """The same kind of thing, for sale, most alike first. Never its accessories."""
+    # A title says more than a search does, so its plain kind is tried after it.
+    for text in (title, *sorted(read_title(title).kinds)[:1]):
+        if (verdict := judge(text)) and (scores := verdict.matches):
+            return sorted(scores, key=lambda pk: (-scores[pk], -pk))[:limit]
+    return []
+
+
+def category_by_name(title: str) -> Category | None:
+    """The narrowest category whose name covers the thing: Music for a violin."""
+    belongs_to = read_title(title).belongs_to
+    fits = []
+    for category in Category.objects.all():
+        words = read_title(category.name).words
+        named = {kind for mention in goods().mentions(words) for kind in mention.kinds}
+        if covering := named & belongs_to:
+            fits.append((len(goods().with_narrower(covering)), category))
+    return min(fits, key=lambda fit: fit[0])[1] if fits else None

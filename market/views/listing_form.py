@@ -1,0 +1,134 @@
+"""The form in which a listing is written, new or old."""
+
+from dataclasses import fields
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from market import access, drafts, images, queries
+from market.errors import Refused
+from market.forms import MAX_TITLE, ListingForm, ids_in
+from market.models import Listing
+from market.services import listings
+from market.services.photos import MAX_PHOTOS
+from market.suggestions import suggestions_for
+from market.text import one_line
+from market.views.photo_field import ChosenPhotos, kept_photos, only_arranging, posted_photos
+
+
+def sell(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _new_listing_page(request)
+    as_draft = "draft" in request.POST
+    form = ListingForm(request.POST, needs_price=not as_draft)
+    chosen = posted_photos(request, None)
+    if only_arranging(request):
+        return _form_page(request, form.unchecked(), chosen, arranged=True)
+    ready = not chosen.errors and form.is_valid()
+    if not request.user.is_authenticated:
+        if ready or ("sign_in" in request.POST and not chosen.errors):
+            messages.info(request, "Your listing is kept. Sign in or sign up to finish it.")
+            return drafts.sign_in_and_return(
+                request, form.typed() | {"photos": [photo.pk for photo in chosen.photos]}
+            )
+    elif ready:
+        save = listings.save_draft if as_draft else listings.publish_listing
+        try:
+            listing = save(seller=request.user, details=form.details(), photos=chosen.photos)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            drafts.discard_draft(request)
+            return _saved(request, listing, published=not as_draft)
+    return _form_page(request, form, chosen)
+
+
+@login_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    listing = access.own_listing(request, pk)
+    if request.method != "POST":
+        if listing.status not in listings.EDITABLE:
+            messages.error(request, listings.obstacle(listing))
+            return redirect(listing)
+        initial = {f.name: getattr(listing, f.name) for f in fields(listings.Details)}
+        chosen = ChosenPhotos(list(listing.photos.all()))
+        return _form_page(request, ListingForm(initial=initial), chosen, listing)
+    publishing = listing.is_draft and "draft" not in request.POST
+    form = ListingForm(request.POST, needs_price=publishing or not listing.is_draft)
+    chosen = posted_photos(request, listing)
+    if only_arranging(request):
+        return _form_page(request, form.unchecked(), chosen, listing, arranged=True)
+    if not chosen.errors and form.is_valid():
+        try:
+            with transaction.atomic():
+                listings.edit_listing(listing=listing, details=form.details(), photos=chosen.photos)
+                if publishing:
+                    listings.publish_draft(listing=listing)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            return _saved(request, listing, published=publishing)
+    return _form_page(request, form, chosen, listing)
+
+
+@require_safe
+def suggestions(request: HttpRequest) -> HttpResponse:
+    """The part of the form that follows the title as it is typed."""
+    besides = next(iter(ids_in(request.GET, "besides")), None)
+    title = one_line(request.GET.get("title", ""))[:MAX_TITLE]
+    context = {"suggestions": suggestions_for(title, besides=besides)}
+    return render(request, "market/_suggestions.html", context)
+
+
+def _saved(request: HttpRequest, listing: Listing, *, published: bool) -> HttpResponse:
+    if published:
+        messages.success(request, "Your listing is published.")
+    else:
+        what = "draft is" if listing.is_draft else "changes are"
+        messages.success(request, f"Your {what} saved.")
+    return redirect(listing)
+
+
+def _new_listing_page(request: HttpRequest) -> HttpResponse:
+    if typed := drafts.requested_draft(request):
+        chosen = kept_photos(request, typed["photos"], None)
+        return _form_page(request, ListingForm(initial=typed), chosen, restored=True)
+    prefill = {name: one_line(request.GET.get(name, "")) for name in ("title", "price")}
+    if isinstance(request.user, User):
+        prefill["pickup_place"] = queries.last_place(request.user)
+    waiting = drafts.drafts_for_page(request)
+    return _form_page(
+        request, ListingForm(initial=prefill), ChosenPhotos(), suggest=True, waiting=waiting
+    )
+
+
+def _form_page(
+    request: HttpRequest,
+    form: ListingForm,
+    chosen: ChosenPhotos,
+    listing: Listing | None = None,
+    *,
+    suggest: bool = False,
+    **extra: object,
+) -> HttpResponse:
+    title = one_line(form["title"].value() or "")[:MAX_TITLE]
+    suggested = suggestions_for(title, besides=listing.pk if listing else None)
+    category = str(suggested.category.pk) if suggested.category and not listing else None
+    if suggest:
+        form.initial = {**form.initial, "category": category}
+    context = {
+        "form": form,
+        "listing": listing,
+        "chosen": chosen,
+        "suggestions": suggested,
+        "is_suggested": category and form["category"].value() == category,
+        "places": queries.common_places(),
+        "max_photos": MAX_PHOTOS,
+        "max_megabytes": images.MAX_MEGABYTES,
+    }
+    return render(request, "market/listing_form.html", context | extra)
