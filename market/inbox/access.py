@@ -1,12 +1,12 @@
 from django.contrib.auth.models import User
-from django.db.models import Q
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from market.access import signed_in_user, visible_listing
 from market.inbox.models import Thread
 from market.inbox.queries import thread_about, threads_of
-from market.trade.models import Order
+from market.queries import MAX_ID
+from market.trade.access import own_order
 
 
 def own_thread(request: HttpRequest, pk: int) -> Thread:
@@ -16,13 +16,12 @@ def own_thread(request: HttpRequest, pk: int) -> Thread:
 def thread_for_listing(request: HttpRequest, pk: int) -> Thread:
     """A buyer keeps their thread when its listing is taken down."""
     user = signed_in_user(request)
-    known = threads_of(user).filter(buyer=user, listing__pk=pk).first() if pk < 2**63 else None
+    known = threads_of(user).filter(buyer=user, listing__pk=pk).first() if pk <= MAX_ID else None
     return known or thread_about(visible_listing(request, pk), user)
 
 
 def thread_for_order(request: HttpRequest, pk: int) -> Thread:
-    user = signed_in_user(request)
-    order = get_object_or_404(Order.objects.filter(Q(buyer=user) | Q(listing__seller=user)), pk=pk)
+    order = own_order(request, pk)
     return thread_about(order.listing, order.buyer)
 
 
