@@ -35,7 +35,7 @@ class Period:
 PERIODS = {
     period.slug: period
     for period in (
-        Period("hour", "Last hour", Span.MINUTE, 60, "H:i"),
+        Period("hour", "1 hour", Span.MINUTE, 60, "H:i"),
         Period("day", "24 hours", Span.HOUR, 24, "D H:i"),
         Period("week", "7 days", Span.DAY, 7, "D j M"),
         Period("month", "30 days", Span.DAY, 30, "j M"),

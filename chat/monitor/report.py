@@ -15,17 +15,17 @@ from chat.monitor.periods import History, Tally
 # Each maps what is counted to its name and tone, from the bottom of a column up.
 Parts = Mapping[str, tuple[str, str]]
 TIERS: Parts = {
-    "hosted": ("Hosted", "dark"),
+    "hosted": ("Hosted", "ink"),
     "local": ("Local", "calm"),
     "keyword": ("Keyword", "alarm"),
 }
 TOKENS: Parts = {
     "cached": ("Cached", "calm"),
     "fresh": ("Fresh", "alarm"),
-    "unknown": ("Not reported", "dark"),
+    "unknown": ("Not reported", "ink"),
 }
 REFUSALS: Parts = {"busy": ("Site busy", "alarm"), "rate": ("Sent too fast", "calm")}
-SOURCES: Parts = {"read": ("Read", "calm"), "snapshot": ("From a snapshot", "dark")}
+SOURCES: Parts = {"read": ("Read", "calm"), "snapshot": ("From a snapshot", "ink")}
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,13 @@ def _by_label(history: History, name: Name, parts: Parts) -> Chart:
 
 def _stacked(history: History, columns: list[Counter[str]], parts: Parts) -> Chart:
     sums = {part: sum(column[part] for column in columns) for part in parts}
+    known = sum(n for part, n in sums.items() if part != "unknown")
     series = [
         Series(
             name,
             tone,
             [column[part] for column in columns],
-            f"{share(sums[part], sum(sums.values()))} ({count(sums[part])})",
+            count(sums[part]) + ("" if part == "unknown" else f" ({share(sums[part], known)})"),
         )
         for part, (name, tone) in parts.items()
         if sums[part]
@@ -97,7 +98,7 @@ def _durations(history: History, name: Name) -> Chart:
             [percentile(column, rank) for column in columns],
             seconds(percentile(history.whole.by_label(name), rank)),
         )
-        for title, tone, rank in (("Median", "dark", 0.5), ("95th percentile", "alarm", 0.95))
+        for title, tone, rank in (("Median", "ink", 0.5), ("95th percentile", "alarm", 0.95))
     ]
     return charts.lines(history.labels, series)
 

@@ -8,12 +8,12 @@ from pathlib import Path
 
 
 def main(files: list[str]) -> None:
-    from chat.local.llama import Llama
+    from chat.local.engine import Engine
 
     print("engine", flush=True)
     for step, file in zip(("model", "adapter"), files, strict=False):
         adapter = Path(file) if step == "adapter" else None
-        Llama(Path(files[0]), adapter, threads=1, context=256, sequences=1).close()
+        Engine(Path(files[0]), adapter, threads=1).close()
         print(step, flush=True)
 
 
