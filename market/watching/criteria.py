@@ -50,7 +50,7 @@ class Criteria:
         return {name: value for name, value in written.items() if value}
 
     def search(self) -> Results:
-        return search_listings(**{k: v for k, v in vars(self).items() if v != "" and v is not False})
+        return search_listings(**vars(self))
 
     def allows_price(self, price: Decimal) -> bool:
         return (self.min_price or 0) <= price and (

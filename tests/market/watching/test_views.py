@@ -1,0 +1,100 @@
+from dataclasses import fields
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from market.forms import BrowseForm
+from market.models import Listing
+from market.watching import saving
+from market.watching.alerts import raise_alerts
+from market.watching.criteria import Criteria
+from market.watching.models import Alert, Favourite, SavedSearch
+from tests.market.samples import PASSWORD, make_listing, make_user
+
+pytestmark = pytest.mark.django_db
+
+NEW = "/saved/searches/new/"
+
+
+@pytest.fixture
+def buyer(client):
+    client.force_login(user := make_user("buyer"))
+    return user
+
+
+def test_criteria_hold_every_filter_of_the_browse_page():
+    ours = {field.name for field in fields(Criteria)} - {"query"}
+    assert ours == set(BrowseForm.base_fields) - {"q", "sort"}
+
+
+def test_a_favourite_is_kept_once_shown_while_public_and_removed(client, buyer):
+    url = make_listing().get_absolute_url()
+    client.post(f"{url}favourite/")
+    assert 'aria-pressed="true"' in client.post(f"{url}favourite/", follow=True).text
+    for status, shown in (("withdrawn", 0), ("sold", 1)):
+        Listing.objects.update(status=status)
+        assert len(client.get("/saved/").context["page"]) == shown
+    client.post(f"{url}unfavourite/")
+    assert not Favourite.objects.exists()
+
+
+def test_a_search_survives_signing_in_and_is_saved_once(client):
+    make_user("buyer")
+    asked = {"q": "<b>canoe", "max_price": "$80", "category": "boats"}
+    login = client.post(NEW, asked)["Location"]
+    page = client.post(login, {"login": "buyer", "password": PASSWORD}, follow=True)
+    assert 'value="&lt;b&gt;canoe"' in page.text and 'name="category" value="boats"' in page.text
+    assert not SavedSearch.objects.exists()
+    client.post(NEW, asked)
+    page = client.post(NEW, asked | {"max_price": "80.00", "sort": "newest"}, follow=True)
+    assert "“&lt;b&gt;canoe”, in boats, up to $80" in page.text
+    assert (
+        "You are watching this search"
+        in client.get(SavedSearch.objects.get().get_absolute_url()).text
+    )
+
+
+@pytest.mark.parametrize(
+    "bad", [{"max_price": "lots"}, {"min_price": "9", "max_price": "1"}, {"condition": "\x00"}]
+)
+def test_a_bad_search_is_refused_with_its_words_kept(client, buyer, bad):
+    page = client.post(NEW, {"q": "canoe", **bad})
+    assert page.status_code == 400 and 'value="canoe"' in page.text and "error" in page.text
+    assert not SavedSearch.objects.exists()
+
+
+def test_the_limits_are_stated(client, buyer, monkeypatch):
+    monkeypatch.setattr(saving, "MAX_SEARCHES", 1)
+    monkeypatch.setattr(saving, "MAX_FAVOURITES", 1)
+    for word in ("canoe", "kayak"):
+        search = client.post(NEW, {"q": word})
+        kept = client.post(f"{make_listing(word).get_absolute_url()}favourite/", follow=True)
+    assert "You can keep 1 saved" in search.text and "You can keep 1 favourites" in kept.text
+    assert SavedSearch.objects.count() == Favourite.objects.count() == 1
+
+
+def test_an_alert_is_counted_until_seen_and_goes_with_its_search(client, buyer):
+    client.post(NEW, {"q": "canoe", "max_price": "0"})
+    make_listing("Red canoe", "0")
+    make_listing("Blue canoe", "1")
+    raise_alerts()
+    assert '1<span class="visually-hidden"> new alert<' in client.get("/").text
+    page = client.get("/saved/alerts/").text
+    assert "Red canoe" in page and ">New</span>" in page and "new alert" not in page
+    client.post(f"/saved/searches/{SavedSearch.objects.get().pk}/delete/")
+    assert not Alert.objects.exists()
+
+
+def test_query_counts_stay_flat(client, buyer):
+    def counts(number):
+        for each in range(number):
+            saving.save_search(user=buyer, criteria=Criteria(query=f"desk {number}{each}"))
+            saving.add_favourite(user=buyer, listing=make_listing(f"Desk {number}{each}"))
+        raise_alerts()
+        with CaptureQueriesContext(connection) as queries:
+            for url in ("/saved/", "/saved/searches/", "/saved/alerts/"):
+                assert f"desk {number}0" in client.get(url).text.lower()
+        return len(queries)
+
+    assert counts(1) == counts(6)
