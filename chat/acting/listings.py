@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from django.urls import reverse
 
 from chat.acting import questions, searching
+from chat.acting.drafting import draft_for_seller
 from chat.acting.reply import Button, Reply, titled
 from chat.actions import (
     MAX_COMPARED,
@@ -19,8 +21,11 @@ from chat.actions import (
     Show,
 )
 from chat.references import Found, all_named, resolve
+from market.comparison import comparison_url
 from market.models import Listing
-from market.money import format_price
+from market.money import format_price, plain_amount
+from market.trade.checkout import quote_for
+from market.trade.guards import obstacle
 
 OneListing = Show | Checkout | Offer | Message
 
@@ -59,26 +64,60 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
     elif listing.seller_id == reply.visitor.user_id:
         reply.say(f"{listing.title} is your own listing.", as_asked=False)
         action = Show()
-    elif isinstance(action, Checkout):
-        url = _checkout_url(listing)
-        reply.say(f"Here is the checkout for {titled(listing)}. It is yours once you confirm.")
-        reply.open("Go to checkout", url)
+    elif isinstance(action, Message):
+        url = _write(reply, listing)
+    elif reason := obstacle(listing, reply.visitor.user):
+        reply.say(reason, as_asked=False)
+        action = Show()
+    elif isinstance(action, Offer):
+        url = _bargain(reply, listing, action.amount)
     else:
-        reply.say(_not_yet(action, listing), as_asked=False)
-        reply.buttons.append(Button("Buy it", _checkout_url(listing)))
+        url = _buy(reply, listing)
     return action.model_copy(update={"listings": (listing.pk,), "url": url})
+
+
+def _buy(reply: Reply, listing: Listing) -> str:
+    quote, what = quote_for(listing, reply.visitor.user), titled(listing)
+    if quote.offer:
+        what = f"{listing.title}, at the {format_price(quote.price)} that you agreed"
+    reply.say(f"Here is the checkout for {what}. It is reserved once you confirm.")
+    reply.open("Go to checkout", url := _checkout_url(listing))
+    return url
+
+
+def _bargain(reply: Reply, listing: Listing, amount: Decimal | None) -> str:
+    url = reverse("trade:offer", args=[listing.pk])
+    if amount is None:
+        reply.say(f"Name your price for {titled(listing)} in the form.")
+    else:
+        url += f"?amount={plain_amount(amount)}"
+        reply.say(f"Here is your offer of {format_price(amount)} for {titled(listing)}.")
+    reply.say("Nothing is sent until you confirm.")
+    reply.open("Go to the offer", url)
+    if amount is not None and amount >= listing.price:
+        reply.say("At that price you can simply buy it.")
+        reply.buttons.append(Button("Buy it", _checkout_url(listing)))
+    return url
+
+
+def _write(reply: Reply, listing: Listing) -> str:
+    draft = draft_for_seller(reply.message, listing)
+    url = reverse("inbox:write", args=[listing.pk], query={"draft": draft})
+    reply.say(f"Here is a draft to the seller of {titled(listing)}. Check it, then send it.")
+    reply.open("Go to the message", url)
+    return url
 
 
 def _check_out_each(reply: Reply, listings: Sequence[Listing]) -> Action:
     reply.show(listings)
-    mine = reply.visitor.user_id
-    listings = [each for each in listings if each.is_for_sale and each.seller_id != mine]
+    listings = [each for each in listings if not obstacle(each, reply.visitor.user)]
     if not listings:
         reply.say("You cannot buy any of these now.", as_asked=False)
         return Nothing()
     reply.say("Each listing has a checkout of its own.")
     for listing in listings:
-        reply.buttons.append(Button(f"Buy {titled(listing)}", _checkout_url(listing)))
+        price = format_price(quote_for(listing, reply.visitor.user).price)
+        reply.buttons.append(Button(f"Buy {listing.title} ({price})", _checkout_url(listing)))
     return Checkout(listings=tuple(each.pk for each in listings), url=_checkout_url(listings[0]))
 
 
@@ -118,7 +157,7 @@ def _compared(reply: Reply, listings: Sequence[Listing]) -> Action:
     reply.show(listings)
     reply.compared = list(ids)
     reply.screen = replace(reply.screen, shown=ids, focus=ids)
-    return Compare(listings=ids)
+    return Compare(listings=ids, url=comparison_url(ids))
 
 
 def _ask_which(reply: Reply, action: OneListing | Compare, found: Found, place: int) -> Action:
@@ -141,19 +180,6 @@ def _ask_which(reply: Reply, action: OneListing | Compare, found: Found, place: 
     reply.show(options)
     reply.screen = replace(reply.screen, shown=tuple(listing.pk for listing in options), focus=())
     return Nothing()
-
-
-def _not_yet(action: Offer | Message, listing: Listing) -> str:
-    if isinstance(action, Message):
-        return (
-            f"This site cannot pass on messages yet. If you reserve {titled(listing)}, "
-            "you can leave the seller a note, and you pay nothing before pickup."
-        )
-    amount = "" if action.amount is None else f" of {format_price(action.amount)}"
-    return (
-        f"This site cannot pass on an offer{amount} yet. You can reserve {titled(listing)} "
-        "and leave the seller a note."
-    )
 
 
 def _checkout_url(listing: Listing) -> str:

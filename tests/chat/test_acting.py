@@ -1,11 +1,18 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from chat.acting.drafting import draft_for_seller
 from market.content.models import Policy
+from market.inbox.models import Block
 from market.look import Look, get_look
 from market.models import Listing
-from market.trade.models import Order
+from market.trade.models import Offer, Order
+from tests.market.samples import make_agreed_offer, make_user
+
+FRAGMENTS = ("ask", "if", "tell", "I", "the seller", "he", "to", "{}", "\\1", '"', ",", ":", "but")
 
 
 def test_a_search_counts_what_it_shows(talk):
@@ -147,3 +154,58 @@ def test_two_purchases_are_one_checkout_action(talk):
 
 def test_a_department_shows_what_is_filed_under_it_first(talk):
     assert set(talk("search music stuff").cards[:3]) == {"guitar", "keyboard-piano", "turntable"}
+
+
+def test_an_offer_opens_the_filled_in_form_and_sends_nothing(talk, client):
+    said = talk("offer hose", "offer 12,50 for the hose")
+    assert (said.types, said.action["url"]) == (["offer"], said.go_to)
+    assert 'value="12.50"' in client.get(said.go_to).text
+    assert not Offer.objects.exists()
+
+
+def test_checkout_honours_an_accepted_offer(talk):
+    offer = make_agreed_offer(Listing.objects.get(sku="hose"), "15")
+    assert "($20)" in talk("buy hose").text
+    talk.visitor.user = offer.buyer
+    assert "the $15 that you agreed" in talk("buy hose").text
+
+
+def test_nobody_is_sent_to_trade_across_a_block(talk):
+    talk.visitor.user = make_user("buyer")
+    Block.objects.create(blocker=Listing.objects.first().seller, blocked=talk.visitor.user)
+    assert [talk(command).go_to for command in ("buy hose", "offer hose")] == [None, None]
+
+
+def test_a_question_that_the_listing_leaves_open_becomes_a_draft(talk, client):
+    said = talk.press(talk("show desk", "is there a warranty on the desk"), "Ask the seller")
+    assert "Hello! Is there a warranty on the desk?</textarea>" in client.get(said.go_to).text
+
+
+@pytest.mark.parametrize(
+    ("message", "draft"),
+    [
+        ("ask if it has a bell", "Could you tell me whether it has a bell?"),
+        ("ask him why he’s selling", "Could you tell me why you are selling?"),
+        ("ask if they can post it", "Could you tell me whether you can post it?"),
+        ("ask the seller if they run small", "Could you tell me whether they run small?"),
+        ("ask the seller how old is the second one", "How old is it?"),
+        ("ask her to hold it until Friday please", "Could you hold it until Friday?"),
+        ("ask the owner for more photos", "Could I have more photos?"),
+        ("ask about the brakes and buy the lamp", "Could you tell me more about the brakes?"),
+        ("ask if 12,50 would do, my limit is 20", "Could you tell me whether 12,50 would do?"),
+        ("let them know i'm keen but don't sound desperate", "I'm keen."),
+        ("tell them I'll take it, but only if it works", "I'll take it, but only if it works."),
+        ('send "is he house-trained?" to the seller', "Is he house-trained?"),
+        ("ask if he smokes", "I am interested in “Bike”."),
+        ("can you message the seller?", "I am interested in “Bike”."),
+        ("can I talk to whoever listed it", "I am interested in “Bike”."),
+        ("message them, I can go up to 200", "I am interested in “Bike”."),
+    ],
+)
+def test_a_draft_is_worded_for_the_seller(message, draft):
+    assert draft_for_seller(message, Listing(title="Bike")) == f"Hello! {draft}"
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=12).map(" ".join))
+def test_any_message_gives_a_draft(message):
+    assert draft_for_seller(message, Listing(title="Bike")).removeprefix("Hello! ").strip()

@@ -12,7 +12,9 @@ from PIL import Image
 
 from market.errors import Refused
 from market.models import Listing
+from market.trade import offers
 from market.trade.checkout import place_order
+from market.trade.orders import advance_order
 
 PASSWORD = "a long enough phrase"
 
@@ -28,11 +30,26 @@ def make_listing(title="Oak desk", price="90", **fields):
     return Listing.objects.create(title=title, price=Decimal(price), **fields)
 
 
-def make_order(listing=None, buyer="buyer", note=""):
+def make_order(listing=None, buyer="buyer", note="", *, steps=(), **terms):
+    """`steps` are taken in turn: "complete" and "dispute" by the buyer, others by the seller."""
     listing = listing or make_listing()
-    return place_order(
-        listing=listing, buyer=make_user(buyer), shown_price=listing.price, note=note
-    )
+    terms.setdefault("shown_price", listing.price)
+    order = place_order(listing=listing, buyer=make_user(buyer), note=note, **terms)
+    for step in steps:
+        user = order.buyer if step in ("complete", "dispute") else order.seller
+        advance_order(order=order, user=user, step=step, note="Broken" * (step == "dispute"))
+    return order
+
+
+def make_offer(listing=None, amount="70", buyer="buyer"):
+    listing = listing or make_listing()
+    return offers.make_offer(listing=listing, buyer=make_user(buyer), amount=Decimal(amount))
+
+
+def make_agreed_offer(listing=None, amount="70", buyer="buyer"):
+    offer = make_offer(listing, amount, buyer)
+    offers.accept_offer(offer=offer, user=offer.listing.seller)
+    return offer
 
 
 def status_of(row):

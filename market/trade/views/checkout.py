@@ -53,8 +53,8 @@ def _page(
     buyer = visiting_user(request)
     quote = quote_for(listing, buyer)
     changes = ""
-    if form.is_bound and {"price", "shipping_price"} & form.errors.keys():
-        changes = "Please check the price and confirm again."
+    if form.is_bound and form.errors.keys() - {"address", "note"}:
+        changes = "Please check the price and your choices, and confirm again."
     elif form.is_bound:
         changes = changed_terms(listing, quote, form.cleaned_data["price"], form.shipping())
     else:

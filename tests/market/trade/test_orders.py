@@ -1,96 +1,125 @@
-from decimal import Decimal
 from functools import partial
 
 import pytest
+from django.contrib.auth.models import User
 
 from market.errors import Refused
-from market.models import Listing
+from market.inbox.models import Block
 from market.trade import orders
 from market.trade.models import Order
-from market.trade.orders import TRANSITIONS, Role, advance_order, leave_note, place_order
-from tests.market.samples import make_listing, make_order, make_user, race, status_of
+from market.trade.orders import add_note, advance_order, advance_overdue_orders, decide_order
+from tests.market.samples import make_order, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db
 
-
-@pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("buyers", [2, 8])
-def test_of_simultaneous_buyers_exactly_one_wins(buyers):
-    users = [make_user(f"buyer{n}") for n in range(buyers)]
-    for _ in range(5):
-        listing = make_listing()
-        buy = partial(place_order, listing=listing, shown_price=listing.price)
-        results = race(*(partial(buy, buyer=user) for user in users))
-        assert [result for result in results if isinstance(result, Order)] == [listing.orders.get()]
-        assert sum("no longer for sale" in str(result) for result in results) == buyers - 1
-        assert status_of(listing) == "reserved"
-
-
-@pytest.mark.django_db(transaction=True)
-def test_cancelling_and_collecting_at_once_leaves_order_and_listing_agreeing():
-    order = make_order()
-    results = race(
-        *(
-            partial(advance_order, order=Order.objects.get(), transition=each, role=Role.SELLER)
-            for each in TRANSITIONS.values()
-        )
-    )
-    assert results.count(None) == 1
-    outcome = (status_of(order), status_of(order.listing))
-    assert outcome in [("collected", "sold"), ("cancelled", "active")]
-
-
-def test_asking_twice_gives_the_same_order():
-    listing = make_listing()
-    assert make_order(listing) == make_order(listing)
-
-
-def test_a_seller_cannot_buy_their_own():
-    listing = make_listing()
-    with pytest.raises(Refused, match="your own"):
-        make_order(listing, buyer="seller")
-    assert status_of(listing) == "active"
-
-
-def test_a_changed_price_is_refused_even_when_the_row_in_hand_is_stale():
-    listing = make_listing(price="90")
-    Listing.objects.update(price=Decimal("95.50"))
-    with pytest.raises(Refused, match=r"from \$90 to \$95\.50"):
-        make_order(listing)
-    assert status_of(listing) == "active"
-
-
-@pytest.mark.parametrize("status", ["reserved", "sold", "withdrawn"])
-def test_only_a_listing_for_sale_can_be_ordered(status):
-    with pytest.raises(Refused, match="no longer for sale"):
-        make_order(make_listing(status=status))
-
-
-def test_one_buyer_cannot_reserve_the_whole_shop():
-    for _ in range(orders.MAX_OPEN_ORDERS):
-        make_order()
-    listing = make_listing()
-    with pytest.raises(Refused, match="awaiting pickup"):
-        make_order(listing)
-    assert status_of(listing) == "active"
+STEPS = ("accept", "hand_over", "complete", "cancel", "dispute", "expire")
 
 
 @pytest.mark.parametrize(
-    ("name", "order_status", "listing_status"),
-    [("collect", "collected", "sold"), ("cancel", "cancelled", "active")],
+    ("steps", "buyer", "seller", "operator"),
+    [
+        ("", "cancel", "accept cancel", "cancel"),
+        ("accept", "complete cancel dispute", "hand_over cancel dispute", "complete cancel"),
+        ("accept hand_over", "complete dispute", "dispute", "complete cancel"),
+        ("accept dispute", "", "", "complete cancel"),
+        ("accept complete", "", "", ""),
+        ("cancel", "", "", ""),
+    ],
 )
-def test_a_transition_closes_the_order_for_good(name, order_status, listing_status):
+def test_who_may_take_each_step(steps, buyer, seller, operator, wait):
+    def allowed(take):
+        wait(days=1)
+        for step in STEPS:
+            order = make_order(steps=steps.split())
+            try:
+                take(order=order, step=step, note="Why")
+                yield step
+            except Refused:
+                pass
+            if order.is_open:
+                decide_order(order=order, step="cancel")
+
+    for name, expected in (("buyer", buyer), ("seller", seller), ("stranger", "")):
+        assert list(allowed(partial(advance_order, user=make_user(name)))) == expected.split()
+    assert list(allowed(decide_order)) == operator.split()
+
+
+@pytest.mark.parametrize(
+    ("steps", "days", "outcome"),
+    [
+        ("", 3, ("expired", "active")),
+        ("accept", 14, ("expired", "active")),
+        ("accept hand_over", 14, ("completed", "sold")),
+        ("accept dispute", 999, ("disputed", "reserved")),
+    ],
+)
+def test_what_happens_by_itself(steps, days, outcome, wait):
+    order = make_order(steps=steps.split())
+    wait(days=days, hours=-1)
+    advance_overdue_orders()
+    assert status_of(order.listing) == "reserved"
+    wait(hours=1)
+    advance_overdue_orders()
+    assert (status_of(order), status_of(order.listing)) == outcome
+
+
+@pytest.mark.django_db(transaction=True)
+def test_steps_at_the_same_moment_leave_order_and_listing_agreeing(wait):
+    order = make_order(steps=["accept"])
+    wait(days=14)
+    race(
+        partial(advance_order, order=Order.objects.get(), user=order.buyer, step="complete"),
+        partial(advance_order, order=Order.objects.get(), user=order.seller, step="cancel"),
+        advance_overdue_orders,
+        advance_overdue_orders,
+    )
+    outcome = (status_of(order), status_of(order.listing))
+    assert outcome in [("completed", "sold"), ("cancelled", "active"), ("expired", "active")]
+    assert order.events.count() == 3
+
+
+def test_each_step_is_recorded_and_the_other_side_is_told(new_mail):
+    order = make_order(steps=["accept", "hand_over", "complete"])
+    assert list(order.events.values_list("status", "by")) == [
+        ("reserved", "buyer"),
+        ("accepted", "seller"),
+        ("handed_over", "seller"),
+        ("completed", "buyer"),
+    ]
+    assert new_mail() == [
+        ("seller", "New order: Oak desk"),
+        ("buyer", "Order accepted: Oak desk"),
+        ("buyer", "Order handed over: Oak desk"),
+        ("seller", "Order completed: Oak desk"),
+    ]
+
+
+def test_a_dispute_needs_a_reason_and_calls_the_operator(new_mail, buyer):
+    User.objects.create_superuser("operator", "operator@example.com")
+    order = make_order(steps=["accept"])
+    new_mail()
+    with pytest.raises(Refused, match="what went wrong"):
+        advance_order(order=order, user=buyer, step="dispute", note=" \x00")
+    advance_order(order=order, user=buyer, step="dispute", note="Never came")
+    assert [name for name, _ in new_mail()] == ["seller", "operator"]
+
+
+def test_notes_are_bounded_and_a_repeat_is_one_note(monkeypatch, buyer, seller):
+    monkeypatch.setattr(orders, "MAX_NOTES", 2)
     order = make_order()
-    advance_order(order=order, transition=TRANSITIONS[name], role=Role.BUYER)
-    for transition in TRANSITIONS.values():
-        with pytest.raises(Refused, match=f"already {order_status}"):
-            advance_order(order=order, transition=transition, role=Role.SELLER)
-    with pytest.raises(Refused, match="closed"):
-        leave_note(order=order, role=Role.BUYER, note="Hello?")
-    assert (status_of(order), status_of(order.listing)) == (order_status, listing_status)
+    for note in ("At six?", "At six?", "Or seven?"):
+        add_note(order=order, user=buyer, note=note)
+    with pytest.raises(Refused, match="2 notes"):
+        add_note(order=order, user=buyer, note="Eight?")
+    with pytest.raises(Refused, match="1,000 characters"):
+        add_note(order=order, user=seller, note="x" * 1001)
 
 
-def test_a_cancelled_listing_can_be_bought_again():
-    first = make_order()
-    advance_order(order=first, transition=TRANSITIONS["cancel"], role=Role.SELLER)
-    assert make_order(first.listing, buyer="other").is_open
+def test_a_block_silences_an_order_but_does_not_trap_it(buyer, seller):
+    order = make_order(steps=["accept"])
+    Block.objects.create(blocker=seller, blocked=buyer)
+    with pytest.raises(Refused, match="cannot write"):
+        add_note(order=order, user=buyer, note="Hello?")
+    advance_order(order=order, user=buyer, step="dispute", note="I paid")
+    add_note(order=order, user=buyer, note="On Monday")
+    assert order.events.last().note == "On Monday"

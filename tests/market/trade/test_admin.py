@@ -1,0 +1,34 @@
+from decimal import Decimal
+
+import pytest
+
+from market.trade.checkout import Shipping
+from market.trade.payment import set_instructions
+from tests.market.samples import make_listing, make_order, status_of
+
+
+@pytest.mark.parametrize(
+    ("decision", "outcome"),
+    [("cancel", ("cancelled", "active")), ("complete", ("completed", "sold"))],
+)
+def test_the_operator_decides_a_dispute(admin_client, seller, new_mail, decision, outcome):
+    set_instructions(seller=seller, text="Account 123")
+    order = make_order(
+        make_listing(shipping_price=5),
+        shipping=Shipping("1 Elm Row", Decimal(5)),
+        payment="instructions",
+        steps=["accept", "hand_over", "dispute"],
+    )
+    url = f"/admin/trade/order/{order.pk}/change/"
+    page = admin_client.get(url)
+    assert "Broken" in page.text
+    assert "Elm Row" not in page.text and "Account 123" not in page.text
+    history = page.context["inline_admin_formsets"][0].formset
+    data = {field.html_name: field.value() for field in history.management_form}
+    data |= {form["id"].html_name: form.instance.pk for form in history}
+    new_mail()
+    admin_client.post(url, data | {"decision": decision, "reason": "The photos show it."})
+    assert (status_of(order), status_of(order.listing)) == outcome
+    assert (order.events.last().by, order.events.last().note) == ("operator", "The photos show it.")
+    assert [name for name, _ in new_mail()] == ["buyer", "seller"]
+    assert "The photos show it." in admin_client.get(url).text

@@ -1,0 +1,162 @@
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from market.models import Listing
+from market.trade.models import Offer, Order
+from market.trade.orders import add_note
+from market.trade.reviews import write_review
+from tests.market.samples import (
+    PASSWORD,
+    make_agreed_offer,
+    make_listing,
+    make_offer,
+    make_order,
+    make_user,
+    status_of,
+)
+
+pytestmark = pytest.mark.django_db
+
+SHIPPED = {"price": "90", "shipping_price": "5", "delivery": "shipping", "address": "1 Elm Row"}
+
+
+@pytest.fixture
+def listing():
+    return make_listing(shipping_price=Decimal(5))
+
+
+@pytest.fixture
+def checkout(listing):
+    return f"/listings/{listing.pk}/checkout/"
+
+
+def sign_in_after(client, response):
+    data = {"login": make_user("buyer").username, "password": PASSWORD}
+    return client.post(response.url, data, follow=True)
+
+
+def test_signing_in_keeps_the_checkout_and_orders_nothing_by_itself(client, checkout):
+    typed = SHIPPED | {"note": "After six"}
+    page = sign_in_after(client, client.post(checkout, typed)).text
+    assert all(kept in page for kept in ("After six", "1 Elm Row", 'value="shipping" checked'))
+    assert not Order.objects.exists()
+    response = client.post(checkout, typed)
+    assert response.url == Order.objects.get(address="1 Elm Row").get_absolute_url()
+    assert client.post(checkout, typed).url == response.url
+
+
+def test_signing_in_keeps_an_offer_even_half_written(client, listing):
+    typed = {"amount": "", "note": "Cash today", "sign_in": ""}
+    page = sign_in_after(client, client.post(f"/listings/{listing.pk}/offer/", typed))
+    assert "Cash today" in page.text
+    assert not Offer.objects.exists()
+
+
+def test_a_change_since_the_buyer_looked_is_pointed_out(client, listing, checkout):
+    assert f"{checkout}?seen=90.00" in client.get(listing.get_absolute_url()).text
+    response = client.post(checkout, SHIPPED)
+    Listing.objects.update(price=120, shipping_price=9)
+    assert "from $90 to $120" in client.get(f"{checkout}?seen=90.00").text
+    page = sign_in_after(client, response).text
+    assert "from $90 to $120" in page and "from $5 to $9" in page
+
+
+def test_a_changed_price_must_be_confirmed_and_what_was_typed_is_kept(client, checkout, buyer):
+    client.force_login(buyer)
+    response = client.post(checkout, SHIPPED | {"price": "80"})
+    assert response.status_code == 409
+    assert "1 Elm Row" in response.text and 'name="price" value="90.00"' in response.text
+    assert not Order.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "error"),
+    [
+        *(({"price": price}, "check the price") for price in ("", "NaN", "9" * 400, "\x00")),
+        ({"shipping_price": ""}, "check the price"),
+        ({"address": " \x00"}, "Give the address"),
+        ({"address": "x" * 501}, "at most 500"),
+        ({"delivery": "drone"}, "confirm again"),
+        ({"payment": "card"}, "confirm again"),
+    ],
+)
+def test_a_garbled_checkout_orders_nothing(client, checkout, buyer, typed, error):
+    client.force_login(buyer)
+    assert error in client.post(checkout, SHIPPED | typed).text
+    assert not Order.objects.exists()
+
+
+def test_the_slower_buyer_is_told(client, listing, checkout):
+    make_order(listing)
+    client.force_login(make_user("slower"))
+    page = client.post(checkout, {"price": "90"}).text
+    assert "no longer for sale" in page and "Confirm order" not in page
+
+
+def test_payment_instructions_reach_the_buyer_only_once_accepted(client, checkout, seller, buyer):
+    client.force_login(seller)
+    client.post("/getting-paid/", {"text": "Account <b>123"})
+    client.force_login(buyer)
+    assert "Account &lt;" not in client.get(checkout).text
+    url = client.post(checkout, SHIPPED | {"payment": "instructions"}).url
+    assert "Account &lt;" not in client.get(url).text
+    client.force_login(seller)
+    assert "1 Elm Row" in client.post(url, {"step": "accept"}, follow=True).text
+    client.force_login(buyer)
+    assert "Account &lt;b&gt;123" in client.get(url).text
+
+
+def test_a_stale_order_page_changes_nothing_and_loses_nothing(client, buyer):
+    order = make_order(steps=["accept", "hand_over"])
+    client.force_login(buyer)
+    response = client.post(order.get_absolute_url(), {"step": "cancel", "note": "Too slow"})
+    assert (response.status_code, status_of(order)) == (409, "handed_over")
+    assert "Too slow" in response.text
+
+
+def test_a_stale_offer_page_shows_the_new_amount(client, seller):
+    shown = make_offer(amount="80")
+    make_offer(shown.listing, "8")
+    client.force_login(seller)
+    response = client.post(shown.get_absolute_url(), {"answer": "accept"})
+    assert response.status_code == 409
+    assert "Accept $8<" in response.text
+    assert not Offer.objects.filter(status="accepted").exists()
+
+
+def test_a_stranger_sees_nothing_of_a_deal(client, listing, checkout):
+    offer, order = make_agreed_offer(listing), make_order()
+    client.force_login(make_user("stranger"))
+    for url in ("/orders/", "/offers/"):
+        assert "Oak desk" not in client.get(url).text
+    for url in (listing.get_absolute_url(), checkout):
+        assert "$70" not in client.get(url).text
+    for url in (offer.get_absolute_url(), order.get_absolute_url()):
+        assert client.get(url).status_code == 404
+        assert client.post(url, {"step": "cancel", "answer": "withdraw"}).status_code == 404
+
+
+def test_query_counts_stay_flat(client, seller):
+    order, offer = make_order(), make_offer()
+    urls = ["/orders/", "/offers/", "/dashboard/", f"/people/{seller.pk}/"]
+    urls += [order.get_absolute_url(), offer.get_absolute_url()]
+    client.force_login(seller)
+
+    def counts_after_adding(numbers):
+        for n in numbers:
+            make_offer(buyer=f"buyer{n}")
+            make_offer(offer.listing, n)
+            add_note(order=order, user=seller, note=str(n))
+            done = make_order(buyer=f"buyer{n}", steps=["accept", "complete"])
+            for author in (done.buyer, seller):
+                write_review(order=done, author=author, rating=5)
+            make_order(buyer=f"buyer{n}")
+        for url in urls:
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(url).status_code == 200
+            yield len(queries)
+
+    assert list(counts_after_adding([1])) == list(counts_after_adding([2, 3, 4]))
