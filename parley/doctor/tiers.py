@@ -86,12 +86,10 @@ def check_hosted_service(config: Config) -> Findings:
         return
     service = services[0]
     endpoint = Endpoint(service.url, service.key)
+    # OpenRouter lists its models to anyone, so that says nothing of the key.
+    paths = ("key", "models") if any(each.is_openrouter for each in services) else ("models",)
     try:
-        replies = [
-            endpoint.get(f"{service.url}/{path}", PATIENCE_SECONDS)
-            # OpenRouter lists its models to anyone, so that says nothing of the key.
-            for path in (("key", "models") if service.is_openrouter else ("models",))
-        ]
+        replies = [endpoint.get(f"{service.url}/{path}", PATIENCE_SECONDS) for path in paths]
     except NoResponse as error:
         reason = clause(service.redacted(str(error)))
         text = f"The service at PARLEY_HOSTED_URL does not answer: {reason}."

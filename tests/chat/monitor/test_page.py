@@ -98,7 +98,7 @@ def test_unclear_messages_are_text_and_shown_for_the_stated_time(staff, ago):
 def test_an_idle_site_has_no_charts_and_warns_of_stopped_jobs(staff):
     response = staff.get("/monitor/")
     assert "No messages in this period." in words_of(response)
-    assert 'role="img"' not in response.text
+    assert "Chart of" not in response.text
     assert "Background jobs have not run yet" in words_of(response)
 
     jobs.beat()
