@@ -49,7 +49,8 @@ def allowance(seconds_left: float) -> float:
 class Calls:
     def __init__(self, question: Question) -> None:
         self.question = question
-        self._deadline = time.monotonic() + allowance(question.seconds_left)
+        self._deadline: float | None = None
+        """Set by the first call."""
         self._usual = allowance(settings.PARLEY_CHAT_TIMEOUT)
         self._usages: list[Usage] = []
         self._seconds = 0.0
@@ -57,6 +58,8 @@ class Calls:
 
     @property
     def seconds_left(self) -> float:
+        if self._deadline is None:
+            return allowance(self.question.seconds_left)
         return self._deadline - time.monotonic()
 
     @property
@@ -93,6 +96,7 @@ class Calls:
             raise CallFailed(service, Failure("no time was left", "timeout", counts=False))
         spending.spend(service=service, question=self.question)
         endpoint, started, seconds = endpoint_of(service), time.monotonic(), self.seconds_left
+        self._deadline = started + seconds
         try:
             response = endpoint.chat(request, seconds)
         except TimedOut as error:

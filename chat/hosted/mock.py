@@ -3,17 +3,19 @@
 import json
 import threading
 from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
+from chat.hosted.mock_control import Change, check_fault, read_change
+from chat.hosted.mock_faults import FAULTS
 from chat.hosted.mock_replies import MODEL, MockReply, as_search, error, quota_spent
+from chat.hosted.mock_server import MockServer
+from chat.hosted.mock_shapes import Call
 from chat.hosted.waits import until_midnight
 from chat.hosted.wire import dig
 
-MAX_REQUEST_BYTES = 1_000_000
 MAX_REQUESTS_KEPT = 1000
 CHAT = "POST /v1/chat/completions"
 
@@ -22,6 +24,14 @@ CHAT = "POST /v1/chat/completions"
 class MockRequest:
     body: dict[str, Any]
     key: str
+
+
+@dataclass
+class Playing:
+    fault: str
+    model: str | None
+    times: int | None
+    seconds: float | None
 
 
 class MockHosted:
@@ -34,18 +44,21 @@ class MockHosted:
     def __init__(
         self, quota: int | None = None, *, reset_at: datetime | None = None, port: int = 0
     ) -> None:
-        self.quota = quota
+        self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+        self.quota = self._first_quota = quota
         self.used = 0
-        self.reset_at = reset_at or _next_midnight()
+        self.reset_at = reset_at or self._next_midnight()
         self.requests: list[MockRequest] = []
         models = [{"id": MODEL, "object": "model", "created": 0, "owned_by": "parley"}]
         self.routes = {"GET /v1/models": MockReply({"object": "list", "data": models})}
-        self.stopped = threading.Event()
+        self._calls = 0
         self._script: deque[MockReply] = deque()
-        self._lock = threading.Lock()
-        self._server = _Server(("127.0.0.1", port), _Handler)
-        self._server.mock = self
+        self._playing: dict[str | None, Playing] = {}
+        self._lock = threading.RLock()
+        self._server = MockServer(port, self.answer)
+        self.stopped = self._server.stopped
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.control_url = f"http://127.0.0.1:{self._server.server_port}/mock"
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
@@ -56,86 +69,140 @@ class MockHosted:
         self._server.shutdown()
         self._server.server_close()
 
+    @property
+    def stalled(self) -> int:
+        """How many clients are still waiting for a reply that never ends."""
+        return len(self._server.stalled)
+
     def script(self, *replies: MockReply) -> None:
         """Answer the next chat calls with these. After them, every message is a search again."""
         self._script.extend(replies)
 
+    def play(
+        self,
+        fault: str | None,
+        *,
+        model: str | None = None,
+        times: int | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        """Play a fault of `FAULTS` to one model or to all, or with None stop playing it."""
+        with self._lock:
+            if fault is not None:
+                check_fault(fault)
+                self._playing[model] = Playing(fault, model, times, seconds)
+            elif model is None:
+                self._playing.clear()
+            else:
+                self._playing.pop(model, None)
+
     def answer(self, route: str, key: str, body: bytes) -> MockReply:
-        if route != CHAT:
-            known = ", ".join([CHAT, *self.routes])
-            return self.routes.get(route) or error(404, f"The mock serves only {known}.")
+        others: dict[str, Callable[[], MockReply]] = {
+            "GET /v1/key": self._key_info,
+            "GET /mock": self._state,
+            "GET /mock/faults": lambda: MockReply(list(FAULTS)),
+            "POST /mock": lambda: self._control(body),
+            "DELETE /mock": self._start_over,
+        }
+        with self._lock:
+            if self.clock() >= self.reset_at:
+                self.used, self.reset_at = 0, self._next_midnight()
+            if route == CHAT:
+                return self._chat(key, body)
+            if route in self.routes or route in others:
+                return self.routes.get(route) or others[route]()
+        return error(404, f"The mock serves only {', '.join([CHAT, *self.routes, *others])}.")
+
+    def _chat(self, key: str, body: bytes) -> MockReply:
         try:
             request = json.loads(body)
         except (ValueError, RecursionError):
             return error(400, "The body is not JSON.")
-        if refusal := _refusal(request, key):
+        if refusal := _malformed(request, key):
             return refusal
-        with self._lock:
-            self.requests.append(MockRequest(request, key))
-            del self.requests[:-MAX_REQUESTS_KEPT]
-            if datetime.now(UTC) >= self.reset_at:
-                self.used, self.reset_at = 0, _next_midnight()
-            if self.quota is not None and self.used >= self.quota:
-                return quota_spent(self.quota, self.reset_at)
-            self.used += 1
-            if self._script:
-                return self._script.popleft()
+        self._calls += 1
+        self.requests.append(MockRequest(request, key))
+        del self.requests[:-MAX_REQUESTS_KEPT]
+        if fault := self._fault(request, key):
+            return fault
+        if request.get("stream") or request.get("tools"):
+            return error(400, "The mock has no streaming and no tools.")
+        if self.quota is not None and self.used >= self.quota:
+            return quota_spent(self.quota, self.reset_at)
+        self.used += 1
+        if self._script:
+            return self._script.popleft()
         return as_search(request["messages"][-1]["content"])
 
+    def _fault(self, request: dict[str, Any], key: str) -> MockReply | None:
+        playing = self._playing.get(request["model"]) or self._playing.get(None)
+        if playing is None:
+            return None
+        fault = FAULTS[playing.fault]
+        call = Call(request, key, self.clock(), playing.seconds)
+        reply = fault if isinstance(fault, MockReply) else fault(call)
+        if reply and playing.times:
+            playing.times -= 1
+            if not playing.times:
+                del self._playing[playing.model]
+        return reply
 
-def _refusal(request: Any, key: str) -> MockReply | None:
-    messages = dig(request, "messages")
+    def _control(self, body: bytes) -> MockReply:
+        try:
+            self._apply(read_change(body))
+        except ValueError as refusal:
+            return error(400, str(refusal))
+        return self._state()
+
+    def _apply(self, change: Change) -> None:
+        given = change.model_fields_set
+        if "fault" in given:
+            self.play(change.fault, model=change.model, times=change.times, seconds=change.seconds)
+        if "quota" in given:
+            self.quota = change.quota
+        if "used" in given:
+            self.used = change.used
+        if change.reset_in is not None:
+            self.reset_at = self.clock() + timedelta(seconds=change.reset_in)
+
+    def _start_over(self) -> MockReply:
+        for kept in (self._playing, self._script, self.requests):
+            kept.clear()
+        self.quota, self.reset_at = self._first_quota, self._next_midnight()
+        self.used = self._calls = 0
+        return self._state()
+
+    def _state(self) -> MockReply:
+        return MockReply(
+            {
+                "quota": self.quota,
+                "used": self.used,
+                "reset_at": self.reset_at.isoformat(),
+                "calls": self._calls,
+                "stalled": self.stalled,
+                "faults": [asdict(playing) for playing in self._playing.values()],
+            }
+        )
+
+    def _key_info(self) -> MockReply:
+        data: dict[str, Any] = {"limit": None, "usage_daily": 0, "is_free_tier": True}
+        if self.quota is not None:
+            left = max(self.quota - self.used, 0)
+            daily = {"used": self.used, "limit": self.quota, "remaining": left}
+            data["free_model_daily_requests"] = daily
+        return MockReply({"data": data})
+
+    def _next_midnight(self) -> datetime:
+        now = self.clock()
+        return now + until_midnight(now, UTC)
+
+
+def _malformed(request: Any, key: str) -> MockReply | None:
+    model, messages = dig(request, "model"), dig(request, "messages")
     if not key:
         return error(401, "Send any key as a bearer token.")
-    if not dig(request, "model") or not (messages and isinstance(messages, list)):
+    if not (model and isinstance(model, str) and messages and isinstance(messages, list)):
         return error(400, "A model and a list of messages are required.")
     if not all(isinstance(dig(message, "content"), str) for message in messages):
         return error(400, "The mock takes only text as a message's content.")
-    if request.get("stream") or request.get("tools"):
-        return error(400, "The mock has no streaming and no tools.")
     return None
-
-
-def _next_midnight() -> datetime:
-    now = datetime.now(UTC)
-    return now + until_midnight(now, UTC)
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 128
-    mock: MockHosted
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
-
-    def do_POST(self) -> None:
-        length = self.headers.get("Content-Length", "0")
-        if not length.isdecimal() or len(length) > 9 or int(length) > MAX_REQUEST_BYTES:
-            reply = error(413, f"Send a Content-Length of at most {MAX_REQUEST_BYTES:,} bytes.")
-        else:
-            key = self.headers.get("Authorization", "").removeprefix("Bearer").strip()
-            route = f"{self.command} {self.path}"
-            reply = self.server.mock.answer(route, key, self.rfile.read(int(length)))
-        with suppress(ConnectionError):  # The client gave up, as faults are meant to make it.
-            self._send(reply)
-
-    do_GET = do_POST
-
-    def log_message(self, format: str, *args: Any) -> None:
-        """Callers read `requests` instead."""
-
-    def _send(self, reply: MockReply) -> None:
-        stopped = self.server.mock.stopped
-        if reply.fault == "hang":
-            stopped.wait()
-        if reply.fault in ("hang", "drop"):
-            return
-        body = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
-        self.send_response(reply.status)
-        for name, value in {"Content-Type": "application/json", **reply.headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        while reply.fault == "drip" and not stopped.wait(0.02):
-            self.wfile.write(b" ")
-        self.wfile.write(body)

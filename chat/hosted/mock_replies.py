@@ -20,7 +20,9 @@ class MockReply:
     status: int = 200
     headers: Mapping[str, str] = field(default_factory=dict)
     fault: str = ""
-    """`hang` never answers, `drip` sends whitespace without end, `drop` closes the connection."""
+    """`hang` never answers, `drop` closes the connection, `drip` and `drip-headers` never end."""
+    drops: bytes = b" "
+    """What `drip` repeats."""
 
 
 def completion(content: str | None, *, finish: str = "stop", **body: Any) -> MockReply:

@@ -88,7 +88,7 @@ def with_results(prompt: Prompt, search: Search, count: int, results: Sequence[L
 def _relevant(message: str, besides: set[int]) -> list[Listing]:
     """Listings that share a word with the message, and then the newest."""
     matches = [each.pk for each in word_matches(message, MAX_MATCHES)]
-    newest = for_sale().order_by("-created_at", "-id").values_list("pk", flat=True)[:MAX_CATALOG]
+    newest = for_sale().order_by("-published_at", "-id").values_list("pk", flat=True)[:MAX_CATALOG]
     ids = [pk for pk in dict.fromkeys((*matches, *newest)) if pk not in besides]
     return listings_by_id(ids[:MAX_CATALOG])
 

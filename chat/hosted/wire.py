@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import os
 import threading
 from collections.abc import Mapping
@@ -100,6 +101,8 @@ class Endpoint:
         # Imported here because most stores never call a server.
         import httpx2
 
+        # Its debug lines quote a reply's headers, in which a server may echo the key.
+        logging.getLogger("httpcore2").setLevel(logging.WARNING)
         self._url = url.rstrip("/")
         self._client = httpx2.AsyncClient(
             headers={"Authorization": f"Bearer {key}", "Accept": "application/json"},

@@ -1,4 +1,6 @@
-from datetime import UTC, datetime, timedelta
+"""Variants of the mock's named faults, which test_faults.py plays."""
+
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
@@ -10,8 +12,8 @@ from chat.hosted.mock_replies import MockReply, completion, error
 from chat.hosted.models import ServiceState
 from chat.hosted.wire import Response
 from chat.tiers import TierUnavailable
+from tests.chat.hosted.conftest import NOW
 
-NOW = datetime(2026, 9, 29, 18, tzinfo=UTC)
 HOUR = 3600
 DAILY = "Rate limit exceeded: free-models-per-day"
 
@@ -21,20 +23,9 @@ def still_clock(monkeypatch):
     monkeypatch.setattr("django.utils.timezone.now", lambda: NOW)
 
 
-def reset(seconds, unit=1000):
-    moment = int(NOW.timestamp() + seconds) * unit
+def reset(seconds):
+    moment = int(NOW.timestamp() + seconds) * 1000
     return {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(moment)}
-
-
-def gemini(quota):
-    details = [{"violations": [{"quotaId": f"GenerateRequests{quota}"}]}, {"retryDelay": "36s"}]
-    body = {"code": 429, "status": "RESOURCE_EXHAUSTED", "message": "Quota", "details": details}
-    return MockReply([{"error": body}], 429)
-
-
-def unavailable(status, code, **fields):
-    body = {"http_status": status, "message": "No", "availability": {"code": code, **fields}}
-    return MockReply({"error": body}, status)
 
 
 def spent(limit, wait):
@@ -47,20 +38,12 @@ def spent(limit, wait):
 
 
 WAITS = {
-    "daily, reset in the headers": (error(429, DAILY, headers=reset(2 * HOUR)), 2 * HOUR),
-    "daily, reset in the body": (error(429, DAILY, metadata={"headers": reset(900)}), 900),
-    "daily, reset in seconds": (error(429, DAILY, headers=reset(900, unit=1)), 900),
-    "daily, high balance, no reset": (error(429, f"{DAILY}-high-balance"), 6 * HOUR),
-    "daily, reset too far": (error(429, DAILY, headers=reset(99 * HOUR)), 6 * HOUR),
     "daily, reset long past": (error(429, DAILY, headers=reset(-HOUR)), 6 * HOUR),
     "daily, our clock is ahead": (error(429, DAILY, headers=reset(-3)), 30),
     "daily by source": (
         error(429, "No", metadata={"limit_source": "openrouter_free_tier_daily"}),
         6 * HOUR,
     ),
-    "daily without a marker": (error(429, "Rate limit exceeded", headers=reset(HOUR)), HOUR),
-    "daily inside a 200": (MockReply(error(429, DAILY).body), 6 * HOUR),
-    "minute": (error(429, "free-models-per-min", headers=reset(12)), 12),
     "minute, distant reset": (error(429, "free-models-per-min", headers=reset(HOUR)), 60),
     "minute by source": (
         error(429, "No", metadata={"limit_source": "openrouter_free_tier_per_minute"}),
@@ -70,17 +53,6 @@ WAITS = {
         error(429, "No", headers=reset(HOUR), metadata={"provider_name": "P", "raw": DAILY}),
         30,
     ),
-    "upstream capacity": (unavailable(429, "capacity_exhausted", retry_after=7), 7),
-    "in-flight budget": (
-        error(
-            402,
-            "No",
-            headers={"Retry-After": "5"},
-            metadata={"limit_source": "openrouter_in_flight_budget"},
-        ),
-        5,
-    ),
-    "no provider": (error(503, "No", headers={"Retry-After": "45"}), 45),
     "a date to retry": (
         error(429, "No", headers={"Retry-After": "Tue, 29 Sep 2026 18:02:00 GMT"}),
         120,
@@ -90,42 +62,19 @@ WAITS = {
         error(429, "No", headers={"Retry-After": "3"} | spent("tokens", "1m")),
         3,
     ),
-    "OpenAI, requests": (
-        error(429, "No", code="rate_limit_exceeded", headers=spent("requests", "6m0s")),
-        360,
-    ),
-    "OpenAI, tokens": (error(429, "No", code="slow_down", headers=spent("tokens", "12ms")), 1),
     "no wait stated": (MockReply(b"Too Many Requests", 429), 30),
-    "Groq, daily": (
-        error(429, "Limit (TPD). Please try again in 9m38.016s.", type="tokens"),
-        578.016,
-    ),
-    "Gemini, minute": (gemini("PerMinute"), 36),
-    "Gemini, daily": (gemini("PerDay"), 120),
 }
 ALERTS = {
-    "key": error(401, "Wrong key sk-test-key"),
     "Gemini's key": error(400, "API key not valid. Please pass a valid API key."),
-    "credit": error(402, "Insufficient credits for sk-test-key"),
-    "OpenAI, money by type": error(429, "No", code=None, type="insufficient_quota"),
     "OpenAI, money by code": error(429, "No", code="project_spend_limit_exceeded"),
-    "region": unavailable(403, "region_restricted"),
-    "budget": error(
-        403,
-        "No",
-        metadata={"limit_source": "openrouter_key_limit", "resets_at": "2026-10-01T00:00:00Z"},
-    ),
-    "unknown model": unavailable(400, "model_not_found"),
-    "no endpoints": unavailable(404, "no_endpoints"),
-    "deprecated": unavailable(404, "model_deprecated"),
-    "free variant ended": unavailable(404, "free_variant_ended"),
-    "privacy": unavailable(404, "privacy_restricted"),
+    "OpenAI, region": error(403, "No", code="unsupported_country_region_territory"),
     "redirect": MockReply(b"", 307, {"Location": "/elsewhere"}),
 }
 ABOUT_ONE_MESSAGE = {
     "moderation": error(
         403, "Flagged: SECRET", metadata={"reasons": ["x"], "flagged_input": "SECRET"}
     ),
+    "moderation in words alone": error(403, "Your input was flagged: SECRET"),
     "guardrail": error(403, "Blocked", metadata={"patterns": ["SECRET"]}),
     "content policy": error(400, "SECRET", metadata={"error_type": "content_policy_violation"}),
     "refusal": error(400, "SECRET", metadata={"error_type": "refusal"}),
@@ -141,17 +90,12 @@ ABOUT_ONE_MESSAGE = {
 }
 PARTIAL = {"message": {"content": '{"actions": []}'}, "finish_reason": "error"}
 TRANSIENT = {
-    **{str(status): error(status, "Oops") for status in (403, 408, 500, 502, 503, 504)},
+    "403 without a reason": error(403, "Oops"),
     "a proxy's page": MockReply(b"<h1>Bad \0\xff gateway</h1>", 502),
-    "error in a 200": MockReply({"error": {"code": 502, "message": "Oops"}, "choices": None}),
     "error in the choice": MockReply({"choices": [PARTIAL | {"error": {"code": "server_error"}}]}),
     "error as the finish": MockReply({"choices": [PARTIAL]}),
-    "no choices": MockReply({"choices": None}),
-    "only whitespace": MockReply(b"  \n "),
     "too big": completion("x" * 1_100_000),
-    "reasoning used the cap": completion("", finish="length"),
     "unfinished reasoning": completion('<think>{"actions": []}', finish="length"),
-    "dropped": MockReply(fault="drop"),
 }
 
 
@@ -181,7 +125,6 @@ def test_what_only_the_operator_can_mend_parks_long_and_alerts(ask, mock, caplog
     assert len(mock.requests) == 1
     assert parked_seconds() == HOUR
     assert [record.levelname for record in caplog.records] == ["ERROR"]
-    assert "sk-test-key" not in caplog.text + ServiceState.objects.get().reason
 
 
 def test_a_wrong_url_parks_and_names_the_setting(ask, mock, settings, caplog):
@@ -214,7 +157,7 @@ def test_a_fault_parks_briefly_the_third_time(ask, mock, reply):
 def test_geminis_daily_wait_grows_until_midnight_in_california(ask, mock):
     parks = []
     for _ in range(11):
-        mock.script(gemini("PerDay"))
+        mock.play("gemini-daily")
         fail(ask)
         parks.append(parked_seconds())
         ServiceState.objects.update(parked_until=None)

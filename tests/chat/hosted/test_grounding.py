@@ -90,3 +90,17 @@ def test_a_remark_with_a_price_or_a_contact_is_dropped(remark):
 def test_a_remark_may_repeat_the_visitors_budget():
     remark = "For $30, second-hand is a good bet."
     assert grounded("under 30", Nothing(), remark=remark).remark == remark
+
+
+@pytest.mark.parametrize(
+    "ref", ["[L3]", "<l3>", "(L3)", "**L3**", "[3]", "#3", "3", "[L3, L3]", "Oak desk [L3]"]
+)
+def test_a_dressed_up_id_is_the_listing_and_must_be_known(ref):
+    assert action("more on that", Show(refs=(ref,))).refs == ("L3",)
+    with pytest.raises(ValueError, match="not shown"):
+        action("more on that", Show(refs=(ref.replace("3", "4"),)))
+
+
+@pytest.mark.parametrize("ref", ["90", "Canon L40 lens", "$90", "2nd"])
+def test_a_price_a_name_or_a_place_is_no_id(ref):
+    assert action("the 90 one", Show(refs=(ref,))).refs == (ref,)

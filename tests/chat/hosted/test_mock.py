@@ -1,14 +1,19 @@
 import os
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, time
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import httpx2
 import openai
 import pytest
 from django.core.management import CommandError, call_command
 
 from chat.hosted.mock import MockHosted
+from chat.hosted.mock_faults import FAULTS
+from chat.hosted.schema import SCHEMA
 from chat.hosted.wire import Endpoint
 
 HELLO = {"model": "mock", "messages": [{"role": "user", "content": "VISITOR: a red bike"}]}
@@ -64,3 +69,71 @@ def test_the_command_serves_its_quota(tmp_path):
 def test_the_command_names_a_taken_port():
     with MockHosted() as mock, pytest.raises(CommandError, match="Cannot listen on port"):
         call_command("mock_hosted", port=urlsplit(mock.url).port)
+
+
+def test_a_suite_drives_it_over_http():
+    with MockHosted(quota=50) as mock:
+        endpoint = Endpoint(mock.url, "any")
+
+        def change(**fields):
+            return endpoint.post(mock.control_url, fields, 60).body
+
+        def statuses(count, model="mock"):
+            return [endpoint.chat(HELLO | {"model": model}, 60).status for _ in range(count)]
+
+        assert endpoint.get(f"{mock.control_url}/faults", 60).body == list(FAULTS)
+        change(fault="bad-key", times=2)
+        assert statuses(3) == [401, 401, 200]
+        change(fault="no-provider", model="other", seconds=3)
+        assert statuses(1) == [200]
+        assert endpoint.chat(HELLO | {"model": "other"}, 60).headers["retry-after"] == "3"
+        assert change(fault=None, quota=5, used=4, reset_in=3600)["faults"] == []
+        assert statuses(2, "other") == [200, 429]
+        change(reset_in=0)
+        assert statuses(1) == [200]
+        assert endpoint.get(mock.control_url, 60).body["calls"] == 8
+
+        change(fault="drop")
+        state = httpx2.delete(mock.control_url, trust_env=False).json()
+        assert (state["quota"], state["used"], state["calls"], state["faults"]) == (50, 0, 0, [])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"fault": "dripp", "quota": 1}, "Did you mean 'drip'?"),
+        ({"quota": -1}, '"quota": Input should be greater'),
+        ({"reset_in": 10**20}, '"reset_in"'),
+        ({"qouta": 1}, '"qouta"'),
+        ({"times": 1}, 'describe a "fault"'),
+        ([], "The body"),
+    ],
+)
+def test_a_bad_change_is_named_and_changes_nothing(change, cause):
+    with MockHosted() as mock:
+        response = Endpoint(mock.url, "any").post(mock.control_url, change, 60)
+    assert (response.status, mock.quota) == (400, None)
+    assert cause in response.error_text
+
+
+@pytest.mark.parametrize(
+    ("fault", "field", "status"),
+    [
+        ("no-tools", {"tools": [{"type": "function"}]}, 404),
+        (
+            "openai-strict-schema",
+            {"response_format": {"json_schema": {"schema": SCHEMA | {"required": []}}}},
+            400,
+        ),
+    ],
+)
+def test_it_refuses_what_parley_takes_care_not_to_send(fault, field, status):
+    with MockHosted() as mock:
+        mock.play(fault)
+        assert Endpoint(mock.url, "any").chat(HELLO | field, 60).status == status
+
+
+def test_the_manual_names_every_fault():
+    manual = (Path(__file__).parents[3] / "docs/mock.md").read_text()
+    table = manual.partition("## Faults")[2].partition("## ")[0]
+    assert set(re.findall(r"`([\w-]+)`", table)) - {"hosted"} == set(FAULTS)

@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from io import StringIO
 
@@ -13,6 +14,7 @@ from chat.hosted.models import ServiceState
 from chat.hosted.report import report
 from chat.hosted.service import configured_services
 from chat.tiers import TierUnavailable
+from tests.chat.hosted.conftest import in_threads, wait_until
 
 
 def fail(ask):
@@ -99,3 +101,52 @@ def test_the_operator_can_see_why_and_resume(ask, parked, settings):
     assert ask().tier == "hosted"
     settings.PARLEY_HOSTED_KEY = ""
     assert "PARLEY_HOSTED_KEY" in run()
+
+
+@pytest.fixture
+def park_is_over(cause, mock, clock):
+    mock.play("daily-quota", times=1)
+    assert cause() == "quota"
+    clock.now = report().until
+    mock.requests.clear()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_after_a_park_one_message_probes_and_the_rest_pass_by(cause, mock, park_is_over):
+    mock.play("hang", times=1)
+    messages = in_threads(cause, 8)
+    wait_until(lambda: sum(message.done() for message in messages) == 7 and mock.stalled)
+    assert (len(mock.requests), report().models[0].state) == (1, "probing")
+    mock.stopped.set()
+    assert Counter(message.result() for message in messages) == {"parked": 7, "error": 1}
+
+    assert cause() == "hosted"
+    assert {message.result() for message in in_threads(cause, 8)} == {"hosted"}
+
+
+def test_a_prober_that_dies_loses_its_turn(cause, clock, park_is_over):
+    never_left = parking.turn(standing=parking.standing_of(*configured_services()), seconds=8)
+    assert never_left.__enter__()
+    assert cause() == "parked"
+    clock.now += timedelta(seconds=8) + parking.PROBE_MARGIN
+    assert cause() == "hosted"
+
+
+def test_a_probe_that_is_refused_leaves_the_turn_to_the_next(cause, mock, park_is_over):
+    mock.play("moderation", times=1)
+    assert [cause(), cause()] == ["refused", "hosted"]
+
+
+def test_a_probe_that_meets_the_limit_again_parks_again(cause, mock, park_is_over):
+    mock.play("minute-limit")
+    assert [cause(), cause()] == ["limit", "parked"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_crowd_that_fails_together_backs_off_once(cause, mock, clock):
+    mock.play("hang")
+    messages = in_threads(cause, 8)
+    wait_until(lambda: mock.stalled == 8)
+    mock.stopped.set()
+    assert {message.result() for message in messages} == {"error"}
+    assert report().until == clock.now + timedelta(seconds=30)

@@ -12,6 +12,7 @@ from chat.hosted.models import ServiceState
 from chat.hosted.schema import RESPONSE_FORMAT
 from chat.tiers import Question, Screen, TierUnavailable
 from market.look import Look
+from tests.chat.hosted.conftest import KEY
 
 LAMP = {"type": "search", "query": "lamp"}
 
@@ -37,7 +38,7 @@ def test_without_a_key_it_is_off_and_makes_no_query(mock, settings, django_asser
 def test_the_client_is_not_imported_while_off(tmp_path):
     code = (
         "import django, sys; django.setup(); from chat.hosted import tier; "
-        "tier.warm_up(); print(tier.status()['state'], 'openai' in sys.modules)"
+        "tier.warm_up(); print(tier.status()['state'], 'httpx2' in sys.modules)"
     )
     env = os.environ | {"DJANGO_SETTINGS_MODULE": "parley.settings", "PARLEY_DATA_DIR": tmp_path}
     assert subprocess.check_output([sys.executable, "-c", code], env=env) == b"off False\n"
@@ -48,7 +49,7 @@ def test_a_message_is_one_capped_call_with_the_schema(ask, mock):
     assert choice.tier == "hosted"
     assert choice.actions == (Search(query="desk lamps", max_price=Decimal(30)),)
     (request,) = mock.requests
-    assert request.key == "sk-test-key"
+    assert request.key == KEY
     assert request.body["response_format"] == RESPONSE_FORMAT
     assert set(request.body) == {
         "model",
@@ -167,16 +168,6 @@ def test_quota_spent_in_the_second_round_answers_and_parks(ask, mock, add_listin
     mock.script(actions(LAMP, needs_results=True))
     assert ask().actions == (Search(query="lamp"),)
     assert tier.status()["state"] == "parked"
-
-
-@pytest.mark.parametrize("fault", ["hang", "drip"])
-def test_a_reply_that_never_ends_is_given_up(ask, mock, settings, caplog, fault):
-    settings.PARLEY_HOSTED_TIMEOUT = 0.3
-    mock.script(MockReply(fault=fault))
-    with pytest.raises(TierUnavailable):
-        ask()
-    assert ServiceState.objects.get().failures == 1
-    assert "no reply within" in caplog.text or "no time was left" in caplog.text
 
 
 def test_a_second_round_that_never_ends_keeps_the_first_answer(ask, mock, settings, add_listing):
