@@ -58,7 +58,7 @@ def test_the_main_job(new_page):
             buyer.get_by_role("button", name="Confirm order").click()
             sign_up(buyer, "buyer")
             buyer.get_by_role("button", name="Confirm order").click()
-            expect(buyer.get_by_role("main")).to_contain_text("Awaiting pickup")
+            expect(buyer.get_by_role("main")).to_contain_text("Waiting for the seller to accept")
             assert site.get("/api/v1/listings?q=metronome")["count"] == 0
 
             site.restart()

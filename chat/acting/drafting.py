@@ -33,10 +33,8 @@ _FORMS = (
     (r"\bask\b[^,.;?]*? about ", "Could you tell me more about {}?"),
 )
 _QUOTED = re.compile(r'["“]([^"“”]*\s[^"“”]*)["”] to\b|(?:say\w*|ask|them|seller):? ["“](.+?)["”]')
-_DIRECT = re.compile(
-    rf"(?:{_ASKS_BACK}|{_WH})(?!.*(?:\b(?:you|u|seller|owner|them|whoever|talk|speak)\b|{_ASKING}))",
-    _FLAGS,
-)
+_FOR_THE_SITE = rf"\b(?:you|u|seller|owner|them|whoever|talk|speak)\b|{_ASKING}"
+_DIRECT = re.compile(rf"(?:{_ASKS_BACK}|{_WH})(?!.*(?:{_FOR_THE_SITE}))", _FLAGS)
 # Without its condition, "I'll take it" would promise more than was said.
 _CONDITION = r" (?:but (?:only|not)|if|unless|provided|as long as)\b"
 _END = re.compile(

@@ -57,7 +57,7 @@ def test_many_results_link_to_the_rest(talk):
         ("jacket", "condition of the jacket?", "listed as “good”", True),
         ("hose", "tell me about the hose", "30 m, with spray nozzle.", True),
         ("lamp", "is the remote included with the lamp", "bulb included", False),
-        ("sofa", "how much is shipping for the sofa", "picked up in person", True),
+        ("sofa", "how much is shipping for the sofa", "does not ship it", True),
         ("desk", "is there a warranty on the desk", "I can't tell that", False),
     ],
 )

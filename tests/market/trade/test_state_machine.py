@@ -92,12 +92,22 @@ class Trade(RuleBasedStateMachine):
             end(offer=offer, user=user)
             self.agreed.pop(offer.buyer.username, None)
 
+    @rule(name=buyers, countered=st.booleans(), checks_out=st.booleans())
+    def strike_a_deal(self, name, countered, checks_out):
+        """Single steps, picked at random, seldom get this far."""
+        self.make_offer(name, Decimal(50))
+        if self.offers and countered:
+            self.counter(0, "seller", Decimal(55))
+        if self.offers:
+            self.accept(0, "buyer" if countered else "seller")
+        if checks_out:
+            self.check_out(name, at_agreed_price=True)
+
     @precondition(lambda self: self.orders)
-    @rule(age=age, count=st.integers(1, 3))
-    def go_ahead(self, age, count):
-        steps = [("seller", "accept"), ("seller", "hand_over"), ("buyer", "complete")]
-        for side, step in steps[:count]:
-            self.take_step(age, side, step)
+    @rule(age=age, then=st.sampled_from(["", "dispute", "hand_over", "hand_over dispute"]))
+    def go_ahead(self, age, then):
+        for step in ("accept", *then.split()):
+            self.take_step(age, "seller", step)
 
     @precondition(lambda self: self.orders)
     @rule(age=age, side=sides, step=st.sampled_from(["dispute", "cancel", "complete", "expire"]))
@@ -172,5 +182,4 @@ def test_no_double_sale_and_no_stuck_listing(db, monkeypatch):
     machine = seed(4)(lambda: Trade(monkeypatch, reached))
     run_state_machine_as_test(machine, settings=settings(max_examples=60, stateful_step_count=40))
     print(reached)
-    ends = {f"offer {status}" for status in Offer.Status if status not in Offer.LIVE}
-    assert set(reached) >= {*Order.Status.values, *ends}
+    assert set(reached) >= {*Order.Status.values, "offer ordered", "offer ended", "offer expired"}
