@@ -2,7 +2,7 @@
 
 import logging
 
-from django.contrib.sessions.backends.db import SessionStore
+from django.core.management import call_command
 
 from market.schedule import JobFailed, every
 from market.search import embed_pending, embedder
@@ -22,7 +22,7 @@ def embed_listings() -> None:
 
 @every(6 * 3600)
 def forget_expired_sessions() -> None:
-    SessionStore.clear_expired()
+    call_command("clearsessions")
 
 
 @every(600)

@@ -53,6 +53,9 @@ def _attempt(mail: Mail, deliver: Deliver) -> bool:
         return False
     except (Rejected, ValueError) as error:
         _settle(mail, Mail.State.FAILED, str(error))
+    except Exception as error:  # One mail that cannot be written must not stop the rest.
+        logger.exception("%s cannot be written.", mail)
+        _postpone(mail, repr(error))
     else:
         _settle(mail, Mail.State.SENT)
     return True

@@ -70,9 +70,8 @@ def _changes() -> list[Change]:
 
 
 def _alert_favourites(news: dict[int, Change], blocked: set[frozenset[int]]) -> None:
-    """Unlike a search, a favourite renews its alert each time the price reaches a new low."""
-    cheaper = [pk for pk, change in news.items() if change.former_price is not None]
-    for favourite in Favourite.objects.filter(listing__in=cheaper, user__is_active=True):
+    """Back on sale, or cheaper. Unlike a search's, this alert is renewed at each new low."""
+    for favourite in Favourite.objects.filter(listing__in=list(news), user__is_active=True):
         change = news[favourite.listing_id]
         if _concerns(change, favourite, blocked):
             with transaction.atomic():

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from market.money import format_price
 from market.notices.links import origin_for
+from market.notices.models import Mail
 from market.notices.outbox import notify
 from market.watching.models import Alert, Sighting
 from market.watching.queries import current_alerts
@@ -23,7 +24,7 @@ MAX_LISTED = 10
 def send_digests() -> None:
     """Waits for a pause in the catalog's changes, so that a whole import makes one mail."""
     now = timezone.now()
-    recently_told = Alert.objects.filter(mailed_at__gt=now - GAP).values("user")
+    recently_told = Mail.objects.filter(kind="alerts", created_at__gt=now - GAP).values("user")
     due = _unmailed().exclude(user__in=recently_told).values("user")
     oldest = due.annotate(since=Min("created_at"))
     if Sighting.objects.filter(seen_at__gt=now - QUIET).exists():
@@ -61,10 +62,8 @@ def _unmailed() -> QuerySet[Alert]:
 
 def _headline(alert: Alert) -> str:
     listing = alert.listing
-    if alert.former_price is None or alert.former_price <= listing.price:
-        return f"New: {listing.title}, {format_price(listing.price)}"
-    was = format_price(alert.former_price)
-    return f"Cheaper: {listing.title}, {format_price(listing.price)} (was {was})"
+    was = "" if alert.was is None else f" (was {format_price(alert.was)})"
+    return f"{alert.news}: {listing.title}, {format_price(listing.price)}{was}"
 
 
 def _entry(alert: Alert, origin: str) -> str:

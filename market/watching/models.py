@@ -1,3 +1,4 @@
+from decimal import Decimal
 from typing import ClassVar
 
 from django.conf import settings
@@ -66,6 +67,18 @@ class Alert(models.Model):
 
     def __str__(self) -> str:
         return f"Alert {self.pk}"
+
+    @property
+    def was(self) -> Decimal | None:
+        """The former price, while the listing is still below it."""
+        former = self.former_price
+        return former if former is not None and former > self.listing.price else None
+
+    @property
+    def news(self) -> str:
+        if self.was is not None:
+            return "Cheaper"
+        return "New" if self.search_id else "For sale"
 
 
 class Sighting(models.Model):

@@ -42,7 +42,7 @@ def alerted():
 def mailed(after=digests.QUIET):
     alert_watchers()
     Sighting.objects.update(seen_at=F("seen_at") - after)
-    Alert.objects.update(mailed_at=F("mailed_at") - after)
+    Mail.objects.update(created_at=F("created_at") - after)
     alert_watchers()
     return list(Mail.objects.order_by("pk").values_list("subject", flat=True))
 
@@ -98,6 +98,20 @@ def test_a_favourite_alerts_at_each_new_low(buyer):
         change(listing, price=price)
         subjects = mailed(after=digests.GAP)
     assert subjects == ["Cheaper: Oak desk, $80 (was $90)", "Cheaper: Oak desk, $70 (was $82)"]
+
+
+def test_a_falling_price_cannot_flood_a_mailbox(buyer):
+    add_favourite(user=buyer, listing=(listing := make_listing()))
+    alert_watchers()
+    for price in (89, 88, 87):
+        change(listing, price=price)
+        assert len(mailed()) == 1
+
+
+def test_a_favourite_alerts_when_it_is_back_on_sale(buyer):
+    add_favourite(user=buyer, listing=(listing := make_listing(status="reserved")))
+    change(listing, status="active")
+    assert mailed() == ["For sale: Oak desk, $90"]
 
 
 def test_a_match_by_meaning_waits_for_its_embedding(meaning, buyer):  # noqa: F811
