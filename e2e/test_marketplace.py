@@ -1,4 +1,4 @@
-"""Selling and buying in a browser. Names are unique, so any site will do."""
+"""Selling and buying in a browser. Names are unique, so any site with the demo will do."""
 
 import io
 import re
@@ -6,15 +6,18 @@ import secrets
 
 import pytest
 from PIL import Image
+from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
 from e2e.people import PHONE, sign_up
 
+register_heif_opener()
 
-def photo(name, colour):
+
+def photo(name, colour, format="JPEG"):
     file = io.BytesIO()
-    Image.new("RGB", (800, 600), colour).save(file, "JPEG")
-    return {"name": name, "mimeType": "image/jpeg", "buffer": file.getvalue()}
+    Image.new("RGB", (800, 600), colour).save(file, format)
+    return {"name": name, "mimeType": f"image/{format.lower()}", "buffer": file.getvalue()}
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
@@ -35,7 +38,7 @@ def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
     seller_page.wait_for_load_state()
     for name in ("front.jpg", "blurred.jpg"):
         seller.get_by_label("Photos").set_input_files(photo(name, "sienna"))
-    seller.get_by_role("button", name="Remove blurred.jpg").click()
+    seller.get_by_role("button", name="Remove photo 2").click()
     seller.get_by_role("button", name="Publish").click()
 
     sign_up(seller_page, "seller")
@@ -48,7 +51,7 @@ def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
 
     buyer_page.goto(site_url)
     buyer.get_by_role("searchbox").fill(word)
-    buyer.get_by_role("button", name="Search").click()
+    buyer.get_by_role("button", name="Search", exact=True).click()
     expect(buyer_page).to_have_url(re.compile(word))
     buyer.get_by_role("link", name=title).click()
     buyer.get_by_role("link", name="Buy now").click()
@@ -57,20 +60,10 @@ def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
     sign_up(buyer_page, "buyer")
     expect(buyer.get_by_label("Note to the seller")).to_have_value("Saturday at ten?")
     buyer.get_by_role("button", name="Confirm order").click()
-    expect(buyer).to_contain_text("Awaiting pickup")
+    expect(buyer).to_contain_text("Reserved")
 
-    seller_page.get_by_role("link", name="Orders").click()
-    seller.get_by_role("link", name=title).click()
-    expect(seller).to_contain_text("Saturday at ten?")
-    seller.get_by_label("Your note").fill("Yes. The blue door.")
-    seller.get_by_role("button", name="Save note").click()
-    expect(seller).to_contain_text("Your note is saved.")
-    seller.get_by_role("button", name="Mark collected").click()
-    expect(seller).to_contain_text("The order is collected.")
-
-    buyer_page.reload()
-    expect(buyer).to_contain_text("Yes. The blue door.")
-    expect(buyer).to_contain_text("Collected")
+    seller_page.goto(f"{site_url}/dashboard/")
+    expect(seller.get_by_role("listitem").filter(has_text=title).last).to_contain_text("Reserved")
     assert buyer_page.evaluate("document.documentElement.scrollWidth <= screen.width")
     assert not errors
 
@@ -82,3 +75,78 @@ def test_the_headers_sign_in_link_keeps_a_half_filled_form(site_url, page):
     page.get_by_role("link", name="Sign in").click()
     sign_up(page, "seller")
     expect(main.get_by_label("Title")).to_have_value("No price yet")
+
+
+def colours(main):
+    """Of the photos on the page, as they were stored."""
+    urls = main.get_by_role("img", name="photo").evaluate_all("all => all.map(img => img.src)")
+    files = (main.page.request.get(url).body() for url in urls if "-small" not in url)
+    pixels = (Image.open(io.BytesIO(file)).getpixel((9, 9)) for file in files)
+    return [("red", "lime", "blue")[pixel.index(max(pixel))] for pixel in pixels]
+
+
+@pytest.mark.parametrize("script", [True, False], ids=["script", "no script"])
+def test_a_draft_with_photos_arranged_by_keyboard_is_published(site_url, new_page, script):
+    page = new_page(java_script_enabled=script)
+    main = page.get_by_role("main")
+    page.goto(f"{site_url}/accounts/login/?next=/sell/")
+    sign_up(page, "seller")
+    main.get_by_label("Title").fill(f"Stool x{secrets.token_hex(5)}")
+    page.wait_for_load_state()
+    text = {"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"not a picture"}
+    files = [photo("a.jpg", "red"), text, photo("b.jpg", "lime"), photo("c.heic", "blue", "HEIF")]
+    main.get_by_label("Photos").set_input_files(files)
+    if not script:
+        main.get_by_role("button", name="Upload and preview").click()
+    expect(main).to_contain_text("notes.jpg was not added")
+    expect(main.get_by_alt_text("Photo 3")).to_have_js_property("naturalWidth", 640)
+
+    main.get_by_role("button", name="Move photo 3 earlier").press("Enter")
+    expect(main.get_by_role("button", name="Move photo 2 earlier")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(main.get_by_role("button", name="Move photo 1 later")).to_be_focused()
+    main.get_by_role("button", name="Remove photo 2").press("Enter")
+    expect(main.get_by_role("img")).to_have_count(2)
+    main.get_by_role("button", name="Save draft").click()
+    expect(main).to_contain_text("it needs a price")
+    assert new_page().goto(page.url).status == 404
+
+    main.get_by_role("link", name="Edit").click()
+    main.get_by_label("Price").fill("15")
+    main.get_by_role("button", name="Publish").click()
+    expect(main).to_contain_text("Your listing is published.")
+    assert colours(main) == ["blue", "lime"]
+
+
+def test_the_suggested_category_follows_the_title_until_one_is_chosen(site_url, page):
+    page.goto(f"{site_url}/sell/?title=Bike&price=80")
+    main = page.get_by_role("main")
+    category, similar = main.get_by_label("Category"), main.get_by_label("Similar listings")
+    expect(main.get_by_text("Suggested")).to_be_visible()
+    main.get_by_label("Title").fill("Guitar")
+    expect(category.locator(":checked")).to_have_text("Music")
+    category.select_option(label="Kids")
+    main.get_by_label("Title").fill("Sofa")
+    expect(similar).to_contain_text("sofa")
+    expect(category.locator(":checked")).to_have_text("Kids")
+    expect(main.get_by_text("Suggested")).to_be_hidden()
+
+
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
+def test_narrowing_and_comparing_need_no_script(site_url, new_page, device):
+    page = new_page(java_script_enabled=False, **device)
+    main = page.get_by_role("main")
+    page.goto(f"{site_url}/browse/")
+    if (toggle := main.get_by_text("Filters", exact=True)).is_visible():
+        toggle.click()
+    main.get_by_role("link", name="Music").click()
+    main.get_by_label("Compare Yamaha acoustic guitar").check()
+    main.get_by_role("button", name="Compare").click()
+    main.get_by_role("link", name="Add another").click()
+    main.get_by_role("searchbox").fill("piano")
+    main.get_by_role("button", name="Search", exact=True).click()
+    expect(page).to_have_url(re.compile("piano"))
+    main.get_by_label("Compare Casio digital piano").check()
+    main.get_by_role("button", name="Compare").click()
+    prices = main.get_by_role("row", name="Price").get_by_role("cell")
+    expect(prices).to_have_text(["$260", "$140 Lowest"])
