@@ -42,7 +42,7 @@ def choose(question: Question) -> Choice:
                 parking.record_failure(service=service, failure=error.failure, now=error.at)
                 cause = error.failure.cause
                 unavailable = TierUnavailable(f"{service.model} did not answer: {error}", cause)
-                if cause in ("refused", "timeout"):
+                if cause in ("refused", "timeout") or error.failure.scope == "account":
                     break
                 continue
             parking.record_success(before=standing, refused=refused)

@@ -64,7 +64,7 @@ def test_what_one_model_refuses_the_others_still_get(cause, mock, settings):
 def test_a_service_that_is_down_parks_the_account(cause, settings):
     with MockHosted() as gone:
         settings.PARLEY_HOSTED_URL = gone.url
-    assert [cause(), cause()] == ["error", "parked"]
+    assert [cause() for _ in range(4)] == ["error", "error", "error", "parked"]
     assert ServiceState.objects.count() == 1
 
 

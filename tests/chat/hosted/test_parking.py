@@ -125,11 +125,11 @@ def test_after_a_park_one_message_probes_and_the_rest_pass_by(cause, mock, park_
 
 
 def test_a_prober_that_dies_loses_its_turn(cause, clock, park_is_over):
-    never_left = parking.turn(standing=parking.standing_of(*configured_services()), seconds=8)
-    assert never_left.__enter__()
-    assert cause() == "parked"
-    clock.now += timedelta(seconds=8) + parking.PROBE_MARGIN
-    assert cause() == "hosted"
+    with parking.turn(standing=parking.standing_of(*configured_services()), seconds=8) as taken:
+        assert taken
+        assert cause() == "parked"
+        clock.now += timedelta(seconds=8) + parking.PROBE_MARGIN
+        assert cause() == "hosted"
 
 
 def test_a_probe_that_is_refused_leaves_the_turn_to_the_next(cause, mock, park_is_over):
