@@ -1,4 +1,5 @@
 import math
+import socket
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from prometheus_client.parser import text_string_to_metric_families
 
+from chat.local import wire
 from chat.monitor import histogram, jobs, metrics
 from chat.monitor.recording import record_priming
 from chat.tiers import Usage
@@ -50,6 +52,17 @@ def test_a_loading_model_is_reported_but_the_site_is_ready(client, db, settings)
     response = client.get("/readyz")
 
     assert (response.status_code, response.json()["local"]) == (200, "loading")
+
+
+def test_a_hung_model_process_leaves_the_site_ready(client, db, settings, tmp_path):
+    settings.PARLEY_LOCAL_MODEL, settings.PARLEY_DATA_DIR = "", tmp_path
+
+    with socket.socket(socket.AF_UNIX) as hung:
+        hung.bind(str(wire.socket_path(tmp_path)))
+        hung.listen()
+        response = client.get("/readyz")
+
+    assert (response.status_code, response.json()["local"]) == (200, "unknown")
 
 
 def test_a_missing_migration_is_not_ready_but_one_from_newer_code_is(client, db):

@@ -2,7 +2,7 @@ import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.db import connection
+from django.db import DataError, connection
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -68,6 +68,22 @@ def test_writers_that_race_lose_nothing():
     record_refusal(cause="busy")
 
     assert totals().by_label(Name.REFUSALS) == {"rate": 20, "busy": 31}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_other_writes_stay_durable_even_after_a_failed_one():
+    question, durable = {
+        "sqlite": ("PRAGMA synchronous", 2),
+        "postgresql": ("SHOW synchronous_commit", "on"),
+    }[connection.vendor]
+
+    answered()
+    with pytest.raises((OverflowError, DataError)):
+        counts.write({counts.Key(Name.MESSAGES): 2**70}, timezone.now())
+
+    with connection.cursor() as cursor:
+        cursor.execute(question)
+        assert cursor.fetchone() == (durable,)
 
 
 def test_a_flood_during_one_write_waits_for_nothing_and_makes_one_more(monkeypatch):
