@@ -1,11 +1,31 @@
 """What the model process needs from whatever runs the model."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Protocol
 
 
 class BackendError(Exception):
     """The model could not do what was asked; the text says why, for the operator."""
+
+    def __init__(self, reason: str, cause: str = "error") -> None:
+        super().__init__(reason)
+        self.cause = cause
+        """One word for the operator's charts."""
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Whose message it is, so that the queue can be fair."""
+
+    visitor: int | None = None
+    address: str = ""
+    background: bool = False
+    """Nobody is waiting for it, so every visitor goes first."""
+    gone: Callable[[], bool] = lambda: False
+
+
+ANYONE = Sender()
 
 
 @dataclass(frozen=True)
@@ -19,6 +39,9 @@ class Completion:
     confidence: float | None = None
     rival: str = ""
     """The next most likely reading, when the model is unsure."""
+    queue_seconds: float | None = None
+    miss: str = ""
+    """Why the shared prompt was read again; empty when it was not."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +50,9 @@ class Prefix:
 
     tokens: int
     fingerprint: str
+    read_tokens: int | None = field(default=None, compare=False)
+    """How many of them had to be read, where that is known."""
+    restored: bool = field(default=False, compare=False)
 
 
 class Backend(Protocol):
@@ -37,5 +63,10 @@ class Backend(Protocol):
     def prime(self, prompt: str) -> Prefix:
         """Cache this system prompt. Until that is done, `complete` uses the previous one."""
 
-    def complete(self, user_message: str, message: str, seconds: float) -> Completion:
+    def check(self) -> None:
+        """Called between primings, to look after the cache. Raises while the model is unusable."""
+
+    def complete(
+        self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
+    ) -> Completion:
         """Answer within `seconds`. `message` is what the visitor typed: the source of spans."""
