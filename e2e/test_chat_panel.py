@@ -1,5 +1,9 @@
 """The chat panel in a browser. Any site with a working model will do."""
 
+import re
+from urllib.parse import urljoin
+
+import pytest
 from playwright.sync_api import expect
 
 from e2e.people import PHONE, say, type_message
@@ -55,3 +59,55 @@ def test_the_chat_does_not_leave_a_half_filled_form(site_url, page):
     expect(say(page, "take me to my orders").get_by_role("link")).to_have_text("Your orders")
     say(page, "thanks")
     expect(page.get_by_label("Title")).to_have_value("Half typed")
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_refusal_keeps_both_messages_and_says_when_the_wait_is_over(site_url, page, status):
+    held = []
+    page.route("**/chat/say", lambda route: held.append(route))
+    page.clock.install()
+    page.goto(site_url)
+    box = type_message(page, "any rugs?")
+    expect(box).to_have_value("")
+    box.fill("in blue")
+    headers = {"Content-Type": "text/plain", "Retry-After": "600"}
+    held.pop().fulfill(status=status, headers=headers, body="<b>Too busy</b> just now.")
+    expect(page.locator("#chat-error")).to_have_text("<b>Too busy</b> just now.")
+    expect(box).to_have_value("any rugs? in blue")
+    page.clock.fast_forward("10:00")
+    expect(page.locator("#chat-error")).to_have_text("You can send it again now.")
+    page.unroute("**/chat/say")
+    box.press("Enter")
+    expect(page.locator("#chat-turns .chat-said")).to_have_text("any rugs? in blue")
+    expect(page.locator("#chat-error")).to_be_hidden()
+
+
+def test_suggestions_lead_from_a_search_to_a_comparison_by_keyboard(site_url, page):
+    page.goto(site_url)
+    suggestions = page.get_by_role("list", name="Things to say")
+    box = page.get_by_role("textbox", name="Message", exact=True)
+    box.fill("kettle")
+    suggestions.get_by_role("button", name="Tell me when").press("Enter")
+    suggestions.get_by_role("button", name="I want to sell my").press("Enter")
+    expect(box).to_be_focused()
+    expect(box).to_have_value("I want to sell my kettle")
+    suggestions.get_by_role("button", name="Show me the newest").press("Enter")
+    suggestions.get_by_role("button", name="Compare the first two").press("Enter")
+    expect(page.locator("#chat table")).to_be_visible()
+    expect(page.get_by_role("log")).to_be_focused()
+    expect(page.locator("#chat-status")).to_have_text(page.locator(".chat-text").last.inner_text())
+    expect(box).to_have_value("I want to sell my kettle")
+
+
+@pytest.mark.parametrize(
+    ("start", "path"),
+    [("Would they take", "offer"), ("Ask the seller", "message"), ("I'll take it", "checkout")],
+)
+def test_a_listings_suggestions_are_understood_and_are_about_it(site_url, page, start, path):
+    listing = page.request.get(f"{site_url}/api/v1/listings?min_price=5").json()["results"][0]
+    page.goto(urljoin(site_url, listing["url"]))
+    # A begun message keeps the browser on this page.
+    page.get_by_role("textbox", name="Message", exact=True).fill("and")
+    page.locator("#chat-suggestions").get_by_role("button", name=start).click()
+    link = page.locator(".chat-reply .chat-buttons a").first
+    expect(link).to_have_attribute("href", re.compile(f"/{listing['id']}/{path}/"))

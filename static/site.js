@@ -24,7 +24,7 @@
   // Leaving a half-filled form by the header's link keeps it, as submitting it does.
   page.querySelector("[data-sign-in]")?.addEventListener("click", (event) => {
     const form = page.querySelector("[data-keeps-draft]");
-    const fields = form?.querySelectorAll("textarea, input:not([type=hidden])") ?? [];
+    const fields = form?.querySelectorAll("textarea, input:not([type=hidden]), [name=keep]") ?? [];
     if (![...fields].some((field) => field.value)) return;
     event.preventDefault();
     form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "sign_in" }));
