@@ -29,7 +29,11 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         url = reverse("moderation:person", args=[user.pk])
         return format_html('<a href="{}">Reports and bans</a>', url)
 
-    @admin.action(description="Download the selected user’s data", permissions=["change"])
+    def has_export_permission(self, request: HttpRequest) -> bool:
+        # The archive holds private messages, which no other page shows to staff.
+        return request.user.is_superuser
+
+    @admin.action(description="Download the selected user’s data", permissions=["export"])
     def download_data(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponseBase | None:
         if users.count() != 1:
             self.message_user(request, "Select one user.", messages.WARNING)
@@ -37,6 +41,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         return archive_response(users.get())
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        if not request.user.is_superuser and any(user.is_superuser for user in objs):
+            return [], {}, {"superuser"}, []
         summary = [f"{user}: name, listings, photos and chat" for user in objs]
         obstacles = [f"{user}: {why}" for user in objs if (why := obstacle_to_deleting(user))]
         return summary, {"users": len(summary)}, set(), obstacles

@@ -9,7 +9,7 @@ from django.utils import timezone
 from market.accounts.sessions import end_sessions
 from market.errors import Refused
 from market.models import Listing
-from market.moderation.models import Ban, Decision, Removal
+from market.moderation.models import Ban, Decision, Removal, Report
 from market.moderation.queries import ban_of, open_reports, removal_of
 from market.notices.outbox import notify
 from market.trade.guards import locked_listing
@@ -26,7 +26,7 @@ def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to:
     """`up_to` is the newest report that the moderator was shown: later ones stay open."""
     decision = _record(moderator, Action.DISMISS, about, note)
     case = open_reports().filter(person=decision.person, listing=decision.listing, pk__lte=up_to)
-    if not case.update(decision=decision):
+    if not _answer(case, decision):
         raise Refused("Those reports have been dealt with already.")
 
 
@@ -37,7 +37,7 @@ def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
     if removal and removal.decision.action == Action.REMOVE:
         raise Refused("This listing has been removed already.")
     decision = _record(moderator, Action.REMOVE, listing, note)
-    open_reports().filter(listing=listing).update(decision=decision)
+    _answer(open_reports().filter(listing=listing), decision)
     if removal:
         # Hidden by a ban until now, it must stay hidden when that is lifted.
         Removal.objects.filter(pk=removal.pk).update(decision=decision)
@@ -68,7 +68,7 @@ def ban_person(*, moderator: User, person: User, note: str) -> None:
     if not person.is_active:
         raise Refused("This person is banned already, or has left.")
     decision = _record(moderator, Action.BAN, person, note)
-    open_reports().filter(person=person).update(decision=decision)
+    _answer(open_reports().filter(person=person), decision)
     Ban.objects.create(person=person, decision=decision)
     body = f"A moderator banned your account.\n\n{note}"
     _tell(person, "Your account was banned", body, reverse("market:help"))
@@ -110,6 +110,14 @@ def _record(moderator: User, action: Action, about: Listing | User, note: str) -
         listing_title=listing.title if listing else "",
         note=note,
     )
+
+
+def _answer(reports: QuerySet[Report], decision: Decision) -> int:
+    verdict = "took no action" if decision.action == Action.DISMISS else "has acted on it"
+    body = f"Thank you for your report. A moderator looked into it and {verdict}."
+    for reporter in User.objects.filter(pk__in=reports.values("reporter"), is_active=True):
+        _tell(reporter, "Your report was dealt with", body, reverse("market:home"))
+    return reports.update(decision=decision)
 
 
 def _hide(listings: QuerySet[Listing], decision: Decision) -> None:

@@ -41,3 +41,12 @@ def test_a_forgotten_password_is_reset_by_mail(client, mailoutbox):
     client.post(form, {"password1": PASSWORD, "password2": PASSWORD})
     user.refresh_from_db()
     assert user.check_password(PASSWORD)
+
+
+def test_the_limit_on_an_account_holds_across_addresses_hosts_and_spellings(client):
+    User.objects.create_user("seller", password=PASSWORD)
+    for n, login in enumerate(["seller", "Seller", "SELLER", " seller", "seller "]):
+        origin = {"REMOTE_ADDR": f"192.0.2.{n}", "HTTP_HOST": f"localhost:{8000 + n}"}
+        client.post("/accounts/login/", {"login": login, "password": "wrong"}, **origin)
+    response = client.post("/accounts/login/", {"login": "seller", "password": PASSWORD})
+    assert "Too many failed login attempts" in response.text

@@ -40,11 +40,13 @@ def report(about, by="witness"):
 
 def test_dismissing_leaves_open_what_came_after_the_page_was_drawn(decide):
     listing = make_listing()
+    witness = User.objects.create_user("witness", "witness@example.com")
     seen, unseen = report(listing), report(listing, by="latecomer")
     assert "Dismissed reports" in decide("dismiss", listing, note="", up_to=seen.pk)
     assert list(open_reports()) == [unseen]
     assert "dealt with already" in decide("dismiss", listing, up_to=seen.pk)
     assert (Decision.objects.count(), status_of(listing)) == (1, "active")
+    assert "took no action" in Mail.objects.get(user=witness).body
 
 
 def test_a_removal_hides_the_listing_ends_its_trade_and_tells_the_seller(client, decide):

@@ -1,0 +1,98 @@
+"""No page makes more queries because there is more to show."""
+
+from operator import attrgetter
+
+import pytest
+from django.contrib import admin
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from market.inbox.messaging import send_message
+from market.models import Listing
+from market.moderation.reports import file_report
+from market.services.photos import set_photos, store_photo
+from market.trade.offers import make_offer
+from market.trade.orders import add_note
+from tests.market.samples import upload
+from tests.scene import deal, make_person, make_scene
+
+pytestmark = pytest.mark.django_db
+
+PUBLIC = [
+    *("market:home", "market:browse", "market:browse?q=oak", "market:help", "api_listings"),
+    *("market:listing listing", "market:profile owner", "market:compare?{ids}"),
+]
+TRADING = [
+    *("market:dashboard", "trade:orders", "trade:offers", "inbox:list", "inbox:thread thread"),
+    *("trade:order order", "trade:negotiation offer"),
+]
+PAGES = {
+    "anonymous": PUBLIC,
+    "owner": [
+        *(*PUBLIC, *TRADING, "market:my_listings", "market:sell", "market:edit listing"),
+        *("watching:searches", "inbox:blocked"),
+    ],
+    "counterpart": [
+        *(*PUBLIC, *TRADING, "trade:checkout listing", "watching:favourites", "watching:alerts")
+    ],
+    "moderator": [
+        *("moderation:queue", "moderation:in_force", "moderation:record", "monitor:overview"),
+        *("moderation:listing listing", "moderation:person owner"),
+        *(
+            f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"
+            for model in admin.site._registry
+        ),
+    ],
+}
+MOST_ON_A_PAGE = 30
+
+
+def url_of(page, scene):
+    ids = Listing.objects.filter(status__in=Listing.PUBLIC).values_list("pk", flat=True)[:4]
+    page, _, query = page.format(ids="&".join(f"listing={pk}" for pk in ids)).partition("?")
+    name, *of = page.split()
+    return f"{reverse(name, args=[attrgetter(each)(scene).pk for each in of])}?{query}"
+
+
+def count_queries(client, url):
+    client.get(url, follow=True)  # A first visit marks things as read, and fills caches.
+    with CaptureQueriesContext(connection) as queries:
+        assert client.get(url, follow=True).status_code == 200, url
+    return len(queries)
+
+
+def grow(scene):
+    for n in range(2):
+        other = make_person(f"other{n}")
+        for seller, buyer in ((scene.owner, other), (other, scene.counterpart)):
+            deal(seller=seller, buyer=buyer, moderator=scene.moderator)
+        photo = store_photo(uploader=scene.owner.visitor, upload=upload())
+        set_photos(listing=scene.listing, photos=[*scene.listing.photos.all(), photo])
+        send_message(thread=scene.thread, sender=scene.counterpart, body=f"Message {n}")
+        add_note(order=scene.order, user=scene.counterpart, note=f"Note {n}")
+        make_offer(
+            listing=scene.listing, buyer=scene.counterpart, amount=scene.offer.amount + n + 1
+        )
+        for about in (scene.listing, scene.owner):
+            file_report(reporter=other, about=about, reason="spam")
+
+
+@pytest.mark.parametrize("who", PAGES)
+def test_query_counts_stay_flat_as_rows_grow(who):
+    scene = make_scene()
+    scene.moderator.is_superuser = True
+    scene.moderator.save()
+    client = Client()
+    if who != "anonymous":
+        client.force_login(getattr(scene, who))
+
+    def counts():
+        return {page: count_queries(client, url_of(page, scene)) for page in PAGES[who]}
+
+    few = counts()
+    grow(scene)
+    many = counts()
+    assert {page: (few[page], n) for page, n in many.items() if n > few[page]} == {}
+    assert {page: n for page, n in many.items() if n > MOST_ON_A_PAGE} == {}

@@ -1,0 +1,223 @@
+"""Who may do what at every route that takes an object's id. A new route needs a row in TABLE."""
+
+import re
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+import pytest
+from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailConfirmationHMAC
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+
+from market.content.models import SiteText
+from market.notices.links import opt_out_path
+from tests.scene import all_routes, all_rows, make_scene
+
+pytestmark = pytest.mark.django_db
+
+PEOPLE = ("owner", "counterpart", "stranger", "moderator", "anonymous")
+
+
+@dataclass(frozen=True)
+class Row:
+    """`get` and `post` give one outcome for each of PEOPLE.
+
+    "acts" is the only one in which the database changes. "page" is a 200, "sign-in" a redirect
+    to sign in, "away" any other redirect, and a number that status.
+    """
+
+    name: str
+    of: str
+    """Where in the scene the route's parameter is."""
+    get: str
+    post: str
+    data: dict[str, object] = field(default_factory=dict)
+
+    def url(self, scene):
+        value = attrgetter(self.of)(scene)
+        return reverse(self.name, args=[getattr(value, "pk", value)])
+
+
+EVERYONE = "page page page page page"
+OWNER = "page 404 404 404 sign-in"
+PARTIES = "page page 404 404 sign-in"
+MODERATOR = "404 404 404 page sign-in"
+OTHERS = "404 page page page sign-in"
+HIDDEN = "page 404 404 404 404"
+NO_ONE = "405 405 405 405 405"
+OWNER_ACTS = "acts 404 404 404 sign-in"
+PARTIES_ACT = "acts acts 404 404 sign-in"
+MODERATOR_ACTS = "404 404 404 acts sign-in"
+OTHERS_ACT = "404 acts acts acts sign-in"
+BUYERS_ACT = "409 acts acts acts sign-in"
+
+EDIT = {"title": "Changed", "price": "5"}
+BUY = {"price": "90"}
+BID = {"amount": "60"}
+SAY = {"body": "Hello"}
+REMOVE = {"action": "remove", "note": "Spam"}
+REPORT = {"reason": "scam"}
+
+# fmt: off
+TABLE = [
+    Row("market:listing", "listing", EVERYONE, NO_ONE),
+    Row("market:listing", "draft", HIDDEN, NO_ONE),
+    Row("market:listing", "removed", HIDDEN, NO_ONE),
+    Row("market:profile", "owner", EVERYONE, NO_ONE),
+    Row("market:photo", "listing.cover.image.name", EVERYONE, NO_ONE),
+    Row("market:edit", "listing", OWNER, OWNER_ACTS, EDIT),
+    Row("market:edit", "removed", "away 404 404 404 sign-in", "page 404 404 404 sign-in", EDIT),
+    Row("market:move", "listing", "405 405 405 405 sign-in", OWNER_ACTS, {"move": "withdraw"}),
+    Row("market:delete", "draft", OWNER, OWNER_ACTS),
+    Row("market:delete", "removed", *["away 404 404 404 sign-in"] * 2),
+
+    Row("trade:checkout", "listing", EVERYONE, BUYERS_ACT, BUY),
+    Row("trade:checkout", "draft", HIDDEN, "409 404 404 404 404", BUY),
+    Row("trade:offer", "listing", EVERYONE, BUYERS_ACT, BID),
+    Row("trade:offer", "draft", HIDDEN, "409 404 404 404 404", BID),
+    Row("trade:negotiation", "offer", PARTIES, "acts 409 404 404 sign-in", {"answer": "accept"}),
+    Row("trade:negotiation", "offer", PARTIES, "409 acts 404 404 sign-in", {"answer": "withdraw"}),
+    Row("trade:order", "order", PARTIES, PARTIES_ACT, {"step": "cancel"}),
+    Row("trade:order", "order", PARTIES, "acts 409 404 404 sign-in", {"step": "accept"}),
+
+    Row("inbox:write", "listing", EVERYONE, BUYERS_ACT, SAY),
+    Row("inbox:write", "draft", HIDDEN, "409 404 404 404 404", SAY),
+    Row("inbox:thread", "thread", PARTIES, PARTIES_ACT, SAY),
+    Row("inbox:newer", "thread", PARTIES, NO_ONE, {"after": 0}),
+    Row("inbox:about_order", "order", PARTIES, PARTIES_ACT, SAY),
+    Row("inbox:block", "owner", NO_ONE, OTHERS_ACT),
+    Row("inbox:unblock", "nuisance", NO_ONE, "acts away away away sign-in"),
+
+    Row("watching:favourite", "listing", NO_ONE, "away away acts acts sign-in"),
+    Row("watching:favourite", "draft", NO_ONE, "away 404 404 404 404"),
+    Row("watching:unfavourite", "listing", NO_ONE, "away acts away away sign-in"),
+    Row("watching:delete_search", "search", NO_ONE, OWNER_ACTS),
+
+    Row("moderation:report_listing", "listing", OTHERS, OTHERS_ACT, REPORT),
+    Row("moderation:report_listing", "draft", *["404 404 404 404 sign-in"] * 2, REPORT),
+    Row("moderation:report_person", "owner", OTHERS, OTHERS_ACT, REPORT),
+    Row("moderation:listing", "listing", MODERATOR, MODERATOR_ACTS, REMOVE),
+    Row("moderation:listing", "removed", MODERATOR, MODERATOR_ACTS, {"action": "restore"}),
+    Row("moderation:listing", "draft", *["404 404 404 404 sign-in"] * 2, REMOVE),
+    Row("moderation:person", "owner", MODERATOR, MODERATOR_ACTS, {"action": "ban", "note": "x"}),
+]
+# fmt: on
+
+MAILED_LINKS = {
+    "notices:opt_out": lambda user: opt_out_path(user, "orders"),
+    "account_confirm_email": lambda user: reverse(
+        "account_confirm_email", args=[EmailConfirmationHMAC(user.emailaddress_set.get()).key]
+    ),
+    "account_reset_password_from_key": lambda user: reverse(
+        "account_reset_password_from_key",
+        args=[user_pk_to_url_str(user), default_token_generator.make_token(user)],
+    ),
+}
+"""Here the signed link is the proof, whoever is signed in."""
+
+
+@pytest.fixture
+def scene():
+    return make_scene()
+
+
+def outcome(user, method, url, data=None):
+    """What one request does. It is undone afterwards."""
+    with transaction.atomic():
+        client = Client()
+        if user:
+            client.force_login(user)
+        before = all_rows()
+        response = getattr(client, method)(url, data)
+        changed = all_rows() != before
+        transaction.set_rollback(True)
+    status = response.status_code
+    if changed:
+        return "acts" if status < 400 else f"{status}, yet it acts"
+    if status == 302:
+        return "sign-in" if "/login/" in response["Location"] else "away"
+    return "page" if status == 200 else str(status)
+
+
+def outcomes(scene, *request):
+    return " ".join(outcome(getattr(scene, who, None), *request) for who in PEOPLE)
+
+
+def test_every_route_with_a_parameter_is_covered():
+    routes = {route.name for route in all_routes() if route.parameters}
+    ours = {name for name in routes if not name.startswith("admin:")}
+    assert ours == {row.name for row in TABLE} | MAILED_LINKS.keys()
+
+
+@pytest.mark.parametrize("row", TABLE, ids=lambda row: f"{row.name}-{row.of}")
+def test_each_person_gets_what_the_table_says(scene, row):
+    found = [outcomes(scene, method, row.url(scene), row.data) for method in ("get", "post")]
+    assert found == [row.get, row.post]
+
+
+def test_nothing_private_is_on_a_page_that_a_stranger_can_open(scene):
+    clients = Client(), Client()
+    clients[0].force_login(scene.stranger)
+    for row in TABLE:
+        for client in clients:
+            assert b"private " not in client.get(row.url(scene)).getvalue(), row
+
+
+def test_an_id_that_names_nothing_is_a_404(scene):
+    scene.moderator.is_superuser = True
+    scene.moderator.save()
+    numbered = {route.name for route in all_routes() if route.parameters == ("pk",)}
+    client = Client()
+    client.force_login(scene.moderator)
+    for name in numbered:
+        for pk in (0, 2**31, 10**30):
+            url = reverse(name, args=[pk])
+            assert {client.get(url).status_code, client.post(url).status_code} - {405} == {404}, url
+
+
+@pytest.mark.parametrize("name", MAILED_LINKS)
+def test_a_mailed_link_acts_only_by_post_and_only_as_it_was_signed(scene, name):
+    scene.owner.emailaddress_set.update(verified=False)
+    link = MAILED_LINKS[name](scene.owner)
+    data = dict.fromkeys(("password1", "password2"), "another long phrase")
+    forged = link.removesuffix("/") + "x/"
+    assert "acts" not in outcomes(scene, "get", link) + outcomes(scene, "post", forged, data)
+    client, before = Client(), all_rows()
+    client.post(client.get(link).get("Location", link), data)
+    assert all_rows() != before
+
+
+def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene):
+    """The moderator is staff, but has no permission on any model."""
+    Group.objects.create(name="Helpers")
+    SiteText.objects.create()
+    models = {f"admin:{m._meta.app_label}_{m._meta.model_name}": m for m in admin.site._registry}
+    pages = {
+        route.name for route in all_routes() if route.name.startswith("admin:") and route.parameters
+    }
+    # These only redirect, list an app's models or say "not found".
+    pages -= {
+        "admin:<path:object_id>/",
+        "admin:(?P<url>.*)$",
+        "admin:app_list",
+        "admin:view_on_site",
+    }
+    clients = {who: Client() for who in PEOPLE}
+    for who in PEOPLE[:-1]:
+        clients[who].force_login(getattr(scene, who))
+    before = all_rows()
+    for name in pages:
+        model = models[re.sub(r"(_password)?_(change|history|delete)$", "", name)]
+        row = model.objects.order_by("pk").first()
+        assert row, f"The scene has no {model.__name__}."
+        url = reverse(name, args=[row.pk])
+        for who, client in clients.items():
+            for response in (client.get(url), client.post(url, {"post": "yes"})):
+                sent_to_sign_in = response.get("Location", "").startswith(reverse("admin:login"))
+                assert response.status_code == 403 if who == "moderator" else sent_to_sign_in, url
+    assert all_rows() == before
