@@ -10,7 +10,7 @@ from market.errors import Refused
 from market.models import Listing
 from market.money import parse_amount
 from market.trade.access import own_open_order, visiting_user
-from market.trade.checkout import changed_terms, place_order, quote_for
+from market.trade.checkout import Quote, changed_terms, place_order, quote_for
 from market.trade.forms import CheckoutForm
 from market.trade.guards import obstacle
 from market.trade.models import Order
@@ -51,25 +51,26 @@ def _page(
     request: HttpRequest, listing: Listing, form: CheckoutForm, refusal: str = ""
 ) -> HttpResponse:
     buyer = visiting_user(request)
-    quote = quote_for(listing, buyer)
-    changes = ""
-    if form.is_bound and form.errors.keys() - {"address", "note"}:
-        changes = "Please check the price and your choices, and confirm again."
-    elif form.is_bound:
-        changes = changed_terms(listing, quote, form.cleaned_data["price"], form.shipping())
-    else:
-        with suppress(ValueError):
-            # Only a rise: anyone can write a link that claims a fall.
-            if (seen := parse_amount(request.GET.get("seen", ""))) < quote.price:
-                changes = changed_terms(listing, quote, seen)
-    context = {
-        "listing": listing,
-        "quote": quote,
-        "shipped_total": quote.price + (listing.shipping_price or 0),
-        "has_instructions": bool(instructions_of(listing.seller)),
-        "obstacle": obstacle(listing, buyer),
-        "notice": refusal or changes,
-        "form": form,
-        "payment_policy": policy_text("payment"),
-    }
+    context = {"listing": listing, "form": form, "obstacle": obstacle(listing, buyer)}
+    if not context["obstacle"]:
+        quote = quote_for(listing, buyer)
+        context |= {
+            "quote": quote,
+            "shipped_total": quote.price + (listing.shipping_price or 0),
+            "has_instructions": bool(instructions_of(listing.seller)),
+            "notice": refusal or _changes(request, listing, quote, form),
+            "payment_policy": policy_text("payment"),
+        }
     return render(request, "trade/checkout.html", context, status=409 if refusal else 200)
+
+
+def _changes(request: HttpRequest, listing: Listing, quote: Quote, form: CheckoutForm) -> str:
+    if form.errors.keys() - {"address", "note"}:
+        return "Please check the price and your choices, and confirm again."
+    if form.is_bound:
+        return changed_terms(listing, quote, form.cleaned_data["price"], form.shipping())
+    with suppress(ValueError):
+        # Only a rise: anyone can write a link that claims a fall.
+        if (seen := parse_amount(request.GET.get("seen", ""))) < quote.price:
+            return changed_terms(listing, quote, seen)
+    return ""

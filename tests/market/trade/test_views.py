@@ -96,6 +96,13 @@ def test_the_slower_buyer_is_told(client, listing, checkout):
     assert "no longer for sale" in page and "Confirm order" not in page
 
 
+@pytest.mark.parametrize("page", ["checkout", "offer"])
+def test_a_seller_is_turned_away_from_their_own_unpriced_draft(client, seller, page):
+    draft = Listing.objects.create(seller=seller, title="Desk", status="draft", price=None)
+    client.force_login(seller)
+    assert "your own listing" in client.get(f"/listings/{draft.pk}/{page}/?seen=5").text
+
+
 def test_payment_instructions_reach_the_buyer_only_once_accepted(client, checkout, seller, buyer):
     client.force_login(seller)
     client.post("/getting-paid/", {"text": "Account <b>123"})
