@@ -92,7 +92,7 @@ def read_config(variables: Mapping[str, str]) -> Config:
         trusted_proxies=env.integer("PARLEY_TRUSTED_PROXIES", 0, 0, 10),
         hsts=env.choice("PARLEY_HSTS", "host", ("host", "preload")),
         workers=env.integer("PARLEY_WORKERS", 2, 1, 64),
-        threads=env.integer("PARLEY_THREADS", 8, 1, 128),
+        threads=env.integer("PARLEY_THREADS", 24, 1, 128),
         email_url=env.url("PARLEY_EMAIL_URL", schemes=("smtp", "smtp+tls", "smtps")),
         email_from=env.text("PARLEY_EMAIL_FROM", "parley@localhost"),
         time_zone=_time_zone(env),

@@ -20,6 +20,7 @@ PARLEY_DATA_DIR = _config.data_dir
 PARLEY_MODEL_DIR = _config.model_dir
 PARLEY_PUBLIC_URL = _config.public_url
 PARLEY_TRUSTED_PROXIES = _config.trusted_proxies
+PARLEY_THREADS = _config.threads
 PARLEY_CURRENCY = _config.currency
 PARLEY_CHAT_RATE = _config.chat_rate
 PARLEY_CHAT_TIMEOUT = _config.chat_timeout
