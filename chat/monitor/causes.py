@@ -16,9 +16,11 @@ _MEANINGS = {
         "busy": "The queue was too long to start in time.",
         "timeout": "No answer in time.",
         "loading": "The model was still loading.",
+        "down": "The model process was not running.",
+        "left": "The visitor left before the answer.",
         "error": "The log has the details.",
     },
-    Name.MISSES: {},
+    Name.MISSES: {"evicted": "The model server had lost it, to a restart or to other work."},
 }
 
 
