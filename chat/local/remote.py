@@ -2,17 +2,17 @@
 
 import hashlib
 import logging
-import operator
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
-from itertools import takewhile
 
 from chat.hosted.markers import neutralise
 from chat.hosted.wire import NoResponse
-from chat.local.backend import BackendError, Completion, Prefix
+from chat.local.backend import ANYONE, BackendError, Completion, Prefix, Sender
 from chat.local.prompt import user_message as visitor_line
+from chat.local.remote_cache import fresh_tokens, steps, was_reused
 from chat.local.remote_output import checked_commands
 from chat.local.remote_queue import Queue
 from chat.local.remote_server import Server
@@ -27,7 +27,6 @@ TOKENIZE_SECONDS = 5.0
 CHECK_SECONDS = 2.0
 IDLE_SECONDS = 60.0
 """After this long without a message the prompt is sent again, in case the server dropped it."""
-LINES_A_STEP = 6
 
 
 class RemoteBackend:
@@ -40,6 +39,7 @@ class RemoteBackend:
         self._timeout, self._clock = timeout, clock
         self._queue = Queue(clock)
         self._prompt: str | None = None
+        self._prefix: Prefix | None = None
         self._lost = False
         self._caches = False
         self._checked = self._used = clock()
@@ -63,26 +63,26 @@ class RemoteBackend:
         system, previous = neutralise(prompt), self._prompt
         try:
             self._server.discover()
-            if previous and self._caches and not self._lost:
-                # The server holds one prompt, so visitors share each step instead of undoing it.
-                for step in _steps(previous, system):
-                    self._prompt = step
-                    self._read(step)
-            else:
-                self._read(system)
+            fingerprint = hashlib.sha256(f"{self.model}\n{system}".encode()).hexdigest()[:16]
+            if self._prefix and self._prefix.fingerprint == fingerprint and not self._lost:
+                self.check()
+                return replace(self._prefix, read_tokens=0)
+            read = self._read_changes(system)
             # Only a different message shows what the cache really shares.
             probe = self._read(system, "thanks")
-            self._caches = _reused(probe) is True
-            if _reused(probe) is False:
+            self._caches = was_reused(probe) is True
+            if was_reused(probe) is False:
                 logger.warning("%s does not reuse the prompt, so replies are slow.", self.model)
             tokens = (self._caches and probe.cached_tokens) or self.count_tokens(prompt)
         except BackendError:
-            self._prompt = previous
+            # The server may now hold a part of either prompt.
+            self._prompt, self._prefix = previous, None
             raise
         finally:
             self._can_tokenize = True
         self._prompt, self._lost = system, False
-        return Prefix(tokens, hashlib.sha256(f"{self.model}\n{system}".encode()).hexdigest()[:16])
+        self._prefix = Prefix(tokens, fingerprint, read_tokens=min(read, tokens) or None)
+        return self._prefix
 
     def check(self) -> None:
         """Restores the cache if the server lost it, and raises for as long as it cannot answer."""
@@ -102,11 +102,13 @@ class RemoteBackend:
             raise
         self._lost = False
 
-    def complete(self, user_message: str, message: str, seconds: float) -> Completion:
+    def complete(
+        self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
+    ) -> Completion:
         if self._prompt is None or self._lost:
-            raise BackendError("The model server has not been given the prompt yet.")
+            raise BackendError("The model server has not been given the prompt yet.", "loading")
         started, seconds = self._clock(), min(seconds, self._timeout)
-        with self._queue.place(seconds):
+        with self._queue.place(seconds, sender):
             response = self._server.ask(self._prompt, neutralise(user_message), MAX_TOKENS, seconds)
         self._used = self._clock()
         if response.finish_reason == "length":
@@ -124,6 +126,17 @@ class RemoteBackend:
             seconds=self._since(started),
         )
 
+    def _read_changes(self, system: str) -> int:
+        """Gives the number of tokens read, as far as the server tells."""
+        if self._prompt is None or self._lost or not self._caches:
+            return fresh_tokens(self._read(system))
+        read = 0
+        # The server holds one prompt, so visitors share each step instead of undoing it.
+        for step in steps(self._prompt, system):
+            self._prompt = step
+            read += fresh_tokens(self._read(step))
+        return read
+
     def _read(self, system: str, message: str = "hello") -> Usage:
         seconds = max(self._timeout, PRIME_SECONDS)
         usage = self._server.ask(system, visitor_line(message), 1, seconds).usage
@@ -131,7 +144,7 @@ class RemoteBackend:
         return usage
 
     def _note_miss(self, usage: Usage) -> None:
-        if self._caches and _reused(usage) is False:
+        if self._caches and was_reused(usage) is False:
             logger.warning("The model server had dropped the prompt, and has read it again.")
 
     def _since(self, moment: float) -> float:
@@ -141,18 +154,3 @@ class RemoteBackend:
 def estimate_tokens(text: str) -> int:
     """On the high side: three small letters a token, and every other byte one of its own."""
     return len(re.findall(rb" ?[A-Za-z][a-z]{0,2}|.", text.encode(errors="replace"), re.DOTALL))
-
-
-def _reused(usage: Usage) -> bool | None:
-    """None where the server does not say, which must never be taken for a miss."""
-    if usage.cached_tokens is None or usage.prompt_tokens is None:
-        return None
-    return usage.cached_tokens >= usage.prompt_tokens / 2
-
-
-def _steps(old: str, new: str) -> list[str]:
-    """Ever longer beginnings of the new prompt. Each is a whole prompt, with fewer listings."""
-    lines = new.split("\n")
-    shared = sum(takewhile(bool, map(operator.eq, old.split("\n"), lines)))
-    ends = range(shared + LINES_A_STEP, len(lines), LINES_A_STEP)
-    return [*("\n".join(lines[:end]) for end in ends), new]

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from chat.hosted.wire import Endpoint, NoResponse, Response, dig
+from chat.hosted.wire import Endpoint, NoResponse, Response, TimedOut, dig
 from chat.local.backend import BackendError
 from chat.local.remote_grammar import GRAMMAR
 
@@ -75,7 +75,8 @@ class Server:
                 response = self._chat(request | {"messages": _messages(system, user)}, seconds)
         except NoResponse as error:
             # Not sent again: the server may still be working on it.
-            raise BackendError(f"The model server did not answer: {error}.") from error
+            cause = "timeout" if isinstance(error, TimedOut) else "error"
+            raise BackendError(f"The model server did not answer: {error}.", cause) from error
         if dig(response.body, "choices", 0) is None:
             raise BackendError("The reply from PARLEY_LOCAL_URL is not a chat completion.")
         return response

@@ -38,6 +38,8 @@ def main() -> None:
 
         run(listener=int(sys.argv[2]), url=sys.argv[3])
     else:
+        if sys.argv[1] == "run_jobs":
+            os.nice(10)  # So that embedding a large import never slows the chat.
         run_command(sys.argv[1:])
 
 

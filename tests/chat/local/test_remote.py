@@ -8,7 +8,7 @@ import pytest
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import MockReply, completion, error
 from chat.local import remote, remote_queue
-from chat.local.backend import BackendError
+from chat.local.backend import BackendError, Sender
 from chat.local.prompt import user_message
 from chat.local.remote import RemoteBackend, estimate_tokens
 from chat.local.remote_grammar import GRAMMAR
@@ -139,7 +139,7 @@ def test_tokens_are_counted_by_the_server_or_else_generously(backend, mock):
     assert backend.count_tokens("\nL12 Oak writing desk $90") == 14
     assert backend.count_tokens("二手") == 6
     mock.routes["POST /tokenize"] = MockReply({"tokens": [7, 8, 9]})
-    backend.prime("PROMPT")
+    backend.prime("NEW")
     assert backend.count_tokens("\nL12 Oak writing desk $90") == 3
 
 
@@ -194,8 +194,9 @@ def test_anything_else_is_an_error_and_is_not_sent_again(backend, mock, reply):
 @pytest.mark.parametrize("fault", ["hang", "drip"])
 def test_a_reply_that_never_ends_is_given_up(backend, mock, fault):
     mock.script(MockReply(fault=fault))
-    with pytest.raises(BackendError, match="no reply within"):
+    with pytest.raises(BackendError, match="no reply within") as raised:
         complete(backend, seconds=0.2)
+    assert raised.value.cause == "timeout"
 
 
 def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
@@ -225,12 +226,29 @@ def test_a_message_that_would_wait_too_long_is_refused_at_once(clock):
             pass
 
 
+@pytest.mark.parametrize(
+    ("sender", "cause"),
+    [(Sender(1), "busy"), (Sender(background=True), "busy"), (Sender(gone=lambda: True), "left")],
+)
+def test_places_are_kept_for_other_visitors(clock, sender, cause):
+    queue = remote_queue.Queue(clock)
+    with queue.place(10, Sender(1)), queue.place(10, Sender(1)), queue.place(10, Sender(2)):
+        with pytest.raises(BackendError) as raised, queue.place(10, sender):
+            pass
+        assert raised.value.cause == cause
+
+
 def prompts_sent(mock):
     return [
         each.body["messages"][0]["content"]
         for each in mock.requests
         if "messages" in (each.body or {})
     ]
+
+
+def test_an_unchanged_prompt_is_not_sent_again(backend, mock):
+    assert backend.prime("PROMPT").read_tokens == 0
+    assert prompts_sent(mock) == []
 
 
 def test_a_changed_tail_is_read_a_few_lines_at_a_time(backend, mock):
