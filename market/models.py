@@ -12,6 +12,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+_AMOUNTS = ("price", "shipping_price")
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
@@ -67,7 +69,7 @@ class Listing(models.Model):
     sku = models.CharField("SKU", max_length=100, blank=True)
     title = models.CharField(max_length=120)
     description = models.TextField(max_length=5000, blank=True)
-    price: "models.DecimalField[Decimal | None, Decimal]" = models.DecimalField(  # type: ignore[misc]
+    price: "models.DecimalField[Decimal | None, Decimal]" = models.DecimalField(  # type: ignore[assignment]
         max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
     )
     """A constraint lets only a draft go without, so it is typed as always there."""
@@ -90,17 +92,14 @@ class Listing(models.Model):
         indexes = (
             models.Index(fields=("status", "-published_at", "-id"), name="listing_newest"),
             models.Index(fields=("status", "price"), name="listing_by_price"),
-            # Holds all that the facets count, so that counting never reads a listing's text.
+            # Each holds all that the facets count, so that counting never reads a listing's text.
             models.Index(
-                fields=(
-                    "status",
-                    "pickup_place",
-                    "category",
-                    "condition",
-                    "price",
-                    "shipping_price",
-                ),
-                name="listing_facets",
+                fields=("status", "category", "condition", "pickup_place", *_AMOUNTS),
+                name="listing_by_category",
+            ),
+            models.Index(
+                fields=("status", "pickup_place", "category", "condition", *_AMOUNTS),
+                name="listing_by_place",
             ),
         )
         constraints: ClassVar = [

@@ -21,8 +21,9 @@ def for_cards(listings: QuerySet[Listing]) -> QuerySet[Listing]:
 def listings_by_id(ids: Iterable[int]) -> list[Listing]:
     """The listings in the order asked for, without those hidden or unknown."""
     wanted = [pk for pk in ids if 0 < pk <= MAX_ID]
-    found = for_cards(Listing.objects.filter(status__in=Listing.PUBLIC)).in_bulk(wanted)
-    return [found[pk] for pk in wanted if pk in found]
+    # With the status in the WHERE clause, SQLite would walk that index instead of the ids.
+    found = for_cards(Listing.objects.all()).in_bulk(wanted)
+    return [found[pk] for pk in wanted if pk in found and found[pk].is_public]
 
 
 def newest_for_sale() -> QuerySet[Listing]:

@@ -1,7 +1,7 @@
 """How many results each further choice of filter would give.
 
 A facet is counted under every filter but its own, so a count is the number of results behind its
-link. The database counts, in one query a facet, and reads only the `listing_facets` index when
+link. The database counts, in one query a facet, and reads only an index when
 there are no words to search for.
 """
 
@@ -46,7 +46,7 @@ def search_with_facets(*, query: str, filters: Filters, sort: str | None) -> tup
     tally = _Tally(verdict, limits, sort)
     bands = price_bands()
     categories = tally.count("category", lambda rows: _grouped(rows, "category"))
-    conditions = tally.count("condition", lambda rows: _grouped(rows, "condition"))
+    conditions = tally.count("condition", _by_condition)
     in_band = tally.count("price", lambda rows: _in_bands(rows, bands))
     spellings: Counter[str] = Counter()
     places = tally.count("place", lambda rows: _by_place(rows, spellings))
@@ -102,6 +102,14 @@ def _scored(scores: dict[int, float]) -> QuerySet[Listing]:
 
 def _grouped(listings: QuerySet[Listing], field: str) -> dict[Any, int]:
     return dict(listings.values_list(field).annotate(count=Count("*")))
+
+
+def _by_condition(listings: QuerySet[Listing]) -> dict[str, int]:
+    # Grouped by category first, as the index is, which spares the database a sort of every row.
+    conditions: Counter[str] = Counter()
+    for _, name, count in listings.values_list("category", "condition").annotate(count=Count("*")):
+        conditions[name] += count
+    return conditions
 
 
 def _in_bands(listings: QuerySet[Listing], bands: list[Band]) -> dict[Band, int]:

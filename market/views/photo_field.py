@@ -62,12 +62,12 @@ def only_arranging(request: HttpRequest) -> bool:
     return any(name in request.POST for name in BUTTONS)
 
 
-def receive_photo(request: HttpRequest, upload: UploadedFile) -> Photo:
+def receive_photo(request: HttpRequest, upload: "UploadedFile[bytes]") -> Photo:
     # A new visitor costs nothing to make, so those without an account are counted by address.
     user = request.user.pk
     count_upload(sender=f"user {user}" if user else f"address {client_address(request)}"[:80])
     return store_photo(uploader=current_visitor(request), upload=upload)
 
 
-def not_added(upload: UploadedFile, refusal: Refused) -> str:
+def not_added(upload: "UploadedFile[bytes]", refusal: Refused) -> str:
     return f"{one_line(upload.name or '')} was not added. {refusal}"

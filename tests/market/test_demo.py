@@ -27,3 +27,10 @@ def test_a_deleted_demo_stays_deleted():
     load_demo()
     Listing.objects.all().delete()
     assert load_demo() == 0
+
+
+def test_the_demo_has_places_and_some_shipping(client):
+    load_demo()
+    assert not Listing.objects.filter(pickup_place="").exists()
+    found = client.get("/api/v1/listings?place=old+town&ships=1&condition=good&q=tent").json()
+    assert [(c["place"], c["shipping_price"]) for c in found["results"]] == [("Old Town", "9.00")]

@@ -3,9 +3,19 @@ from decimal import Decimal
 import pytest
 
 from market.errors import Refused
+from market.models import Listing
 from market.services import listings
-from market.services.listings import MOVES, Details, edit_listing, move_listing, publish_listing
-from tests.market.samples import make_listing, make_order, make_user, status_of
+from market.services.listings import (
+    MOVES,
+    Details,
+    delete_draft,
+    edit_listing,
+    move_listing,
+    publish_draft,
+    publish_listing,
+)
+from market.trade.offers import make_offer
+from tests.market.samples import make_listing, make_order, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db
 DETAILS = Details(title="Lamp", price=Decimal(5))
@@ -46,3 +56,22 @@ def test_publishing_is_rate_limited(monkeypatch):
     publish_listing(seller=make_user("two"), details=DETAILS)
     with pytest.raises(Refused, match="an hour"):
         publish_listing(seller=make_user("one"), details=DETAILS)
+
+
+@pytest.mark.parametrize("name", ["withdraw", "mark_sold"])
+def test_a_listing_that_leaves_the_market_ends_its_offers(name):
+    listing = make_listing()
+    offer = make_offer(listing=listing, buyer=make_user("buyer"), amount=Decimal(50))
+    move_listing(listing=listing, move=MOVES[name])
+    assert status_of(offer) not in offer.LIVE
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_draft_is_published_or_deleted_but_never_both():
+    pk = make_listing(status="draft").pk
+    one, other = Listing.objects.get(pk=pk), Listing.objects.get(pk=pk)
+    published, deleted = race(
+        lambda: publish_draft(listing=one), lambda: delete_draft(listing=other)
+    )
+    assert isinstance(published, Refused) != isinstance(deleted, Refused)
+    assert Listing.objects.exists() == isinstance(deleted, Refused)
