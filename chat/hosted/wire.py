@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -124,9 +125,8 @@ class Endpoint:
 
         if seconds <= 0:
             raise TimedOut("no time was left")
-        call = asyncio.run_coroutine_threadsafe(
-            self._send(method, url, request), _loop(os.getpid())
-        )
+        sending = self._send(method, url, request, time.monotonic() + seconds)
+        call = asyncio.run_coroutine_threadsafe(sending, _loop(os.getpid()))
         # The client's own errors are not chained or quoted: they can hold what the server sent.
         try:
             return call.result(seconds)
@@ -136,17 +136,19 @@ class Endpoint:
             raise Unreachable(f"the connection failed ({error})") from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
             raise NoResponse(f"the connection failed ({type(error).__name__})") from None
-        finally:
-            call.cancel()
 
-    async def _send(self, method: str, url: str, request: object) -> Response:
-        async with self._client.stream(method, url, json=request) as reply:
-            body = bytearray()
-            async for chunk in reply.aiter_bytes():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
-            return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
+    async def _send(self, method: str, url: str, request: object, deadline: float) -> Response:
+        import anyio
+
+        # Not asyncio's own timeout, which can interrupt the client while it frees the connection.
+        with anyio.fail_after(deadline - time.monotonic()):
+            async with self._client.stream(method, url, json=request) as reply:
+                body = bytearray()
+                async for chunk in reply.aiter_bytes():
+                    body += chunk
+                    if len(body) > MAX_BODY_BYTES:
+                        raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
+        return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
 
 
 _loops: dict[int, asyncio.AbstractEventLoop] = {}
