@@ -83,7 +83,9 @@ def _alert_favourites(news: dict[int, Change], blocked: set[frozenset[int]]) -> 
 def _alert_searches(news: dict[int, Change], blocked: set[frozenset[int]]) -> None:
     @lru_cache(maxsize=256)
     def matching(criteria: Criteria) -> list[Change]:
-        if not any(criteria.allows_price(change.price) for change in news.values()):
+        # Filters only ever take away, and many people watch the same words.
+        words = Criteria(query=criteria.query)
+        if criteria != words and not any(criteria.allows_price(c.price) for c in matching(words)):
             return []
         results = criteria.search()
         return [news[pk] for pk in results.ids(0, results.count) if pk in news]
