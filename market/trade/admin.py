@@ -20,14 +20,14 @@ DECISIONS = {
 
 
 class DecisionForm(forms.ModelForm[Order]):
-    decision = forms.ChoiceField(widget=forms.RadioSelect)
+    decision = forms.ChoiceField()
     reason = ParagraphsField(max_length=MAX_NOTE, help_text="The buyer and the seller see this.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if isinstance(field := self.fields.get("decision"), forms.ChoiceField):
             steps = transitions_for(self.instance, Role.OPERATOR)
-            field.choices = [(step, DECISIONS[step]) for step in steps]
+            field.choices = [("", "Choose"), *((step, DECISIONS[step]) for step in steps)]
 
 
 class HistoryInline(admin.TabularInline[OrderEvent, Order]):
@@ -55,6 +55,7 @@ class OrderAdmin(admin.ModelAdmin[Order]):
         *("title", "status", "listing", "buyer", "seller", "price", "shipping_price", "payment"),
         *("created_at", "due_at", "closed_at"),
     )
+    view_on_site = False
     form = DecisionForm
     inlines = (HistoryInline,)
     actions = ("cancel", "complete")
@@ -104,6 +105,7 @@ class OfferAdmin(admin.ModelAdmin[Offer]):
     list_filter = ("status",)
     list_select_related = ("listing", "buyer")
     search_fields = ("listing__title", "buyer__username")
+    view_on_site = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

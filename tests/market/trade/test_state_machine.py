@@ -1,6 +1,5 @@
 """People, the operator and the clock act in any order, on rows that may be out of date."""
 
-from collections import Counter
 from contextlib import suppress
 from copy import copy
 from datetime import timedelta
@@ -178,8 +177,7 @@ class Trade(RuleBasedStateMachine):
 
 
 def test_no_double_sale_and_no_stuck_listing(db, monkeypatch):
-    reached = Counter()
+    reached = set()
     machine = seed(4)(lambda: Trade(monkeypatch, reached))
     run_state_machine_as_test(machine, settings=settings(max_examples=60, stateful_step_count=40))
-    print(reached)
-    assert set(reached) >= {*Order.Status.values, "offer ordered", "offer ended", "offer expired"}
+    assert reached >= {*Order.Status.values, "offer ordered", "offer ended", "offer expired"}
