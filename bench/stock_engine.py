@@ -10,7 +10,7 @@ from llama_cpp import Llama
 from chat.evaluation.scoring import Json
 from chat.local.cores import usable_cores
 from chat.local.decoding import MAX_COMPLETION_TOKENS
-from chat.local.engine import shared_length
+from chat.local.snapshots import shared_length
 from chat.tiers import Usage
 
 T = TypeVar("T")

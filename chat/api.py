@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import limits
-from chat.address import client_address
+from chat.caller import caller_of
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.service import Outcome, handle_button, handle_chat
@@ -30,15 +30,16 @@ class UnknownConversation(limits.Refused):
 @csrf_exempt
 @require_POST
 def chat(request: HttpRequest) -> JsonResponse:
+    caller = caller_of(request)
     try:
-        limits.count_address(client_address(request))
+        limits.count_address(caller.address)
         message, token, button = _read(request.body)
         if button:
             outcome = handle_button(visitor=_visitor(token), button=button)
         else:
             message = limits.checked_message(message)
             visitor = _visitor(token) if token else new_visitor()
-            outcome = handle_chat(visitor=visitor, message=message)
+            outcome = handle_chat(visitor=visitor, message=message, caller=caller)
     except limits.Refused as refusal:
         return JsonResponse({"error": str(refusal)}, status=refusal.status, headers=refusal.headers)
     return JsonResponse(outcome_json(outcome))

@@ -9,6 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from chat.models import RateWindow
+from chat.monitor.recording import record_refusal
 from chat.words import one_line
 
 MAX_MESSAGE_CHARACTERS = 500
@@ -58,4 +59,5 @@ def _count(key: str, limit: int) -> None:
     RateWindow.objects.filter(opened_at__lte=now - _WINDOW).delete()
     window, _ = RateWindow.objects.get_or_create(key=key, defaults={"opened_at": now})
     if not RateWindow.objects.filter(key=key, count__lt=limit).update(count=F("count") + 1):
+        record_refusal(cause="rate")
         raise TooFast(limit, math.ceil((window.opened_at + _WINDOW - now).total_seconds()))

@@ -1,6 +1,12 @@
 """Who reads a message: the hosted model, else the local one, else plain search."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+
+from django.conf import settings
 
 from chat.actions import Search
 from chat.budget import read_budget, read_sort, without_budget
@@ -10,6 +16,14 @@ from chat.tiers import Choice, Question, TierUnavailable
 from chat.words import search_words
 
 Chooser = Callable[[Question], Choice]
+
+_NOTICES = {
+    "loading": "The chat model is still loading",
+    "down": "The chat model is still loading",
+    "busy": "The chat model is busy",
+    "timeout": "The chat model could not answer in time",
+    "length": "That is too long for the chat model",
+}
 
 
 def by_keyword(question: Question) -> Choice:
@@ -25,19 +39,33 @@ TIERS: dict[str, Chooser] = {"hosted": hosted.choose, "local": local.choose, "ke
 
 def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
     """Raises TierUnavailable only when `tiers` leaves out the keyword tier."""
+    passed = []
     for name in tiers[:-1]:
         try:
-            return TIERS[name](question)
-        except TierUnavailable:
-            continue
-    return TIERS[tiers[-1]](question)
+            with _a_thread_to_wait_in():
+                return replace(TIERS[name](question), passed=tuple(passed))
+        except TierUnavailable as unavailable:
+            passed.append((name, unavailable.cause))
+    return replace(TIERS[tiers[-1]](question), passed=tuple(passed))
 
 
-def keyword_notice() -> str:
+def keyword_notice(choice: Choice) -> str:
     """Why a message got a plain search."""
-    state = local.status()["state"]
-    if state in ("loading", "priming"):
-        return "The chat model is still loading, so this is a plain search."
-    if state == "warm":
-        return "The chat model could not answer in time, so this is a plain search."
-    return "No chat model is available, so this is a plain search."
+    cause = dict(choice.passed).get("local", "")
+    return f"{_NOTICES.get(cause, 'No chat model is available')}, so this is a plain search."
+
+
+@cache
+def _threads_for_waiting() -> threading.Semaphore:
+    """A quarter of a worker's threads never wait for a model, so that pages are still served."""
+    return threading.Semaphore(max(1, settings.PARLEY_THREADS * 3 // 4))
+
+
+@contextmanager
+def _a_thread_to_wait_in() -> Iterator[None]:
+    if not _threads_for_waiting().acquire(blocking=False):
+        raise TierUnavailable("Too many messages are waiting for a model.", "busy")
+    try:
+        yield
+    finally:
+        _threads_for_waiting().release()

@@ -1,15 +1,19 @@
 """`handle_chat`: the one way in for the browser, the API and the evaluation."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from django.conf import settings
 from pydantic import TypeAdapter
 
 from chat import limits, router
 from chat.acting.perform import perform
 from chat.acting.reply import Reply
-from chat.actions import ACTIONS, public_fields
+from chat.actions import ACTIONS, Nothing, public_fields
+from chat.caller import UNKNOWN, Caller
 from chat.models import Turn
+from chat.monitor import recording
 from chat.tiers import Choice, Exchange, Question, Screen, Tier, Usage
 from chat.words import one_line
 from market.look import get_look
@@ -33,9 +37,11 @@ def handle_chat(
     visitor: Visitor,
     message: str,
     viewing: int | None = None,
+    caller: Caller = UNKNOWN,
     tiers: Sequence[str] = tuple(router.TIERS),
 ) -> Outcome:
     """Answer one message, or raise `limits.Refused`. `viewing` is a listing just opened."""
+    started = time.monotonic()
     message = limits.checked_message(message)
     limits.count_visitor(visitor.pk)
     recent = list(visitor.turns.order_by("-id")[:HISTORY_TURNS])
@@ -43,8 +49,31 @@ def handle_chat(
     if viewing:
         screen = replace(screen, focus=(viewing,))
     history = tuple(Exchange(turn.message, turn.reply) for turn in reversed(recent))
-    choice = router.choose(Question(message, get_look(visitor), screen, history), tiers)
-    return _act(Reply(visitor, message, screen), choice, message)
+    question = Question(
+        message,
+        get_look(visitor),
+        screen,
+        history,
+        visitor=visitor.pk,
+        address=caller.address,
+        gone=caller.gone,
+        deadline=started + settings.PARLEY_CHAT_TIMEOUT,
+    )
+    choice = router.choose(question, tiers)
+    if choice.tier == "keyword" and caller.gone():
+        raise limits.Refused("The connection was closed before the answer was ready.")
+    reply = Reply(visitor, message, screen)
+    if choice.tier == "keyword":
+        reply.say(router.keyword_notice(choice))
+    outcome = _act(reply, choice, message)
+    recording.record_message(
+        visitor=visitor,
+        message=message,
+        choice=choice,
+        seconds=time.monotonic() - started,
+        understood=not all(isinstance(action, Nothing) for action in reply.actions),
+    )
+    return outcome
 
 
 def handle_button(*, visitor: Visitor, button: str) -> Outcome:
@@ -65,6 +94,7 @@ def handle_button(*, visitor: Visitor, button: str) -> Outcome:
 
 def clear_chat(*, visitor: Visitor) -> None:
     visitor.turns.all().delete()
+    recording.forget_messages(visitor=visitor)
 
 
 def _screen(last: Turn | None) -> Screen:
@@ -72,8 +102,6 @@ def _screen(last: Turn | None) -> Screen:
 
 
 def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
-    if choice.tier == "keyword":
-        reply.say(router.keyword_notice())
     perform(reply, choice)
     turn = Turn.objects.create(
         visitor=reply.visitor,

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -48,6 +49,8 @@ class Question:
     """Oldest first. Only the hosted tier reads it."""
     visitor: int | None = None
     address: str = ""
+    gone: Callable[[], bool] = lambda: False
+    """Whether the visitor has stopped waiting for the answer."""
     deadline: float = math.inf
     """By `time.monotonic`: when the whole message must be answered, by whichever tier."""
 

@@ -8,12 +8,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import limits
-from chat.address import client_address
+from chat.caller import caller_of
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.service import clear_chat, handle_button, handle_chat
 from chat.transcript import entries
-from market.look import DEFAULT_TEXT, get_look, stylesheet_url
+from market.look import get_look, stylesheet_url
 from market.visitors import current_visitor, existing_visitor
 
 
@@ -21,14 +21,15 @@ from market.visitors import current_visitor, existing_visitor
 def say(request: HttpRequest) -> HttpResponse:
     page = request.POST.get("viewing", "")
     viewing = int(page) if page.isascii() and page.isdigit() and len(page) < 18 else None
+    caller = caller_of(request)
     try:
-        limits.count_address(client_address(request))
+        limits.count_address(caller.address)
         visitor = current_visitor(request)
         if button := request.POST.get("button"):
             outcome = handle_button(visitor=visitor, button=button)
         else:
             message = request.POST.get("message", "")
-            outcome = handle_chat(visitor=visitor, message=message, viewing=viewing)
+            outcome = handle_chat(visitor=visitor, message=message, viewing=viewing, caller=caller)
     except limits.Refused as refusal:
         if not _is_htmx(request):
             messages.error(request, str(refusal))
@@ -43,7 +44,7 @@ def say(request: HttpRequest) -> HttpResponse:
         "entry": entries([outcome.turn])[0],
         "go_to": outcome.go_to,
         "look_css_url": stylesheet_url(look),
-        "texts": {slot: look.text(slot) for slot in DEFAULT_TEXT},
+        "texts": look.all_texts(),
     }
     return render(request, "chat/reply.html", context)
 

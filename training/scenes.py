@@ -39,7 +39,8 @@ def staged(row: Row, catalog: Catalog, chance: random.Random) -> str:
     stock = [*catalog.lines, *_mentioned(row, chance)]
     # Listings beyond the prompt's budget reach the model through the hint alone.
     stock += [_line(title, chance) for title, *_ in chance.sample(_titles(), 30)]
-    hint = matching_listings(row.message, stock, chance.choices((0, 1, 2, 3), (12, 80, 6, 2))[0])
+    limit = chance.choices((0, 1, 2, 3), (12, 80, 6, 2))[0]
+    hint = matching_listings(row.message, stock, limit, fewest_words=1)
     changed = chance.sample(_LOOKS, chance.choice((1, 1, 2, 3))) if chance.random() < 0.15 else []
     overrides = [chance.choice(group) for group in _LOOKS if group in changed]
     return user_message(row.message, overrides, hint)

@@ -6,6 +6,7 @@ from django.conf import settings
 
 from chat.local.prompt import Catalog, Line, matching_listings, user_message
 from chat.tiers import Question
+from market.content.texts import site_texts
 from market.look import Look
 from market.money import format_price
 from market.queries import category_names, for_sale
@@ -18,7 +19,7 @@ def read_catalog() -> Catalog:
     """Oldest first, so that a new listing changes only the prompt's tail."""
     rows = for_sale().order_by("id").values_list("id", "title", "price")
     lines = (Line(*row, format_price(row[2])) for row in rows[: settings.PARLEY_LOCAL_LISTINGS])
-    return Catalog(tuple(category_names()), tuple(lines))
+    return Catalog(tuple(category_names()), tuple(lines), **site_texts())
 
 
 def catalog_digest(catalog: Catalog) -> str:

@@ -1,7 +1,6 @@
 """Greedy decoding under the command constraint, checking drafted tokens in the same batch."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,15 +8,10 @@ import numpy as np
 from chat.local.backend import BackendError
 from chat.local.constraint import Constraint, States
 from chat.local.drafts import draft
-from chat.local.llama import MAX_OUTPUTS, Llama, Logits
+from chat.local.llama import MAX_OUTPUTS, Llama, Logits, Read
 
 MAX_COMPLETION_TOKENS = 200
 _SHORTLIST = 64
-
-
-def check_deadline(deadline: float) -> None:
-    if time.monotonic() > deadline:
-        raise BackendError("The local model ran out of time.")
 
 
 @dataclass
@@ -29,7 +23,8 @@ class Decoder:
     start: int
     message: str
     constraint: Constraint
-    deadline: float
+    limit: int
+    """The most tokens that it may write."""
     drafting: bool
 
     def openings(self, logits: Logits) -> tuple[int, int, float]:
@@ -40,12 +35,12 @@ class Decoder:
         other = next((t for t in allowed if pieces[t].strip() != pieces[best].strip()), best)
         return best, other, 1 / float(np.exp(logits - logits[best]).sum())
 
-    def write(self, token: int) -> tuple[str, int]:
+    def write(self, token: int) -> Generator[Read, list[Logits], tuple[str, int]]:
         """The commands that begin with this token, and how many tokens they took."""
         vocabulary, constraint = self.llama.vocabulary, self.constraint
         states, text, finished, count = constraint.start, b"", b"", 0
-        pending: list[tuple[int | None, Logits]] = []
-        while token not in vocabulary.endings and count < MAX_COMPLETION_TOKENS - 1:
+        pending: list[tuple[int, Logits]] = []
+        while token not in vocabulary.endings and count < self.limit - 1:
             text += vocabulary.pieces[token]
             states = constraint.advance(states, vocabulary.pieces[token])
             count += 1
@@ -54,22 +49,18 @@ class Decoder:
                 if len(states) == 1:
                     break
             if not pending or pending[0][0] != token:
-                pending = self._read(token, count - 1, self._guess(text, states))
+                tokens = [token, *self._guess(text, states)][: self.limit - count]
+                at = self.start + count - 1
+                if self.drafting:
+                    self.llama.forget(self.sequence, at)
+                logits = yield Read(self.sequence, at, tokens, len(tokens))
+                pending = list(zip(tokens, logits, strict=True))
             token = next(self._allowed(pending.pop(0)[1], states))
         if self.llama.can_rewind:
             self.llama.forget(self.sequence, self.start)
         if not finished:
             raise BackendError("The local model wrote no whole command.")
         return finished.decode(), count + 1
-
-    def _read(self, token: int, offset: int, guess: list[int]) -> list[tuple[int | None, Logits]]:
-        """Each token that was read, with the logits that follow it."""
-        check_deadline(self.deadline)
-        if self.drafting:
-            self.llama.forget(self.sequence, self.start + offset)
-        tokens = [token, *guess]
-        logits = self.llama.read(self.sequence, self.start + offset, tokens, len(tokens))
-        return list(zip(tokens, logits, strict=True))
 
     def _guess(self, text: bytes, states: States) -> list[int]:
         if not self.drafting:

@@ -16,8 +16,8 @@ SHIPPED_ADAPTER = Path(__file__).parent / "adapter" / "smollm2-360m.gguf"
 Report = Callable[[str], None]
 
 
-def model_file(name: str, folder: Path, quant: str, report: Report = print) -> Path:
-    """`name` is a Hugging Face name, a checkpoint's folder or a .gguf file."""
+def model_path(name: str, folder: Path, quant: str) -> Path:
+    """Where the model is or will be. `name` is a Hugging Face name, a folder or a .gguf file."""
     path = Path(name).expanduser()
     if path.is_file():
         return path
@@ -28,7 +28,12 @@ def model_file(name: str, folder: Path, quant: str, report: Report = print) -> P
         label = name.replace("/", "--")
     else:
         raise BackendError(f"{name} is not a .gguf file, a folder or a Hugging Face name.")
-    target = folder / f"{label}-{quant}.gguf"
+    return folder / f"{label}-{quant}.gguf"
+
+
+def model_file(name: str, folder: Path, quant: str, report: Report = print) -> Path:
+    path, target = Path(name).expanduser(), model_path(name, folder, quant)
+    label = target.stem.removesuffix(f"-{quant}")
     if not target.exists():
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / f"{label}.lock"):

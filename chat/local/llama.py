@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
@@ -81,6 +81,15 @@ class Vocabulary:
         return buffer.raw[: max(size, 0)]
 
 
+class Read(NamedTuple):
+    """Tokens to add to a sequence, with logits wanted after the last `outputs` of them."""
+
+    sequence: int
+    start: int
+    tokens: list[int]
+    outputs: int
+
+
 class Llama:
     def __init__(
         self, path: Path, adapter: Path | None, *, threads: int, context: int, sequences: int
@@ -104,10 +113,19 @@ class Llama:
         self._memory = c.llama_get_memory(self._context)
         self._batch = c.llama_batch_init(BATCH, 0, 1)
         self._adapter, self._adapted = None, False
+        self.invocation: list[int] = []
         if adapter:
             self._adapter = c.llama_adapter_lora_init(self._model, os.fsencode(adapter))
             if not self._adapter:
                 raise _failure(f"apply the adapter {adapter}")
+            count = c.llama_adapter_get_alora_n_invocation_tokens(self._adapter)
+            if not count:
+                raise BackendError(f"{adapter} was not made by Parley's training recipe.")
+            self.invocation = c.llama_adapter_get_alora_invocation_tokens(self._adapter)[:count]
+        file = path.stat()
+        shape = (c.__version__, params.type_k, params.type_v, params.flash_attn_type, sequences)
+        self.identity = f"{path.resolve()} {file.st_size} {file.st_mtime_ns} {shape}"
+        """All that a saved cache depends on. The adapter takes no part in the prefix."""
         self.vocabulary = Vocabulary(self._model)
         self.chat_template = (c.llama_model_chat_template(self._model, None) or b"").decode()
         self.can_rewind = not (
@@ -125,18 +143,19 @@ class Llama:
             c.llama_set_adapters_lora(self._context, adapters, int(on), (ctypes.c_float * 1)(1.0))
             self._adapted = on
 
-    def read(self, sequence: int, start: int, tokens: Sequence[int], outputs: int) -> list[Logits]:
-        """Read up to BATCH tokens. The logits after the last `outputs` hold until the next read."""
-        batch, first_output = self._batch, len(tokens) - outputs
-        batch.n_tokens = len(tokens)
-        for i, token in enumerate(tokens):
-            batch.token[i], batch.pos[i], batch.logits[i] = token, start + i, i >= first_output
-            batch.n_seq_id[i], batch.seq_id[i][0] = 1, sequence
+    def read(self, reads: Sequence[Read]) -> list[list[Logits]]:
+        """One pass over up to BATCH tokens in all. The logits hold until the next."""
+        batch, outputs, i = self._batch, [], 0
+        for sequence, start, tokens, wanted in reads:
+            outputs.append(range(i + len(tokens) - wanted, i + len(tokens)))
+            for position, token in enumerate(tokens, start):
+                batch.token[i], batch.pos[i], batch.logits[i] = token, position, i in outputs[-1]
+                batch.n_seq_id[i], batch.seq_id[i][0] = 1, sequence
+                i += 1
+        batch.n_tokens = i
         if c.llama_decode(self._context, batch):
             raise _failure("read the prompt")
-        shape = (len(self.vocabulary.pieces),)
-        rows = (c.llama_get_logits_ith(self._context, i) for i in range(first_output, len(tokens)))
-        return [np.ctypeslib.as_array(row, shape) for row in rows]
+        return [[self._logits(row) for row in rows] for rows in outputs]
 
     def share(self, source: int, target: int, length: int) -> None:
         """Make `target` the first `length` tokens of `source`, without copying or reading them."""
@@ -147,26 +166,19 @@ class Llama:
     def forget(self, sequence: int, start: int = -1) -> None:
         c.llama_memory_seq_rm(self._memory, sequence, start, -1)
 
-    def compact(self, source: int, target: int) -> None:
-        """Keep `source` alone, as `target`, in the first cells: attention spans any gaps too."""
-        size = c.llama_state_seq_get_size(self._context, source)
+    def export(self, sequence: int) -> bytes:
+        size = c.llama_state_seq_get_size(self._context, sequence)
         state = (ctypes.c_uint8 * size)()
-        c.llama_state_seq_get_data(self._context, state, size, source)
+        c.llama_state_seq_get_data(self._context, state, size, sequence)
+        return bytes(state)
+
+    def start_from(self, state: bytes, sequence: int) -> None:
+        """Empty the cache, and fill its first cells with what `export` gave."""
         c.llama_memory_clear(self._memory, False)
-        if not c.llama_state_seq_set_data(self._context, state, size, target):
+        data = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
+        if not c.llama_state_seq_set_data(self._context, data, len(state), sequence):
             raise _failure("restore its cache")
 
-    def save(self, sequence: int, tokens: Sequence[int], path: Path) -> bool:
-        array = (c.llama_token * len(tokens))(*tokens)
-        file = os.fsencode(path)
-        return bool(c.llama_state_seq_save_file(self._context, file, sequence, array, len(tokens)))
-
-    def restore(self, sequence: int, path: Path) -> list[int]:
-        """The tokens of a saved sequence; none when the file is missing or damaged."""
-        array, count = (c.llama_token * c.llama_n_ctx(self._context))(), ctypes.c_size_t()
-        if not c.llama_state_seq_load_file(
-            self._context, os.fsencode(path), sequence, array, len(array), ctypes.byref(count)
-        ):
-            self.forget(sequence)
-            return []
-        return list(array[: count.value])
+    def _logits(self, row: int) -> Logits:
+        pointer = c.llama_get_logits_ith(self._context, row)
+        return np.ctypeslib.as_array(pointer, (len(self.vocabulary.pieces),))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from chat.local.backend import Backend, Prefix
 from chat.local.catalog import catalog_digest, read_catalog
 from chat.local.prompt import local_prompt
+from chat.monitor.recording import record_priming
 
 POLL_SECONDS = 0.5
 LONGEST_DEBOUNCE = 5.0
@@ -29,10 +30,20 @@ class Primer:
         self._last_seen = digest
         if self.primed and self.primed[0] == digest:
             self._stale_since = None
+            self._backend.check()
             return
         if self._stale_since is None:
             self._stale_since = self._clock()
         overdue = self._clock() - self._stale_since >= LONGEST_DEBOUNCE
         if not self.primed or digest == previous or overdue:
+            started = time.monotonic()
             prefix = self._backend.prime(local_prompt(catalog, self._backend.count_tokens))
             self.primed, self._stale_since = (digest, prefix), None
+            # A change to a listing that the prompt has no room for leaves nothing to read.
+            if prefix.read_tokens != 0 or prefix.restored:
+                record_priming(
+                    seconds=time.monotonic() - started,
+                    prefix_tokens=prefix.tokens,
+                    read_tokens=prefix.tokens if prefix.read_tokens is None else prefix.read_tokens,
+                    source="snapshot" if prefix.restored else "read",
+                )

@@ -1,22 +1,26 @@
 """The model process: loads the model, keeps it primed and answers the web workers."""
 
 import logging
+import os
 import threading
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NoReturn
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 
 from chat.local import wire
-from chat.local.backend import Backend, BackendError
+from chat.local.backend import Backend, BackendError, Completion, Sender
 from chat.local.cores import usable_cores
 from chat.local.files import DEFAULT_MODEL, adapter_file, model_file
 from chat.local.primer import POLL_SECONDS, Primer
+from chat.local.waiting import MAX_WAITING, SEATS
 
 logger = logging.getLogger(__name__)
 LONGEST_RETRY_SECONDS = 60
+LONGEST_RECHECK_SECONDS = 5
+_TEMPLATE_TOKENS = 32
 
 
 class ModelProcess:
@@ -24,6 +28,7 @@ class ModelProcess:
         self._backend: Backend | None = None
         self._primer: Primer | None = None
         self._error = ""
+        self._unanswered: set[Sender] = set()
 
     def run(self) -> NoReturn:
         server = wire.listen(wire.socket_path(settings.PARLEY_DATA_DIR), self.respond)
@@ -36,27 +41,39 @@ class ModelProcess:
             except (BackendError, DatabaseError, OSError) as error:
                 if str(error) != self._error:
                     logger.error("The local model is not ready, and will be retried: %s", error)
-                self._error, pause = str(error), min(4 * pause, LONGEST_RETRY_SECONDS)
+                longest = LONGEST_RECHECK_SECONDS if self._backend else LONGEST_RETRY_SECONDS
+                self._error, pause = str(error), min(4 * pause, longest)
                 connection.close()
             time.sleep(pause)
 
-    def respond(self, request: wire.Json) -> wire.Json:
+    def respond(self, request: wire.Json, gone: wire.Gone) -> wire.Json:
         primed = self._primer.primed if self._primer else None
         if request["ask"] == "status":
+            active = min(count := len(self._unanswered), SEATS)
             return {
                 "loaded": self._backend is not None,
                 "error": self._error,
                 "catalog": primed[0] if primed else None,
                 "prefix": asdict(primed[1]) if primed else None,
+                "queue": {"active": active, "waiting": count - active, "capacity": MAX_WAITING},
             }
         if not (self._backend and primed):
-            return {"error": self._error or "The local model is still loading."}
+            if self._error:
+                return {"error": self._error, "cause": "error"}
+            return {"error": "The local model is still loading.", "cause": "loading"}
+        user, sender = request["user"], Sender(**request["sender"], gone=gone)
+        self._unanswered.add(sender)
         try:
-            answer = self._backend.complete(request["user"], request["message"], request["seconds"])
+            done = self._backend.complete(user, request["message"], request["seconds"], sender)
         except BackendError as error:
-            logger.warning("A message was left to keyword search: %s", error)
-            return {"error": str(error)}
-        return {"completion": asdict(answer)}
+            if error.cause not in ("busy", "left"):
+                logger.warning("A message was left to keyword search: %s", error)
+            return {"error": str(error), "cause": error.cause}
+        finally:
+            self._unanswered.discard(sender)
+        return {
+            "completion": asdict(replace(done, miss="evicted") if _missed(done, user) else done)
+        }
 
     def _keep_warm(self) -> None:
         if self._primer is None:
@@ -70,12 +87,22 @@ class ModelProcess:
             )
 
 
+def _missed(done: Completion, user_message: str) -> bool:
+    """Whether more was read than the visitor's own part can hold, at a token for every byte."""
+    if done.prompt_tokens is None or done.cached_tokens is None:
+        return False
+    return done.prompt_tokens - done.cached_tokens > len(user_message.encode()) + _TEMPLATE_TOKENS
+
+
 def load_backend() -> Backend:
     if settings.PARLEY_LOCAL_URL:
         from chat.local.remote import RemoteBackend
 
         url, timeout = settings.PARLEY_LOCAL_URL, settings.PARLEY_CHAT_TIMEOUT
         return RemoteBackend(url, settings.PARLEY_LOCAL_MODEL, timeout)
+    # By default a thread that waits for another spins for milliseconds, on the core that the other
+    # needs whenever the web workers are busy too.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     try:
         from chat.local.engine import Engine
     except (ImportError, RuntimeError) as error:

@@ -37,8 +37,7 @@ is the second one new? -> show second
 would they go to 40 -> offer it
 call the shop Odds & Ends -> logo Odds & Ends
 who won the match -> none
-Page: logo "Parley", headline "Good things, second time round", \
-tagline "Say what you want. We will find it."
+Page: logo "{logo}", headline "{headline}", tagline "{tagline}"
 Categories:{categories}
 Listings:{listings}"""
 
@@ -61,26 +60,36 @@ class Line:
 class Catalog:
     categories: tuple[str, ...] = ()
     lines: tuple[Line, ...] = ()
+    logo: str = "Parley"
+    headline: str = "Good things, second time round"
+    tagline: str = "Say what you want. We will find it."
 
 
 def local_prompt(catalog: Catalog, count_tokens: Callable[[str], int]) -> str:
     """Fill in `LOCAL_PROMPT` with as much of the catalog, from its start, as the budget holds."""
     names = (f" {_as_data(name)}," for name in catalog.categories)
     categories = _fitting(names, CATEGORY_TOKENS, count_tokens).rstrip(",")
-    head = LOCAL_PROMPT.format(categories=categories, listings="")
+    texts = {"logo": catalog.logo, "headline": catalog.headline, "tagline": catalog.tagline}
+    quoted = {slot: _as_data(text).replace('"', "'") for slot, text in texts.items()}
+    head = LOCAL_PROMPT.format(**quoted, categories=categories, listings="")
     room = MAX_PROMPT_TOKENS - TEMPLATE_TOKENS - count_tokens(head)
     lines = (f"\nL{line.id} {_as_data(line.title)} {line.price_text}" for line in catalog.lines)
     return head + _fitting(lines, room, count_tokens)
 
 
-def matching_listings(message: str, candidates: Iterable[Line], limit: int) -> list[Line]:
-    """The listings whose titles share most with the message, those within its budget first."""
+def matching_listings(
+    message: str, candidates: Iterable[Line], limit: int, fewest_words: int = 2
+) -> list[Line]:
+    """The listings whose titles share most with the message, those within its budget first.
+
+    One shared word names a kind of thing and no listing, so its line would only cost time.
+    """
     said = {word for word in keywords(message) if not word.isdigit()}
     budget = read_budget(message)
     ranked = []
     for line in candidates:
         title = set(keywords(_hinted(line.title)))
-        if shared := len(said & title):
+        if (shared := len(said & title)) >= fewest_words:
             ranked.append(((-shared, not budget.allows(line.price), len(title), line.id), line))
     return [line for _, line in sorted(ranked, key=lambda pair: pair[0])[:limit]]
 

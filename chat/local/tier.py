@@ -13,31 +13,42 @@ from chat.local.files import DEFAULT_MODEL
 from chat.local.reading import to_actions
 from chat.tiers import Choice, Question, TierUnavailable, Usage
 
-_STATUS_SECONDS = 2
-
 
 def choose(question: Question) -> Choice:
     if settings.PARLEY_LOCAL_MODEL == "off":
-        raise TierUnavailable("The local model is off.")
-    message, seconds = question.message, settings.PARLEY_CHAT_TIMEOUT
-    request = {"user": visitor_message(question), "message": message, "seconds": seconds}
+        raise TierUnavailable("The local model is off.", "off")
+    user = visitor_message(question)
+    seconds = min(question.seconds_left, settings.PARLEY_CHAT_TIMEOUT)
+    request = {
+        "ask": "complete",
+        "user": user,
+        "message": question.message,
+        "seconds": seconds,
+        "sender": {"visitor": question.visitor, "address": question.address},
+    }
     try:
-        reply = _call({"ask": "complete"} | request, seconds + 1)
+        reply = wire.call(_socket(), request, seconds, question.gone)
+    except wire.Abandoned:
+        raise TierUnavailable("The visitor has left.", "left") from None
+    except TimeoutError:
+        raise TierUnavailable("The local model ran out of time.", "timeout") from None
     except OSError as error:
-        raise TierUnavailable(f"The model process did not answer ({error}).") from error
+        raise TierUnavailable(f"The model process did not answer ({error}).", "down") from error
     if "error" in reply:
-        raise TierUnavailable(reply["error"])
-    return to_choice(Completion(**reply["completion"]), message)
+        raise TierUnavailable(reply["error"], reply["cause"])
+    return to_choice(Completion(**reply["completion"]), question.message)
 
 
 def to_choice(done: Completion, message: str) -> Choice:
     actions = to_actions(parse(done.text), message)
     rival = to_actions(parse(done.rival), message) if done.rival else ()
     usage = Usage(done.prompt_tokens, done.cached_tokens, done.completion_tokens, done.seconds)
-    return Choice("local", actions, usage, rival=rival)
+    return Choice(
+        "local", actions, usage, rival=rival, queue_seconds=done.queue_seconds, miss=done.miss
+    )
 
 
-def status() -> dict[str, Any]:
+def status(seconds: float = 2) -> dict[str, Any]:
     report: dict[str, Any] = {"state": "off", "model": None, "prefix_tokens": 0, "fingerprint": ""}
     if settings.PARLEY_LOCAL_MODEL == "off":
         return report
@@ -45,9 +56,10 @@ def status() -> dict[str, Any]:
     # Anyone may read the status, so it names no path.
     report["model"] = Path(name).name if name.startswith(("/", "~", ".")) else name
     try:
-        process = _call({"ask": "status"}, _STATUS_SECONDS)
+        process = wire.call(_socket(), {"ask": "status"}, seconds)
     except OSError:
         return report | {"state": "loading"}
+    report |= process["queue"]
     if prefix := process["prefix"]:
         report |= {"prefix_tokens": prefix["tokens"], "fingerprint": prefix["fingerprint"]}
     if process["error"]:
@@ -58,5 +70,5 @@ def status() -> dict[str, Any]:
     return report | {"state": "warm" if current else "priming"}
 
 
-def _call(request: wire.Json, timeout: float) -> wire.Json:
-    return wire.call(wire.socket_path(settings.PARLEY_DATA_DIR), request, timeout)
+def _socket() -> Path:
+    return wire.socket_path(settings.PARLEY_DATA_DIR)

@@ -7,13 +7,23 @@ import os
 import socket
 import socketserver
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from chat.hanging_up import has_hung_up, is_readable
+
 Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100
 _LONGEST_LINE = 64 * 1024
+_WATCH_SECONDS = 0.1
+
+Gone = Callable[[], bool]
+
+
+class Abandoned(Exception):
+    """Whoever the call was made for has left."""
 
 
 def socket_path(data_dir: Path) -> Path:
@@ -24,12 +34,18 @@ def socket_path(data_dir: Path) -> Path:
     return Path(tempfile.gettempdir()) / f"parley-{digest}.sock"
 
 
-def call(path: Path, request: Json, timeout: float) -> Json:
+def call(path: Path, request: Json, timeout: float, gone: Gone = lambda: False) -> Json:
     """Raises OSError when the process is not there, dies or is too slow."""
+    deadline = time.monotonic() + timeout
     with socket.socket(socket.AF_UNIX) as connection:
-        connection.settimeout(timeout)
+        connection.settimeout(max(timeout, _WATCH_SECONDS))
         connection.connect(str(path))
         connection.sendall(json.dumps(request).encode() + b"\n")
+        while not is_readable(connection, _WATCH_SECONDS):
+            if gone():
+                raise Abandoned
+            if time.monotonic() > deadline:
+                raise TimeoutError
         with connection.makefile("rb") as stream:
             line = stream.readline(_LONGEST_LINE)
     if not line.endswith(b"\n"):
@@ -37,13 +53,13 @@ def call(path: Path, request: Json, timeout: float) -> Json:
     return dict(json.loads(line))
 
 
-def listen(path: Path, respond: Callable[[Json], Json]) -> socketserver.BaseServer:
+def listen(path: Path, respond: Callable[[Json, Gone], Json]) -> socketserver.BaseServer:
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
             if line := self.rfile.readline(_LONGEST_LINE):
-                reply = json.dumps(respond(json.loads(line))).encode() + b"\n"
-                with contextlib.suppress(BrokenPipeError):
-                    self.wfile.write(reply)
+                reply = respond(json.loads(line), lambda: has_hung_up(self.connection))
+                with contextlib.suppress(ConnectionError):
+                    self.wfile.write(json.dumps(reply).encode() + b"\n")
 
     class Server(socketserver.ThreadingUnixStreamServer):
         daemon_threads = True

@@ -1,0 +1,23 @@
+"""Who is on the other end of a request."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+
+from chat.hanging_up import has_hung_up
+from market.address import client_address
+
+
+@dataclass(frozen=True)
+class Caller:
+    address: str = ""
+    gone: Callable[[], bool] = lambda: False
+
+
+UNKNOWN = Caller()
+
+
+def caller_of(request: HttpRequest) -> Caller:
+    connection = request.META.get("gunicorn.socket")
+    return Caller(client_address(request), lambda: bool(connection and has_hung_up(connection)))

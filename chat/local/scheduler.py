@@ -1,0 +1,159 @@
+"""The one thread that drives llama.cpp: visitors together in each batch, priming in between."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from chat.local.backend import Completion
+from chat.local.llama import BATCH, MAX_OUTPUTS, Llama, Logits, Read
+from chat.local.waiting import Job, Queue, Work
+
+T = TypeVar("T")
+
+PASS_TOKENS = 64
+"""A larger batch is no faster for each token, and makes the first in it wait for the last."""
+
+
+@dataclass(eq=False)
+class _Seated:
+    job: Job
+    sequence: int
+    work: Work
+    started: float
+    wanted: Read
+
+
+class Scheduler:
+    def __init__(self, llama: Llama, sequences: Sequence[int], cells: int) -> None:
+        """Visitors get these sequences, and this many of the cache's cells between them."""
+        self._llama, self._sequences, self._cells = llama, sequences, cells
+        self._changed = threading.Condition()
+        self._queue = Queue()
+        self._seated: list[_Seated] = []
+        self._chores: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._closed = False
+        self._thread = threading.Thread(target=self._run, name="llama", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._thread.join()
+
+    def answer(self, job: Job) -> Completion:
+        with self._changed:
+            self._queue.add(job, [each.job for each in self._seated])
+            self._changed.notify()
+        return job.result.result()
+
+    def alone(self, chore: Callable[[], T]) -> T:
+        """Run a short step of priming while no reply is under way.
+
+        It waits for those who have already waited for one such step, and for nobody else. So no
+        visitor waits for two, and no crowd can starve it.
+        """
+        result: Future[T] = Future()
+        with self._changed:
+            self._chores.append((chore, result))
+            self._changed.notify()
+        return result.result()
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                while not (self._seated or self._queue.jobs or self._chores):
+                    if self._closed:
+                        return
+                    self._changed.wait()
+                self._queue.drop_stale()
+                self._seat_newcomers()
+            if self._seated:
+                self._decode()
+            elif self._chores:
+                self._do_chore()
+
+    def _seat_newcomers(self) -> None:
+        while self._queue.jobs:
+            jobs, first = [each.job for each in self._seated], self._queue.jobs[0]
+            free = set(self._sequences) - {each.sequence for each in self._seated}
+            if not free or (jobs and sum(job.cells for job in (*jobs, first)) > self._cells):
+                return
+            if first.sender.background and (jobs or self._chores):
+                return
+            if self._chores and not any(job.saw_priming for job in (*jobs, *self._queue.jobs)):
+                return
+            job, sequence = self._queue.take(), min(free)
+            try:
+                work = job.begin(sequence)
+                self._seated.append(_Seated(job, sequence, work, time.monotonic(), next(work)))
+            except Exception as error:
+                job.result.set_exception(error)
+
+    def _do_chore(self) -> None:
+        chore, result = self._chores.popleft()
+        try:
+            result.set_result(chore())
+        except Exception as error:
+            result.set_exception(error)
+        with self._changed:
+            for job in self._queue.jobs:
+                job.saw_priming = not job.sender.background
+
+    def _decode(self) -> None:
+        for each in list(self._seated):
+            if reason := each.job.reason_to_drop(seated=True):
+                self._leave(each, reason)
+        if not (batch := self._next_batch()):
+            return
+        started = time.monotonic()
+        try:
+            self._llama.adapt(True)
+            logits = self._llama.read(list(batch.values()))
+        except Exception as error:
+            for each in batch:
+                self._leave(each, error)
+            return
+        self._queue.note_work(time.monotonic() - started)
+        for (each, read), rows in zip(batch.items(), logits, strict=True):
+            self._advance(each, read, rows)
+
+    def _next_batch(self) -> dict[_Seated, Read]:
+        """In order of arrival. A long message is read in parts, so that it holds up no other."""
+        batch: dict[_Seated, Read] = {}
+        tokens, outputs = PASS_TOKENS, MAX_OUTPUTS
+        part = BATCH if len(self._seated) == 1 else MAX_OUTPUTS
+        for each in self._seated:
+            read = each.wanted
+            if len(read.tokens) > part:
+                read = Read(read.sequence, read.start, read.tokens[:part], 0)
+            if not batch or (len(read.tokens) <= tokens and read.outputs <= outputs):
+                batch[each] = read
+                tokens, outputs = tokens - len(read.tokens), outputs - read.outputs
+        return batch
+
+    def _advance(self, each: _Seated, read: Read, logits: list[Logits]) -> None:
+        if rest := each.wanted.tokens[len(read.tokens) :]:
+            each.wanted = each.wanted._replace(start=read.start + len(read.tokens), tokens=rest)
+            return
+        try:
+            each.wanted = each.work.send(logits)
+        except StopIteration as finished:
+            seconds, waited = time.monotonic() - each.started, each.started - each.job.arrived
+            self._leave(each, replace(finished.value, seconds=seconds, queue_seconds=waited))
+        except Exception as error:
+            self._leave(each, error)
+
+    def _leave(self, each: _Seated, outcome: Completion | Exception) -> None:
+        self._llama.forget(each.sequence)
+        with self._changed:
+            self._seated.remove(each)
+            self._queue.note_finished(each.job)
+        if isinstance(outcome, Exception):
+            each.job.result.set_exception(outcome)
+        else:
+            each.job.result.set_result(outcome)

@@ -1,0 +1,35 @@
+from contextlib import closing
+
+import pytest
+from django.conf import settings
+
+from chat.local.cores import usable_cores
+from chat.local.engine import Engine
+from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
+from chat.local.llama import Llama
+from tests.chat.local.asking import prime
+
+
+@pytest.fixture(scope="package")
+def model():
+    return model_file(DEFAULT_MODEL, settings.PARLEY_MODEL_DIR, "Q8_0")
+
+
+@pytest.fixture(scope="package")
+def engine(model):
+    with closing(Engine(model, SHIPPED_ADAPTER, threads=usable_cores())) as made:
+        prime(made)
+        yield made
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """Every batch that llama.cpp is given."""
+    batches, read = [], Llama.read
+
+    def recording(self, reads):
+        batches.append(reads)
+        return read(self, reads)
+
+    monkeypatch.setattr(Llama, "read", recording)
+    return batches

@@ -1,0 +1,62 @@
+import pytest
+
+from chat.local.backend import BackendError, Sender
+from chat.local.waiting import MAX_WAITING, SEATS, Job, Queue
+
+
+def job(visitor, address="home", seconds=20):
+    return Job(None, 15, 80, seconds, Sender(visitor, address))
+
+
+def queue_of(*jobs):
+    queue = Queue()
+    for each in jobs:
+        queue.add(each, [])
+    return queue
+
+
+def paced(seconds_each):
+    queue = Queue()
+    queue.note_work(seconds_each)
+    queue.note_finished(job(0))
+    return queue
+
+
+def test_everyones_first_message_goes_before_anyones_second():
+    queue = queue_of(job(1), job(1), job(1), job(2), job(3, "cafe"))
+    assert [queue.take().sender.visitor for _ in range(5)] == [1, 3, 1, 2, 1]
+
+
+def test_a_flood_of_new_visitors_from_one_address_gives_up_its_last_place():
+    flood = [job(number, "bot") for number in range(SEATS + MAX_WAITING)]
+    queue = queue_of(*flood, person := job(99))
+    assert queue.jobs[1] is person
+    assert flood[-1].result.exception().cause == "busy"
+    assert len(queue.jobs) == len(flood)
+
+
+def test_newcomers_cannot_keep_a_second_message_waiting_for_ever():
+    queue = queue_of(job(1), second := job(1))
+    taken = []
+    for number in range(2, 6):
+        queue.add(job(number, f"house {number}"), [])
+        taken.append(queue.take())
+    assert second in taken
+
+
+@pytest.mark.parametrize(("seconds_each", "admitted"), [(0.3, 24), (1, 14), (6, 3), (60, 1)])
+def test_a_message_whose_turn_would_come_too_late_is_refused_at_once(seconds_each, admitted):
+    queue = paced(seconds_each)
+    for number in range(40):
+        try:
+            queue.add(job(number), [])
+        except BackendError as error:
+            assert error.cause == "busy"
+    assert len(queue.jobs) == admitted
+
+
+def test_a_message_that_has_waited_a_third_of_its_time_gives_up():
+    queue = queue_of(late := job(1), prompt := job(2))
+    late.arrived -= 7
+    queue.drop_stale()
+    assert (late.result.exception().cause, queue.jobs) == ("busy", [prompt])
