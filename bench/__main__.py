@@ -1,18 +1,15 @@
 import argparse
-import os
 import shutil
 from pathlib import Path
 
-import django
-
-from e2e.site import Site
+from bench.store import shared_site
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m bench", description="Benchmark the local tier.")
     parser.add_argument("--llama-server", default="llama-server", help="The program, or its path.")
     parser.add_argument("--cases", type=Path, help="Cases for the demo catalog; ours by default.")
-    parser.add_argument("--sample", type=int, default=40, help="How many cases each peer plays.")
+    parser.add_argument("--sample", type=int, default=60, help="How many cases each peer plays.")
     parser.add_argument("--naive", type=int, default=2, help="How many the naive design plays.")
     parser.add_argument(
         "--variant-cases", type=int, default=120, help="How many each variant plays."
@@ -24,13 +21,7 @@ def main() -> None:
         parser.error(f"{options.llama_server} was not found; conda-forge's llama.cpp has it.")
     options.llama_server = Path(program)
     options.out.mkdir(parents=True, exist_ok=True)
-    with Site({"PARLEY_CHAT_RATE": "0"}) as site:
-        # The peers run in this process, on the store that the site serves.
-        os.environ.clear()
-        os.environ.update(
-            site.env, DJANGO_SETTINGS_MODULE="parley.settings", OPENBLAS_NUM_THREADS="1"
-        )
-        django.setup()
+    with shared_site() as site:
         from bench.run import run
 
         tables = run(site, options)

@@ -1,11 +1,13 @@
-"""Playing cases against one contender, and the row of figures that it earns."""
+"""Playing cases against contenders, and the row of figures that each earns."""
 
 import statistics
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from bench.figures import p95
 from chat import router
-from chat.evaluation.playing import Result, play
+from chat.evaluation.playing import Result, Say, play
 from chat.evaluation.sandbox import talking_to
 from chat.evaluation.scoring import Json
 from chat.router import Chooser
@@ -26,7 +28,7 @@ class Row:
 
     @property
     def p95(self) -> float:
-        return sorted(self.seconds)[round(0.95 * (len(self.seconds) - 1))]
+        return p95(self.seconds)
 
 
 def row(name: str, results: list[Result], *, end_to_end: bool = False) -> Row:
@@ -43,10 +45,16 @@ def row(name: str, results: list[Result], *, end_to_end: bool = False) -> Row:
     return made
 
 
-def contend(name: str, chooser: Chooser, cases: list[Json]) -> Row:
-    """Only the model's time is counted. Its choice is carried out and judged as Parley's is."""
+def as_tier(name: str, chooser: Chooser) -> Say:
+    """Its choices are carried out and judged as Parley's are."""
     router.TIERS[name] = chooser
-    try:
-        return row(name, [play(case, talking_to(name)) for case in cases])
-    finally:
-        del router.TIERS[name]
+    return talking_to(name)
+
+
+def take_turns(contenders: Mapping[str, Say], cases: list[Json]) -> dict[str, list[Result]]:
+    """All play one case before any plays the next, so that a drift in speed hits them alike."""
+    results: dict[str, list[Result]] = {name: [] for name in contenders}
+    for case in cases:
+        for name, say in contenders.items():
+            results[name].append(play(case, say))
+    return results

@@ -1,20 +1,16 @@
 """The run's figures as Markdown tables and one picture."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bench.figures import table
 from bench.measure import Row
 from bench.variants import Prefill
 
 _OURS, _OTHERS = "#b4471f", "#8a8f98"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
-    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
 def timings(rows: Sequence[Row]) -> str:

@@ -3,16 +3,15 @@
 import argparse
 import statistics
 import sys
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-
-import psutil
 
 from bench import peers, report, variants
 from bench.llama_server import Server, serving
-from bench.measure import Row, contend, row
+from bench.measure import Row, as_tier, row, take_turns
 from bench.stock_engine import StockEngine
+from bench.store import megabytes
 from bench.variants import LARGE, Variant
 from chat.evaluation.playing import OWN_CASES, evenly_spread, play, read_cases
 from chat.evaluation.scoring import Json
@@ -24,6 +23,7 @@ from chat.tiers import Question
 from e2e.site import Site
 from market.look import Look
 
+_OURS = "Parley through HTTP"
 _WARM_UP = Question("hello", Look())
 _TRIAL = ("any toasters?", "I'll have the brass lamp", "lose the banner", "sell my skis")
 _DRAFTING = (
@@ -44,17 +44,18 @@ def run(site: Site, options: argparse.Namespace) -> str:
     results = [play(case, site.say) for case in cases]
     if tiers := {result.reply["tier"] for result in results} - {"local"}:
         raise SystemExit(f"Some messages were answered by {tiers}, not by the local model.")
-    memory = _megabytes(site)
-    site.stop()
-    whole = [row("Parley through HTTP", results, end_to_end=True), row("Its model alone", results)]
+    memory = megabytes(site)
+    whole = [row(_OURS, results, end_to_end=True), row("Its model alone", results)]
     overhead = statistics.median(a - b for a, b in zip(*(r.seconds for r in whole), strict=True))
-    sampled = [result for result in results if result.case in sample]
-    server, flags = _on_llama_server(options.llama_server, sample)
-    single = evenly_spread([case for case in sample if "before" not in case], options.naive)
-    ours = row("Parley through HTTP", sampled, end_to_end=True)
-    designs = [ours, server, _published(sample), _naive(single)]
+    with _on_llama_server(options.llama_server) as (server, flags), _published() as published:
+        others = {"llama-server, same model": server, "Published design, 1.7B": published}
+        says = {name: as_tier(name, chooser) for name, chooser in others.items()}
+        played = take_turns({_OURS: site.say} | says, sample)
+    site.stop()
+    designs = [row(name, each, end_to_end=name == _OURS) for name, each in played.items()]
+    designs.append(_naive(evenly_spread([c for c in sample if "before" not in c], options.naive)))
     fewer = evenly_spread(cases, options.variant_cases)
-    changes = [variants.measure(v, fewer) for v in variants.variants(options.small_adapter)]
+    changes = variants.measure(variants.variants(options.small_adapter), fewer)
     sizes = list(variants.prefill())
     report.draw(designs, changes, sizes, options.out / "benchmark.png")
     return "\n".join(
@@ -69,7 +70,8 @@ def run(site: Site, options: argparse.Namespace) -> str:
     )
 
 
-def _on_llama_server(program: Path, cases: list[Json]) -> tuple[Row, Sequence[str]]:
+@contextmanager
+def _on_llama_server(program: Path) -> Iterator[tuple[Chooser, Sequence[str]]]:
     default, adapter = Variant(""), ("--lora", str(SHIPPED_ADAPTER))
     with default.engine() as engine:
         prefix = engine.template.prefix(local_prompt(read_catalog(), engine.count_tokens))
@@ -88,15 +90,16 @@ def _on_llama_server(program: Path, cases: list[Json]) -> tuple[Row, Sequence[st
 
         best = min(_SERVER_SETTINGS, key=trial)
         with serving(program, default.file(), (*adapter, *best)) as server:
-            return contend("llama-server, same model", same(server), cases), best
+            yield same(server), best
 
 
-def _published(cases: list[Json]) -> Row:
+@contextmanager
+def _published() -> Iterator[Chooser]:
     """Flash attention slows the short batches of a warm cache."""
     with closing(StockEngine(Variant("", LARGE, "Q4_0").file(), flash_attention=False)) as engine:
         chooser = peers.published(engine)
         chooser(_WARM_UP)
-        return contend("Published design, 1.7B", chooser, cases)
+        yield chooser
 
 
 def _naive(cases: list[Json]) -> Row:
@@ -104,13 +107,6 @@ def _naive(cases: list[Json]) -> Row:
     rows = []
     for flash in (False, True):
         with closing(StockEngine(Variant("").file(), flash_attention=flash)) as engine:
-            rows.append(contend("Naive design, 360M", peers.naive(engine), cases))
+            say = as_tier("naive", peers.naive(engine))
+            rows.append(row("Naive design, 360M", [play(case, say) for case in cases]))
     return min(rows, key=lambda each: each.median)
-
-
-def _megabytes(site: Site) -> float:
-    """Pages that processes share are counted once for each, so this errs high."""
-    assert site.process
-    supervisor = psutil.Process(site.process.pid)
-    processes = [supervisor, *supervisor.children(recursive=True)]
-    return float(sum(process.memory_info().rss for process in processes) / 1e6)

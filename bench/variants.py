@@ -2,8 +2,8 @@
 
 import statistics
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -11,14 +11,15 @@ from pathlib import Path
 from django.conf import settings
 from django.test import override_settings
 
-from bench.measure import Row, contend
+from bench.measure import Row, as_tier, row, take_turns
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.cores import usable_cores
 from chat.local.engine import Engine
 from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
-from chat.local.prompt import Catalog, Line, local_prompt, user_message
+from chat.local.prompt import FEWEST_SHARED_WORDS, Catalog, Line, local_prompt, user_message
 from chat.local.tier import to_choice
+from chat.router import Chooser
 from chat.tiers import Choice, Question
 
 SMALL, LARGE = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "1.7B"))
@@ -35,6 +36,7 @@ class Variant:
     adapter: Path | None = SHIPPED_ADAPTER
     threads: int = field(default_factory=usable_cores)
     drafting: bool = True
+    hint_words: int = FEWEST_SHARED_WORDS
     settings: dict[str, int] = field(default_factory=dict)
 
     def file(self) -> Path:
@@ -55,26 +57,35 @@ class Prefill:
 
 
 def variants(small_adapter: Path | None) -> Iterator[Variant]:
-    yield Variant("Default: 360M, Q8_0, one hint")
+    yield Variant("Default: 360M, Q8_0")
     yield Variant("No drafted or forced tokens", drafting=False)
     yield Variant("One thread", threads=1)
     yield Variant("Q4_0", quant="Q4_0")
-    yield Variant("Three hints", settings={"PARLEY_LOCAL_HINTS": 3})
+    yield Variant("A hint for one shared word", hint_words=1)
     bare = {"PARLEY_LOCAL_HINTS": 0, "PARLEY_LOCAL_LISTINGS": 0}
     yield Variant("No catalog lines, no hint", settings=bare)
     if small_adapter:
         yield Variant("135M with its adapter", SMALL, adapter=small_adapter)
 
 
-def measure(variant: Variant, cases: list[Json]) -> Row:
-    with override_settings(**variant.settings), variant.engine() as engine:
+def measure(chosen: Iterable[Variant], cases: list[Json]) -> list[Row]:
+    with ExitStack() as stack:
+        contenders = {
+            each.name: as_tier(each.name, _primed(each, stack.enter_context(each.engine())))
+            for each in chosen
+        }
+        return [row(name, results) for name, results in take_turns(contenders, cases).items()]
+
+
+def _primed(variant: Variant, engine: Engine) -> Chooser:
+    def choose(question: Question) -> Choice:
+        with override_settings(**variant.settings):
+            user = visitor_message(question, variant.hint_words)
+        return to_choice(engine.complete(user, question.message, _PATIENCE), question.message)
+
+    with override_settings(**variant.settings):
         engine.prime(local_prompt(read_catalog(), engine.count_tokens))
-
-        def choose(question: Question) -> Choice:
-            done = engine.complete(visitor_message(question), question.message, _PATIENCE)
-            return to_choice(done, question.message)
-
-        return contend(variant.name, choose, cases)
+    return choose
 
 
 def prefill() -> Iterator[Prefill]:

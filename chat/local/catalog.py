@@ -4,7 +4,7 @@ import hashlib
 
 from django.conf import settings
 
-from chat.local.prompt import Catalog, Line, matching_listings, user_message
+from chat.local.prompt import FEWEST_SHARED_WORDS, Catalog, Line, matching_listings, user_message
 from chat.tiers import Question
 from market.content.texts import site_texts
 from market.look import Look
@@ -26,12 +26,12 @@ def catalog_digest(catalog: Catalog) -> str:
     return hashlib.sha256(repr(catalog).encode()).hexdigest()
 
 
-def visitor_message(question: Question) -> str:
+def visitor_message(question: Question, fewest_words: int = FEWEST_SHARED_WORDS) -> str:
     hint: list[Line] = []
     if limit := settings.PARLEY_LOCAL_HINTS:
         found = word_matches(question.message, _HINT_CANDIDATES)
         lines = (Line(listing.pk, listing.title, listing.price, "") for listing in found)
-        hint = matching_listings(question.message, lines, limit)
+        hint = matching_listings(question.message, lines, limit, fewest_words)
     return user_message(question.message, look_overrides(question.look), hint)
 
 

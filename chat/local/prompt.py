@@ -12,6 +12,8 @@ TEMPLATE_TOKENS = 40
 """Room kept for the turn markers around the prompt."""
 CATEGORY_TOKENS = 80
 TITLE_CHARACTERS = 48
+FEWEST_SHARED_WORDS = 2
+"""One word names a kind of thing and no listing, so a hint for it would only cost time."""
 HINT_WORDS = 4
 HINT_CHARACTERS = 32
 
@@ -78,12 +80,9 @@ def local_prompt(catalog: Catalog, count_tokens: Callable[[str], int]) -> str:
 
 
 def matching_listings(
-    message: str, candidates: Iterable[Line], limit: int, fewest_words: int = 2
+    message: str, candidates: Iterable[Line], limit: int, fewest_words: int = FEWEST_SHARED_WORDS
 ) -> list[Line]:
-    """The listings whose titles share most with the message, those within its budget first.
-
-    One shared word names a kind of thing and no listing, so its line would only cost time.
-    """
+    """The listings whose titles share most with the message, those within its budget first."""
     said = {word for word in keywords(message) if not word.isdigit()}
     budget = read_budget(message)
     ranked = []

@@ -1,0 +1,76 @@
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from chat import limits, router
+from chat.caller import Caller, caller_of
+from chat.local import wire
+from chat.models import Turn
+from chat.service import handle_chat
+from chat.tiers import Question
+from market.look import Look
+from market.visitors import new_visitor
+
+
+@pytest.fixture
+def stuck_model(settings, tmp_path):
+    """A model process that answers nothing. Gives those who are waiting for it."""
+    settings.PARLEY_DATA_DIR, settings.PARLEY_LOCAL_MODEL = tmp_path, ""
+    waiting, over = [], threading.Event()
+
+    def respond(request, gone):
+        waiting.append(request)
+        while not (gone() or over.wait(0.01)):
+            pass
+        waiting.remove(request)
+        return {"error": "Stopped.", "cause": "error"}
+
+    server = wire.listen(wire.socket_path(tmp_path), respond)
+    threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    yield waiting
+    over.set()
+    server.shutdown()
+    server.server_close()
+
+
+def until(check):
+    for _ in range(3000):
+        if check():
+            return
+        time.sleep(0.01)
+    pytest.fail("It never happened.")
+
+
+def test_the_deadline_ends_in_a_plain_search_that_says_why(db, settings, stuck_model):
+    settings.PARLEY_CHAT_TIMEOUT = 0.2
+    turn = handle_chat(visitor=new_visitor(), message="desks").turn
+    assert turn.tier == "keyword"
+    assert turn.reply.startswith("The chat model could not answer in time")
+    until(lambda: not stuck_model)
+
+
+def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck_model, rf):
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        caller = caller_of(rf.post("/", **{"gunicorn.socket": ours}))
+        theirs.send(b"the next request")
+        assert not caller.gone()
+        ours.recv(100)
+        leaving = Caller(gone=lambda: (stuck_model and theirs.close()) or caller.gone())
+        with pytest.raises(limits.Refused, match="connection was closed"):
+            handle_chat(visitor=new_visitor(), message="desks", caller=leaving)
+    until(lambda: not stuck_model)
+    assert not Turn.objects.exists()
+
+
+def test_some_threads_are_always_kept_for_pages(settings, stuck_model):
+    settings.PARLEY_LOCAL_HINTS, left = 0, threading.Event()
+    question, tiers = Question("desks", Look(), gone=left.is_set), ("local", "keyword")
+    with ThreadPoolExecutor(settings.PARLEY_THREADS) as pool:
+        sent = [pool.submit(router.choose, question, tiers) for _ in range(settings.PARLEY_THREADS)]
+        until(lambda: sum(each.done() for each in sent) == 6 and len(stuck_model) == 18)
+        assert {each.result().passed for each in sent if each.done()} == {(("local", "busy"),)}
+        left.set()
