@@ -91,6 +91,8 @@ def test_query_counts_stay_flat_as_rows_grow(who):
     def counts():
         return {page: count_queries(client, url_of(page, scene)) for page in PAGES[who]}
 
+    # So that no list is empty, which would spare its page a query.
+    deal(seller=scene.owner, buyer=scene.counterpart, moderator=scene.moderator)
     few = counts()
     grow(scene)
     many = counts()

@@ -41,7 +41,8 @@ class WordingForm(forms.ModelForm[SiteText]):
     help = _answer(Policy.Topic.HELP)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"initial": site_texts() | policy_texts()})
+        kwargs["initial"] = site_texts() | policy_texts()
+        super().__init__(*args, **kwargs)
 
 
 @admin.register(SiteText)

@@ -4,8 +4,8 @@ from market.look.values import DEFAULT_TEXT
 
 def site_texts() -> dict[str, str]:
     """The site's name (as `logo`), headline and tagline: the operator's, else the defaults."""
-    own = SiteText.objects.values("logo", "headline", "tagline").first() or {}
-    return DEFAULT_TEXT | {slot: str(text) for slot, text in own.items() if text}
+    own = SiteText.objects.first() or SiteText()
+    return {slot: getattr(own, slot) or default for slot, default in DEFAULT_TEXT.items()}
 
 
 def site_name() -> str:
