@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable
 from functools import cache
 
-from django.conf import settings
 from django.db import Error, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -15,11 +14,11 @@ from django.views.decorators.http import require_safe
 
 from chat.hosted import tier as hosted
 from chat.local import tier as local
-from chat.local import wire
 from chat.monitor import views
 
 logger = logging.getLogger(__name__)
 MODEL_SECONDS = 0.3
+"""A hung model process must not keep the answer past a balancer's timeout, often 1 s."""
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
@@ -52,7 +51,7 @@ def readiness(request: HttpRequest) -> HttpResponse:
     try:
         if pending_migrations():
             return _not_ready(database="ok", migrations="pending")
-        tiers = {"local": _local_state(), "hosted": hosted.status()["state"]}
+        tiers = {"local": local.status(MODEL_SECONDS)["state"], "hosted": hosted.status()["state"]}
     except Error as error:
         logger.error("Not ready: the database failed: %s", str(error).partition("\n")[0])
         return _not_ready(database="error", migrations="unknown")
@@ -67,18 +66,6 @@ def pending_migrations() -> set[tuple[str, str]]:
 @cache
 def _migrations_in_code() -> set[tuple[str, str]]:
     return set(MigrationLoader(None).graph.nodes)
-
-
-def _local_state() -> str:
-    """A hung model process must not keep the answer past a balancer's timeout, often 1 s."""
-    if settings.PARLEY_LOCAL_MODEL != "off":
-        try:
-            wire.call(wire.socket_path(settings.PARLEY_DATA_DIR), {"ask": "status"}, MODEL_SECONDS)
-        except (TimeoutError, BlockingIOError):
-            return "unknown"
-        except OSError:
-            return "loading"
-    return str(local.status()["state"])
 
 
 def _not_ready(**parts: str) -> HttpResponse:

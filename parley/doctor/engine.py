@@ -1,6 +1,5 @@
 """The built-in engine, its files, and the machine that it has to run on."""
 
-import glob
 import os
 import shutil
 import signal
@@ -11,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from chat.local.cores import MAX_THREADS, usable_cores
-from chat.local.files import DEFAULT_MODEL, adapter_file
+from chat.local.files import DEFAULT_MODEL, adapter_file, model_path
 from parley import paths
 from parley.config import Config
 from parley.doctor.configuration import cannot_write, nearest_folder
@@ -87,13 +86,7 @@ def check_machine(config: Config) -> Findings:
 
 
 def _model(config: Config) -> Path:
-    """Where `model_file` would put it. That is not called, because it would fetch it."""
-    name, ending = config.local_model or DEFAULT_MODEL, f"-{config.local_quant}.gguf"
-    if os.path.isfile(name):
-        return Path(name)
-    converted = config.model_dir.glob(f"{glob.escape(Path(name).resolve().name)}-????????{ending}")
-    downloaded = config.model_dir / (name.replace("/", "--") + ending)
-    return max(converted, key=os.path.getmtime, default=downloaded)
+    return model_path(config.local_model or DEFAULT_MODEL, config.model_dir, config.local_quant)
 
 
 def _missing_model(config: Config) -> Finding:

@@ -69,6 +69,16 @@ def test_a_period_holds_its_own_messages(staff, ago, period, messages):
     assert f"Messages {messages} Median" in words
 
 
+def test_the_chat_itself_feeds_the_page(staff, settings):
+    settings.PARLEY_CHAT_RATE = 1
+
+    statuses = [staff.post("/chat/say", {"message": "a lamp"}).status_code for _ in range(2)]
+
+    assert statuses == [302, 302]
+    assert "Keyword 1 (100%)" in words_of(staff.get("/monitor/"))
+    assert "Sent too fast 1" in words_of(staff.get("/monitor/"))
+
+
 def test_a_spent_quota_shows_with_its_reset_and_without_the_key(staff, settings):
     with MockHosted(quota=1) as mock:
         settings.PARLEY_HOSTED_URL, settings.PARLEY_HOSTED_KEY = mock.url, "sk-test-key"

@@ -62,7 +62,7 @@ def test_a_hung_model_process_leaves_the_site_ready(client, db, settings, tmp_pa
         hung.listen()
         response = client.get("/readyz")
 
-    assert (response.status_code, response.json()["local"]) == (200, "unknown")
+    assert (response.status_code, response.json()["local"]) == (200, "loading")
 
 
 def test_a_missing_migration_is_not_ready_but_one_from_newer_code_is(client, db):
