@@ -6,7 +6,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -99,56 +99,79 @@ class Endpoint:
     """
 
     def __init__(self, url: str, key: str) -> None:
-        # Imported here because most stores never call a server.
-        import httpx2
+        # Imported here because it is large, and most stores never call a server.
+        import openai
 
-        # Its debug lines quote a reply's headers, in which a server may echo the key.
-        logging.getLogger("httpcore2").setLevel(logging.WARNING)
-        self._url = url.rstrip("/")
-        self._client = httpx2.AsyncClient(
-            headers={"Authorization": f"Bearer {key}", "Accept": "application/json"},
+        # Their debug lines quote a reply's headers, in which a server may echo the key.
+        for name in ("openai", "httpcore2"):
+            logging.getLogger(name).setLevel(logging.WARNING)
+        self._client = openai.AsyncOpenAI(
+            base_url=url,
+            api_key=key,
+            max_retries=0,
             timeout=None,
-            trust_env=urlsplit(url).hostname not in LOOPBACK,
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False, trust_env=urlsplit(url).hostname not in LOOPBACK
+            ),
         )
+        self._completions = self._client.chat.completions.with_streaming_response
 
     def chat(self, request: Mapping[str, Any], seconds: float) -> Response:
-        return self.post(f"{self._url}/chat/completions", request, seconds)
-
-    def get(self, url: str, seconds: float) -> Response:
-        return self._call("GET", url, None, seconds)
-
-    def post(self, url: str, request: Mapping[str, Any], seconds: float) -> Response:
-        return self._call("POST", url, request, seconds)
-
-    def _call(self, method: str, url: str, request: object, seconds: float) -> Response:
-        import httpx2
-
-        if seconds <= 0:
-            raise TimedOut("no time was left")
-        sending = self._send(method, url, request, time.monotonic() + seconds)
-        call = asyncio.run_coroutine_threadsafe(sending, _loop(os.getpid()))
-        # The client's own errors are not chained or quoted: they can hold what the server sent.
-        try:
-            return call.result(seconds)
-        except TimeoutError:
-            raise TimedOut(f"no reply within {seconds:.1f} s") from None
-        except httpx2.ConnectError as error:
-            raise Unreachable(f"the connection failed ({error})") from None
-        except (httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
-            raise NoResponse(f"the connection failed ({type(error).__name__})") from None
-
-    async def _send(self, method: str, url: str, request: object, deadline: float) -> Response:
-        import anyio
-
-        # Not asyncio's own timeout, which can interrupt the client while it frees the connection.
-        with anyio.fail_after(deadline - time.monotonic()):
-            async with self._client.stream(method, url, json=request) as reply:
+        async def send() -> Response:
+            options = {name: request[name] for name in request.keys() - {"model", "messages"}}
+            async with self._completions.create(
+                model=request["model"], messages=request["messages"], extra_body=options
+            ) as reply:
                 body = bytearray()
-                async for chunk in reply.aiter_bytes():
+                async for chunk in reply.iter_bytes():
                     body += chunk
                     if len(body) > MAX_BODY_BYTES:
                         raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
-        return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
+            return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
+
+        return _within(seconds, send)
+
+    def get(self, url: str, seconds: float) -> Response:
+        async def send() -> Response:
+            return Response(200, _parsed(await self._client.get(url, cast_to=bytes)))
+
+        return _within(seconds, send)
+
+    def post(self, url: str, request: Mapping[str, Any], seconds: float) -> Response:
+        async def send() -> Response:
+            return Response(200, _parsed(await self._client.post(url, cast_to=bytes, body=request)))
+
+        return _within(seconds, send)
+
+
+def _within(seconds: float, send: Callable[[], Awaitable[Response]]) -> Response:
+    import anyio
+    import httpx2
+    import openai
+
+    if seconds <= 0:
+        raise TimedOut("no time was left")
+    deadline = time.monotonic() + seconds
+
+    async def until_the_deadline() -> Response:
+        # Not asyncio's own timeout, which can interrupt the client while it frees the connection.
+        with anyio.fail_after(deadline - time.monotonic()):
+            return await send()
+
+    call = asyncio.run_coroutine_threadsafe(until_the_deadline(), _loop(os.getpid()))
+    # The client's own errors are not chained or quoted: they can hold what the server sent.
+    try:
+        return call.result(seconds)
+    except openai.APIStatusError as error:
+        reply = error.response
+        return Response(reply.status_code, _parsed(reply.content), dict(reply.headers))
+    except TimeoutError:
+        raise TimedOut(f"no reply within {seconds:.1f} s") from None
+    except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+        cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+        if isinstance(cause, httpx2.ConnectError):
+            raise Unreachable(f"the connection failed ({cause})") from None
+        raise NoResponse(f"the connection failed ({type(cause).__name__})") from None
 
 
 _loops: dict[int, asyncio.AbstractEventLoop] = {}

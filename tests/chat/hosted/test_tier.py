@@ -38,7 +38,7 @@ def test_without_a_key_it_is_off_and_makes_no_query(mock, settings, django_asser
 def test_the_client_is_not_imported_while_off(tmp_path):
     code = (
         "import django, sys; django.setup(); from chat.hosted import tier; "
-        "tier.warm_up(); print(tier.status()['state'], 'httpx2' in sys.modules)"
+        "tier.warm_up(); print(tier.status()['state'], 'openai' in sys.modules)"
     )
     env = os.environ | {"DJANGO_SETTINGS_MODULE": "parley.settings", "PARLEY_DATA_DIR": tmp_path}
     assert subprocess.check_output([sys.executable, "-c", code], env=env) == b"off False\n"
