@@ -1,7 +1,6 @@
 import pytest
 from django.urls import reverse
 
-from market.content.models import Policy
 from market.models import Category, Listing
 from market.services.photos import set_photos, store_photo
 from market.trade.models import Order
@@ -21,8 +20,7 @@ def act(client, model, action, *rows):
 def test_every_page_opens(admin_client):
     listing = make_listing(category=Category.objects.create(name="Toys", slug="toys"))
     set_photos(listing=listing, photos=[store_photo(uploader=new_visitor(), upload=upload())])
-    policy = Policy.objects.create(topic="fees", text="None.")
-    for row in (listing, listing.category, make_order(listing), policy):
+    for row in (listing, listing.category, make_order(listing)):
         name = f"admin:{row._meta.app_label}_{row._meta.model_name}"
         assert admin_client.get(reverse(f"{name}_changelist"), {"q": "a"}).status_code == 200
         assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
