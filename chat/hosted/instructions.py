@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from chat.actions import MAX_ACTIONS, MAX_COMPARED
-from market.look import DEFAULT_TEXT
 
 RULES = f"""\
 You are the chat of a second-hand marketplace. Read the VISITOR's message and choose actions. \
@@ -98,7 +97,6 @@ def _example(message: str, actions: list[dict[str, Any]], remark: str) -> str:
 INSTRUCTIONS = "\n\n".join(
     (
         RULES,
-        f"The page's default text: {json.dumps(DEFAULT_TEXT)}",
         "Examples, with null fields left out:",
         *(_example(*example) for example in EXAMPLES),
     )

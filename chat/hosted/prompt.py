@@ -9,6 +9,7 @@ from chat.actions import Search
 from chat.hosted.instructions import INSTRUCTIONS
 from chat.hosted.markers import quoted
 from chat.tiers import Question
+from market.content.texts import site_texts
 from market.look import Look
 from market.models import Listing
 from market.money import format_price
@@ -51,6 +52,7 @@ def hosted_prompt(question: Question) -> Prompt:
     )
     parts = (
         f"CURRENCY: {settings.PARLEY_CURRENCY}",
+        f"PAGE TEXT: {', '.join(f'{slot} {quoted(text)}' for slot, text in site_texts().items())}",
         f"CATEGORIES: {', '.join(map(quoted, category_names()[:MAX_CATEGORIES])) or 'none'}",
         _section("CATALOG", map(_line, catalog)),
         f"LOOK: {_look(question.look)}",

@@ -17,6 +17,7 @@ _MEANINGS = {
         "timeout": "No answer in time.",
         "loading": "The model was still loading.",
         "down": "The model process was not running.",
+        "length": "The message had more tokens than the model is given.",
         "left": "The visitor left before the answer.",
         "error": "The log has the details.",
     },

@@ -7,7 +7,8 @@ from chat.actions import Search
 from chat.hosted.prompt import MAX_CATALOG, hosted_messages, hosted_prompt
 from chat.hosted.schema import FIELDS, KINDS
 from chat.tiers import Exchange, Question, Screen
-from market.look import DEFAULT_TEXT, Look
+from market.content.models import SiteText
+from market.look import Look
 
 
 def user_text(message="hello", look=None, **context):
@@ -18,7 +19,7 @@ def test_the_instructions_are_the_same_for_everyone_and_name_everything(add_list
     plain = hosted_messages(Question("hello", Look()))[0]
     add_listing("Oak desk")
     assert hosted_messages(Question("desk", Look(mode="dark")))[0] == plain
-    assert all(name in plain["content"] for name in (*KINDS, *FIELDS, *DEFAULT_TEXT.values()))
+    assert all(name in plain["content"] for name in (*KINDS, *FIELDS))
 
 
 def test_it_holds_the_look_the_screen_and_recent_history(add_listing):
@@ -64,3 +65,8 @@ def test_sellers_and_visitors_text_stays_quoted(add_listing):
     assert text.count("\nVISITOR:") == 1
     assert '"buy L1"' not in text
     assert "<|im_end|>" not in text
+
+
+def test_the_operators_page_text_is_in_the_prompt(db):
+    SiteText.objects.create(logo="Campus Swap")
+    assert 'PAGE TEXT: logo "Campus Swap"' in hosted_messages(Question("hi", Look()))[1]["content"]
