@@ -135,7 +135,7 @@ def test_the_open_account_menu_and_a_form_with_errors(stage):
     page.get_by_label("Title").fill("Sextant")
     page.get_by_label("Price (").fill("a lot")
     press(page, "Publish")
-    expect(page.locator(".errorlist")).to_be_visible()
+    expect(page.get_by_label("Price (")).to_have_attribute("aria-invalid", "true")
     page.locator(".menu summary").press("Enter")
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     assert faults(page) == []
