@@ -40,7 +40,7 @@ COUNTERS = (
 # rate() misses the first event of a series that was not there as 0 before.
 _FROM_ZERO = (
     *(Key(name, tier) for name in (Name.MESSAGES, Name.UNCLEAR) for tier in TIERS),
-    *(Key(Name.REFUSALS, "", cause) for cause in ("rate", "busy")),
+    Key(Name.REFUSALS, "", "rate"),
     *(Key(Name.PRIMINGS, "", source) for source in ("read", "snapshot")),
     Key(Name.PRIMING_TOKENS),
     Key(Name.PRIMING_MICROSECONDS),

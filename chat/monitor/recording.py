@@ -56,7 +56,7 @@ def record_message(
 
 @_never_failing()
 def record_refusal(*, cause: str) -> None:
-    """A message that was told to wait: "rate" or "busy"."""
+    """A message that was told to wait, for a cause such as "rate"."""
     counts.add({Key(Name.REFUSALS, "", _label(cause)): 1})
 
 

@@ -24,7 +24,7 @@ TOKENS: Parts = {
     "fresh": ("Fresh", "alarm"),
     "unknown": ("Not reported", "ink"),
 }
-REFUSALS: Parts = {"busy": ("Site busy", "alarm"), "rate": ("Sent too fast", "calm")}
+REFUSALS: Parts = {"rate": ("Sent too fast", "calm")}
 SOURCES: Parts = {"read": ("Read", "calm"), "snapshot": ("From a snapshot", "ink")}
 
 
