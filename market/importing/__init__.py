@@ -1,1 +1,5 @@
-"""Listings from a CSV file: `table` reads the cells, `rows` checks them, `store` saves them."""
+"""Listings from a file, and back into one.
+
+`table` finds a file's header and rows, `shops` and `columns` say what they mean, `products` folds
+variants, `items` checks each product, `matching` finds its listing and `store` saves it.
+"""

@@ -1,99 +1,150 @@
-"""Saves checked rows as one seller's listings."""
+"""Saves a table as one seller's listings, in batches, so that the site keeps working."""
 
 import time
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.utils import timezone
-from django.utils.text import slugify
+from django.db import connection, transaction
 
 from market.errors import Refused
-from market.importing.rows import Row, Skipped, check_rows, listing_key
+from market.importing import activity
+from market.importing.albums import Album
+from market.importing.batches import rehearse_batch, save_batch
+from market.importing.categories import settle_categories
+from market.importing.items import Item, check_items
+from market.importing.limits import OPERATOR, Allowance
+from market.importing.matching import match_items
+from market.importing.photos import PhotoStore, note_missing_photos
+from market.importing.report import Report
 from market.importing.table import Table
-from market.models import Category, Listing
-from market.services.listings import EDITABLE
+from market.models import Listing, Photo
 
-BATCH_SIZE = 500
+BATCH_SIZE = 2000
+BATCH_CHARACTERS = 1_000_000
+BATCH_SECONDS = 3
+"""Of reading photos."""
 # SQLite has one writer, and a waiting one tries again only every 0.1 s.
 PAUSE_SECONDS = 0.12
+INACTIVE = "That seller is banned or deleted, so nothing can be imported for them."
+
+Progress = Callable[[int, Report], None]
+"""Told, inside each batch's transaction, how many items are done and what the batch did."""
 
 
 @dataclass
-class Report:
-    created: int = 0
-    updated: int = 0
-    """Rows that matched a listing, whether or not they changed it."""
-    skipped: list[Skipped] = field(default_factory=list)
+class Plan:
+    seller: User
+    items: list[Item]
+    album: Album | None
+    allowance: Allowance
+    report: Report
+    """What checking the file found, before anything is saved."""
 
 
-def import_listings(*, table: Table, seller_name: str, dry_run: bool = False) -> Report:
-    """In batches, so that the site keeps working. Running it again finishes an interrupted one."""
-    rows, skipped = check_rows(table)
-    report = Report(skipped=skipped)
-    for start in range(0, len(rows), BATCH_SIZE):
-        if start:
-            time.sleep(PAUSE_SECONDS)
-        with transaction.atomic():
-            _save(rows[start : start + BATCH_SIZE], _seller(seller_name), report)
-            transaction.set_rollback(dry_run)
-    report.skipped.sort(key=lambda each: each.row)
+def import_listings(
+    *, table: Table, seller_name: str, album: Album | None = None, dry_run: bool = False
+) -> Report:
+    """The operator's import. Running it again finishes an interrupted one."""
+    seller = _seller(seller_name)
+    plan = plan_import(table=table, seller=seller, album=album, allowance=OPERATOR)
+    if dry_run:
+        return rehearse(plan)
+    if not seller.pk:
+        defaults = {"password": seller.password}
+        plan.seller, _ = User.objects.get_or_create(username=seller.username, defaults=defaults)
+    carry_out(plan=plan, progress=lambda done, batch: plan.report.add(batch))
+    plan.report.skipped.sort()
+    return plan.report
+
+
+def plan_import(*, table: Table, seller: User, album: Album | None, allowance: Allowance) -> Plan:
+    if not seller.is_active:
+        raise Refused(INACTIVE)
+    items, report = check_items(table)
+    table.rows.clear()  # Or the file's text would be in memory twice.
+    note_missing_photos(items, album, report)
+    settle_categories(items, report, may_add=allowance.new_categories)
+    match_items(items, seller)
+    if allowance.listings is not None and (new := sum(not item.listing_id for item in items)):
+        total = new + Listing.objects.filter(seller=seller).count()
+        if total > allowance.listings:
+            raise Refused(
+                f"This would bring you to {total:,} listings, and imports stop at "
+                f"{allowance.listings:,}. The site's operator can lift that limit for you."
+            )
+    return Plan(seller, items, album, allowance, report)
+
+
+def rehearse(plan: Plan) -> Report:
+    report = Report()
+    report.add(plan.report)
+    for start in range(0, len(plan.items), BATCH_SIZE):
+        rehearse_batch(plan.items[start : start + BATCH_SIZE], plan.seller, report)
+    report.skipped.sort()
     return report
 
 
+def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
+    marked = False
+    try:
+        for items, photos, report in _batches(plan, done):
+            done += len(items)
+            more = done < len(plan.items)
+            if more:
+                marked = True
+                activity.mark_importing()
+            try:
+                with transaction.atomic():
+                    _lock_active(plan.seller)
+                    save_batch(items, plan.seller, photos, report)
+                    progress(done, report)
+            finally:
+                if stored := [photo.pk for each in photos.values() for photo in each]:
+                    Photo.objects.filter(pk__in=stored, listing=None).delete()
+            if more and connection.vendor == "sqlite":
+                time.sleep(PAUSE_SECONDS)
+    finally:
+        if marked:
+            activity.mark_finished()
+
+
+def _batches(plan: Plan, done: int) -> Iterator[tuple[list[Item], dict[int, list[Photo]], Report]]:
+    store = PhotoStore(plan.album, plan.seller, plan.allowance.photos) if plan.album else None
+    while done < len(plan.items):
+        items, photos, report = [], {}, Report()
+        characters, deadline = 0, time.monotonic() + BATCH_SECONDS
+        for item in plan.items[done : done + BATCH_SIZE]:
+            items.append(item)
+            characters += len(item.values.get("description", ""))
+            if store and (stored := store.store(item, report)):
+                photos[item.row] = stored
+            if characters > BATCH_CHARACTERS or (store and time.monotonic() > deadline):
+                break
+        done += len(items)
+        yield items, photos, report
+
+
+def _lock_active(seller: User) -> None:
+    """A ban takes the same lock, so it hides every listing that an import has made."""
+    if not User.objects.select_for_update(no_key=True).get(pk=seller.pk).is_active:
+        raise Refused(INACTIVE)
+
+
+def find_seller(name: str) -> User | None:
+    return User.objects.filter(username__iexact=name).order_by("id").first()
+
+
 def _seller(name: str) -> User:
-    if known := User.objects.filter(username__iexact=name).first():
+    if known := find_seller(name):
         return known
     seller = User(username=name)
     seller.set_unusable_password()
     try:
-        seller.full_clean()
+        seller.clean_fields()
     except ValidationError:
         raise Refused(
             "The seller's name must be a username: up to 150 letters, digits and @.+-_ only."
         ) from None
-    seller.save()
     return seller
-
-
-def _save(rows: list[Row], seller: User, report: Report) -> None:
-    categories = {category.name.casefold(): category for category in Category.objects.all()}
-    skus = {row.texts.get("sku", "") for row in rows}
-    own = Listing.objects.filter(seller=seller, sku__in=skus).order_by("id")
-    existing = {listing_key(listing.sku, listing.title): listing for listing in own}
-    new = []
-    for row in rows:
-        values: dict[str, Any] = {**row.texts, **row.amounts}
-        if "category" in values:
-            values["category_id"] = _category_id(values.pop("category"), categories)
-        if (listing := existing.get(row.key)) is None:
-            new.append(Listing(seller=seller, **values))
-        elif _update(listing, values):
-            report.updated += 1
-        else:
-            reason = "Its listing is reserved, sold or removed, so it was left as it is."
-            report.skipped.append(Skipped(row.number, reason))
-    report.created += len(Listing.objects.bulk_create(new))
-
-
-def _update(listing: Listing, values: dict[str, Any]) -> bool:
-    # An untouched row is not indexed or embedded again.
-    if all(getattr(listing, name) == value for name, value in values.items()):
-        return True
-    editable = Listing.objects.filter(pk=listing.pk, status__in=EDITABLE)
-    return bool(editable.update(**values, updated_at=timezone.now()))
-
-
-def _category_id(name: str, known: dict[str, Category]) -> int | None:
-    if not name:
-        return None
-    if name.casefold() not in known:
-        slug = stem = slugify(name, allow_unicode=True)[:50] or "category"
-        number = 1
-        while Category.objects.filter(slug=slug).exists():
-            number += 1
-            slug = f"{stem}-{number}"
-        known[name.casefold()] = Category.objects.create(name=name, slug=slug)
-    return known[name.casefold()].pk

@@ -1,133 +1,185 @@
-"""Reads a CSV file however it was saved, and finds its header."""
+"""Opens a file, finds its header, and reads the cells that an import needs."""
 
-import codecs
-import csv
-import io
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
-MAX_MEGABYTES = 50
+from market.importing import limits
+from market.importing.columns import GATHERED, Choices, Layout, currency_mark, layout_of
+from market.importing.delimited import text_sheets
+from market.importing.formulas import unguard
+from market.importing.report import quoted
+from market.importing.sheets import Record, Sheet, UnreadableFile
+from market.importing.shops import PARLEY
+from market.importing.workbooks import workbook_sheets
+from market.text import one_line
+
 HEADER_WITHIN = 50
-DELIMITERS = ",;\t|"
-COLUMNS = (
-    "sku",
-    "title",
-    "description",
-    "price",
-    "category",
-    "condition",
-    "pickup_place",
-    "shipping_price",
+OTHER_FILES = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
+    b"%PDF": "a PDF",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x1f\x8b": "an archive",
+    b"<?xml": "XML",
+}
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_PRICES_IN = re.compile(
+    r"\b(?:(?:prices?|amounts?)(?: are)? in|currency\W{1,3})\s*([^\s.,)]+)", re.I
 )
-GUESSED_ENCODING = "windows-1252"
-REQUIRED = ("title", "price")
-# UTF-32's marks begin with UTF-16's, so they come first.
-BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_SPLIT = "It has more cells than the header. Put quotes round a cell that holds the separator."
 
 
-class UnreadableFile(Exception):
-    """Nothing can be imported. The message names the cause."""
+@dataclass(slots=True)
+class Row:
+    number: int
+    cells: dict[str, str]
+    """By field, and only for the fields that the file has."""
+    fault: str = ""
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells.get(name, "")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     header: list[str]
-    rows: list[tuple[int, list[str]]]
-    """Numbered as a spreadsheet would, from the top of the file."""
-    encoding: str
+    layout: Layout
+    separator: str
+    currency: str
+    """As a title above the header names it."""
+    notes: list[str]
+    rows: list[Row] = field(default_factory=list)
+    """Left empty while the layout lacks a title or a price."""
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, choices: Choices | None = None) -> Table:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_MEGABYTES * 2**20 + 1)
+        with _sheets(path) as sheets:
+            return _read(sheets, choices or {})
     except OSError as error:
-        raise UnreadableFile(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_MEGABYTES * 2**20:
-        raise UnreadableFile(f"The file is over {MAX_MEGABYTES} MB. Split it into smaller ones.")
-    return parse_table(data)
+        raise UnreadableFile(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
-def parse_table(data: bytes) -> Table:
-    encoding = _encoding(data)
-    text = _decode(data, encoding).replace("\ufeff", "").rstrip("\x1a")
-    if not text.strip():
-        raise UnreadableFile("The file is empty.")
-    delimiter, start, header = _find_header(text)
-    for name in COLUMNS:
-        if header.count(name) > 1:
-            raise UnreadableFile(f"Row {start} has two {name} columns.")
-    rows = [
-        (number, cells)
-        for number, cells in _records(text, delimiter)
-        if number > start and any(cell.strip() for cell in cells) and _names(cells) != header
-    ]
-    return Table(header, rows, encoding)
+@contextmanager
+def _sheets(path: Path) -> Iterator[list[Sheet]]:
+    if path.stat().st_size > limits.MAX_MEGABYTES * limits.MEGABYTE:
+        raise UnreadableFile(f"The file is over {limits.MAX_MEGABYTES} MB. Split it in parts.")
+    if not (path.is_file() or path.is_dir()):
+        raise UnreadableFile(f"{path.name} is a pipe or a device. Save it as a file first.")
+    with path.open("rb") as file:
+        start = file.read(8)
+    for mark, kind in OTHER_FILES.items():
+        if start.startswith(mark):
+            raise UnreadableFile(f"This is {kind}. Use a CSV, TSV or xlsx file.")
+    if start.startswith(b"PK\x03\x04"):
+        with workbook_sheets(path) as sheets:
+            yield sheets
+    else:
+        yield text_sheets(path)
 
 
-def _encoding(data: bytes) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UnreadableFile("This is a spreadsheet or an archive. Save it as CSV first.")
-    for mark, encoding in BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:200]
-    if start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    # One valid accent means UTF-8: Windows-1252 would accept a damaged file and garble it all.
-    is_utf8 = data.isascii() or not data.decode(errors="ignore").isascii()
-    return "utf-8" if is_utf8 else GUESSED_ENCODING
+def _read(sheets: list[Sheet], choices: Choices) -> Table:
+    found = [(header, sheet) for sheet in sheets if (header := _likeliest_header(sheet, choices))]
+    if not found:
+        raise UnreadableFile("The file is empty, or its first rows are not a table.")
+    (_, at), sheet = max(found, key=lambda each: each[0][0])
+    start, header = sheet.start[at]
+    layout = layout_of(header, [cells for _, cells in sheet.start[at + 1 :]], choices)
+    above = " ".join(cell for _, cells in sheet.start[:at] for cell in cells)
+    currency = next(filter(None, map(currency_mark, _PRICES_IN.findall(above))), "")
+    notes = [sheet.note] if sheet.note else []
+    if sheet.name and len(found) > 1:
+        notes.append(f"Only the sheet {quoted(sheet.name)} was read.")
+    headings = [one_line(heading)[:60] for heading in header]
+    table = Table(headings, layout, sheet.separator, currency, notes)
+    if not layout.missing:
+        table.rows = _rows(sheet, start, header, layout)
+    return table
 
 
-def _decode(data: bytes, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UnreadableFile(
-            f"Line {line} has a character in an unknown encoding. Save the file as CSV UTF-8."
-        ) from None
+def _likeliest_header(sheet: Sheet, choices: Choices) -> tuple[tuple[int, ...], int] | None:
+    """Its rank and position: the first row to name a title and a price, or else the fullest."""
+    best = None
+    asked = {name.strip().casefold() for name in choices.values() if isinstance(name, str)}
+    for at, (_, cells) in enumerate(sheet.start[:HEADER_WITHIN]):
+        filled = [cell.strip().casefold() for cell in cells if cell.strip()]
+        if not filled or len(cells) > limits.MAX_COLUMNS:
+            continue
+        layout = layout_of(cells, [], {})
+        has_asked = bool(asked) and asked <= set(filled)
+        is_comment = cells[0].startswith("# ")
+        if not layout.missing and asked <= set(filled):
+            # Of a workbook's sheets the first will do, but a separator has to fit best.
+            return (2, len(layout.columns) if sheet.separator else 0), at
+        named = len(layout.columns.keys() & {"title", "price"})
+        rank = (int(has_asked), len(filled) > 1, not is_comment, named, len(filled))
+        if best is None or rank > best[0]:
+            best = rank, at
+    return best
 
 
-def _find_header(text: str) -> tuple[str, int, list[str]]:
-    closest: list[str] = []
-    for delimiter in DELIMITERS:
-        for number, cells in islice(_records(text, delimiter, check=False), HEADER_WITHIN):
-            names = _names(cells)
-            if all(name in names for name in REQUIRED):
-                return delimiter, number, names
-            closest = max(closest, names, key=lambda row: len(set(row) & set(COLUMNS)))
-    missing = " or ".join(name for name in REQUIRED if name not in closest)
-    raise UnreadableFile(
-        f"The file has no {missing} column. Its header row should name: {', '.join(COLUMNS)}."
-    )
+def _rows(sheet: Sheet, start: int, header: list[str], layout: Layout) -> list[Row]:
+    rows: list[Row] = []
+    widths: Counter[int] = Counter()
+    width = len(header)
+    for number, cells in _below(sheet, start, header):
+        if len(rows) == limits.MAX_ROWS:
+            raise UnreadableFile(f"The file has over {limits.MAX_ROWS:,} rows. Split it in parts.")
+        width = len(cells)
+        widths[width] += 1
+        cells += [""] * (len(header) - width)
+        row = Row(number, _pick(cells, layout))
+        if sheet.separator and width > len(header) and _is_split(cells, header, sheet, layout):
+            row.fault = _SPLIT
+        elif _UNDECODED.search("".join(row.cells.values())):
+            row.fault = "It has a character in an unknown encoding. Save the file as CSV UTF-8."
+        rows.append(row)
+    # Where other rows leave out their empty cells too, a short last row means nothing.
+    if (
+        sheet.ends_mid_line
+        and width < len(header)
+        and sum(widths[n] for n in range(len(header))) == 1
+    ):
+        rows[-1].fault = f"It has {width} of the header's {len(header)} cells, as if cut off."
+    return rows
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [re.sub(r"[\s*:]+", " ", cell).strip().casefold() for cell in cells]
-
-
-def _records(text: str, delimiter: str, *, check: bool = True) -> Iterator[tuple[int, list[str]]]:
-    # Strict, because otherwise one unclosed quote swallows the rows after it without a word.
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=check
-    )
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
+def _below(sheet: Sheet, start: int, header: list[str]) -> Iterator[Record]:
+    for number, cells in sheet.records():
+        if number <= start or cells == header or not "".join(cells).strip():
+            continue
+        if not _is_comment(cells, len(header) if sheet.separator else 0):
             yield number, cells
-    except csv.Error:
-        if check:
-            raise UnreadableFile(
-                f'Row {number + 1} has a stray or unclosed quote ("). '
-                'Inside a quoted cell, write a quote twice ("").'
-            ) from None
+
+
+def _is_comment(cells: list[str], width: int) -> bool:
+    """`#1 Dad mug, 4` is a product, and so is `#7, Lamp, 5`."""
+    if not cells[0].startswith("#"):
+        return False
+    alone = all(cell.startswith("#") for cell in cells if cell.strip())
+    return alone or (cells[0].startswith("# ") and width not in (0, len(cells)))
+
+
+def _is_split(cells: list[str], header: list[str], sheet: Sheet, layout: Layout) -> bool:
+    """A separator at the end of a row is harmless, unless `12,50` has pushed an empty cell out."""
+    after_price = cells[layout.columns["price"][0] + 1]
+    cut_price = sheet.separator == "," and re.fullmatch(
+        r"[0-9]{2,3}(\.[0-9]+)?\D{0,4}", after_price
+    )
+    return bool("".join(cells[len(header) :]).strip() or cut_price)
+
+
+def _pick(cells: list[str], layout: Layout) -> dict[str, str]:
+    picked = {}
+    for name, columns in layout.columns.items():
+        if len(columns) == 1:
+            cell = cells[columns[0]].strip()
+        else:
+            filled = [cells[at].strip() for at in columns if cells[at].strip()]
+            cell = "\n".join(filled if name in GATHERED else filled[:1])
+        picked[name] = unguard(cell, throughout=layout.shop is PARLEY) if "'" in cell else cell
+    return picked

@@ -1,4 +1,5 @@
 import json
+from argparse import ArgumentTypeError
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -6,37 +7,70 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from market.errors import Refused
+from market.importing.albums import open_album
+from market.importing.columns import FIELDS
+from market.importing.items import UnknownColumns
+from market.importing.report import Report
 from market.importing.store import import_listings
-from market.importing.table import COLUMNS, GUESSED_ENCODING, UnreadableFile, read_table
+from market.importing.table import Table, read_table
+
+
+def column(option: str) -> tuple[str, str | None]:
+    field, equals, heading = option.partition("=")
+    if not equals or field not in FIELDS:
+        raise ArgumentTypeError(f"Write FIELD=HEADING, where FIELD is one of {', '.join(FIELDS)}.")
+    return field, heading or None
 
 
 class Command(BaseCommand):
-    help = f"Creates or updates a seller's listings from a CSV file of {', '.join(COLUMNS)}."
+    help = "Creates or updates a seller's listings from a CSV, TSV or xlsx file."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument("--seller", required=True, metavar="NAME", help="created if need be")
+        parser.add_argument("--photos", type=Path, metavar="PATH", help="a folder or a zip file")
+        parser.add_argument(
+            "--column",
+            type=column,
+            action="append",
+            default=[],
+            metavar="FIELD=HEADING",
+            help="take a field from this column, or from none if the heading is left out",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, but save nothing")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            table = read_table(options["file"])
-            report = import_listings(
-                table=table, seller_name=options["seller"], dry_run=options["dry_run"]
-            )
-        except (UnreadableFile, Refused) as error:
+            with open_album(options["photos"]) as album:
+                table = read_table(options["file"], dict(options["column"]))
+                report = import_listings(
+                    table=table,
+                    seller_name=options["seller"],
+                    album=album,
+                    dry_run=options["dry_run"],
+                )
+        except UnknownColumns as error:
+            raise CommandError(f"{error} Name one with --column, as in price=HEADING.") from None
+        except Refused as error:
             raise CommandError(error) from None
-        if table.encoding == GUESSED_ENCODING:
-            self.stderr.write("Read as Windows-1252. If accents look wrong, save it as CSV UTF-8.")
-        if ignored := [name for name in table.header if name and name not in COLUMNS]:
-            self.stderr.write(f"Ignored columns: {', '.join(ignored)}.")
-        if options["json"]:
-            self.stdout.write(json.dumps(asdict(report)))
-            return
-        for skipped in report.skipped:
-            self.stdout.write(f"Skipped row {skipped.row}. {skipped.reason}")
-        summary = (
-            f"{report.created} created, {report.updated} updated, {len(report.skipped)} skipped."
-        )
-        self.stdout.write(f"Dry run, nothing saved: {summary}" if options["dry_run"] else summary)
+        for line in (_reading(table), *report.sentences()):
+            self.stderr.write(line, style_func=str)
+        self.stdout.write(_json(report) if options["json"] else _text(report, options["dry_run"]))
+
+
+def _reading(table: Table) -> str:
+    columns = table.layout.columns
+    used = [f"{name} from “{table.header[columns[name][0]]}”" for name in FIELDS if name in columns]
+    return f"{table.layout.shop.label}: {', '.join(used)}."
+
+
+def _json(report: Report) -> str:
+    skipped = [asdict(each) for each in report.skipped]
+    return json.dumps({"created": report.created, "updated": report.updated, "skipped": skipped})
+
+
+def _text(report: Report, dry_run: bool) -> str:
+    lines = [f"Skipped row {each.row}. {each.reason}" for each in report.skipped]
+    summary = f"{report.created} created, {report.updated} updated, {len(report.skipped)} skipped."
+    return "\n".join([*lines, f"Dry run, nothing saved: {summary}" if dry_run else summary])

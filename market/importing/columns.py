@@ -1,0 +1,126 @@
+"""Which of a header's columns holds what."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from babel.numbers import is_currency
+
+from market.importing.report import quoted
+from market.importing.sheets import UnreadableFile
+from market.importing.shops import COMMON, SHEET, Shop, shop_of
+
+FIELDS = {
+    "title": "Title",
+    "price": "Price",
+    "description": "Description",
+    "sku": "SKU",
+    "category": "Category",
+    "condition": "Condition",
+    "sale_price": "Sale price",
+    "currency": "Currency",
+    "shipping_price": "Shipping price",
+    "pickup_place": "Pickup place",
+    "status": "Status",
+    "stock": "Stock",
+    "photos": "Photos",
+}
+"""Those that a seller can assign."""
+REQUIRED = ("title", "price")
+AMOUNTS = ("price", "sale_price", "shipping_price")
+GATHERED = ("status", "stock", "photos")
+"""Every column of these counts."""
+ALTERNATIVES = ("description", "category")
+"""The first column that is not empty counts."""
+
+Choices = Mapping[str, int | str | None]
+"""A seller's corrections: a field's column by position or by heading, or None for no column."""
+
+_ASIDE = re.compile(r"\((required|optional|html|text|each|obo|ono)\)|^g:|(?<=action)\(.*")
+_CURRENCY_WORDS = {"euro": "EUR", "euros": "EUR", "pounds": "GBP", "dollars": "$", "kr": "kr"}
+_HEADING_END = re.compile(r"(.+?)(?:[ _/(\[,]+(?:in )?|(?=[^\w\s]))([^\s_()\[\]]{1,7})[)\]*: ]*")
+_NUMBERED_PHOTO = re.compile(r"(image|photo|picture|bild|foto)( url)? ?[0-9]{1,2}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    shop: Shop
+    columns: dict[str, tuple[int, ...]]
+    currencies: dict[str, str]
+    """Of the amounts whose heading names one."""
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for name in REQUIRED if name not in self.columns]
+
+
+def plain(text: str) -> str:
+    """Without case, accents or punctuation. `Item #` stays apart from `Item`."""
+    text = unicodedata.normalize("NFKD", _ASIDE.sub("", text[:120].strip().casefold()))
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub("[\u0300-\u036f]", "", text)))
+
+
+def currency_mark(word: str) -> str:
+    """The word if it is a currency's sign, code or name, and otherwise nothing."""
+    if any(unicodedata.category(char) == "Sc" for char in word) or is_currency(word.upper()):
+        return word.upper()
+    return _CURRENCY_WORDS.get(word.casefold(), "")
+
+
+def layout_of(header: Sequence[str], below: Sequence[Sequence[str]], choices: Choices) -> Layout:
+    names, currencies = zip(*map(_name_and_currency, header), strict=True)
+    shop = shop_of(set(names))
+    columns: dict[str, tuple[int, ...]] = {}
+    for field, known in {**COMMON, **shop.names}.items():
+        found = [at for name in known for at, each in enumerate(names) if each == name]
+        if field == "photos":
+            found += [at for at, name in enumerate(names) if _NUMBERED_PHOTO.fullmatch(name)]
+        if field == "title" and shop is SHEET:
+            found = [at for at in found if names[at] == "title" or not _counts_rows(at, below)]
+        if field in REQUIRED and found and names.count(names[found[0]]) > 1:
+            continue  # Only the seller knows which of the two is meant.
+        # In a sheet of one's own, notes beside a description may be for nobody else.
+        several = field in GATHERED or (field in ALTERNATIVES and shop is not SHEET)
+        if found:
+            columns[field] = tuple(found if several else found[:1])
+    described = names[columns["description"][0]] if "description" in columns else ""
+    if shop is SHEET and "title" not in {*columns, *choices, *names} and "desc" in described:
+        columns["title"] = columns.pop("description")
+    _apply(choices, columns, header)
+    if columns.get("sale_price") == columns.get("price"):
+        columns.pop("sale_price", None)
+    named = {field: currencies[columns[field][0]] for field in AMOUNTS if field in columns}
+    if shop.names.get("status") == ("action",):
+        site = re.search(r"Currency=([A-Z]{3})", " ".join(header), re.IGNORECASE)
+        named = dict.fromkeys(named, site[1] if site else "")
+    return Layout(shop, columns, named)
+
+
+def _name_and_currency(heading: str) -> tuple[str, str]:
+    parts = _HEADING_END.fullmatch(heading.strip()) if len(heading) < 60 else None
+    if parts and (mark := currency_mark(parts[2].rstrip("*:"))):
+        return plain(parts[1]), mark
+    first, _, rest = heading.strip().partition(" ")
+    if mark := currency_mark(first[:8]):
+        return plain(rest) or "price", mark
+    return plain(heading), ""
+
+
+def _counts_rows(at: int, below: Sequence[Sequence[str]]) -> bool:
+    """As the `Item` does in `Item, Description, Price`."""
+    cells = [row[at].strip() for row in below if at < len(row) and row[at].strip()]
+    return len(cells) > 1 and sum(map(str.isdigit, cells)) > len(cells) * 0.7
+
+
+def _apply(choices: Choices, columns: dict[str, tuple[int, ...]], header: Sequence[str]) -> None:
+    headings = [heading.strip().casefold() for heading in header]
+    for field, choice in choices.items():
+        if isinstance(choice, str):
+            if choice.strip().casefold() not in headings:
+                raise UnreadableFile(f"The file has no column headed {quoted(choice)}.")
+            choice = headings.index(choice.strip().casefold())
+        if choice is None or choice >= len(header):
+            columns.pop(field, None)
+        elif columns.get(field, ())[:1] != (choice,):
+            columns[field] = (choice,)

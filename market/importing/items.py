@@ -1,0 +1,176 @@
+"""Checks each product. A bad one is skipped with its reason, and never stops the rest."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from market.importing import shops, wording
+from market.importing.columns import FIELDS
+from market.importing.markup import to_text, unescape
+from market.importing.prices import FREE, Prices
+from market.importing.products import Product, products_of
+from market.importing.report import Report, Skipped, quoted
+from market.importing.sheets import UnreadableFile
+from market.importing.table import Row, Table
+from market.models import Listing
+from market.text import one_line, paragraphs
+
+Status = Listing.Status
+
+MAX_SKU, MAX_TITLE, MAX_DESCRIPTION, MAX_PLACE = 100, 120, 5000, 120
+LONGEST_SHOP_TITLE = 255
+TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( value| price)?:?|sum(me)?:?", re.I)
+
+
+class UnknownColumns(UnreadableFile):
+    """The seller has to say which column is the title or the price."""
+
+
+@dataclass(slots=True)
+class Item:
+    row: int
+    sku: str
+    values: dict[str, Any]
+    """A listing's fields, only those that the file has, so that an update leaves the others."""
+    category: tuple[str, ...] | None = None
+    """From the widest to the narrowest. None if the file does not say."""
+    status: str | None = None
+    photos: str = ""
+    listing_id: int | None = None
+
+
+def check_items(table: Table) -> tuple[list[Item], Report]:
+    if missing := table.layout.missing:
+        raise UnknownColumns(_no_column(missing, table.header))
+    report = Report(notes={note: [] for note in table.notes})
+    checker = _Checker(table, report)
+    items = []
+    first_rows: dict[str, int] = {}
+    for product in products_of(table):
+        try:
+            item = checker.check(product)
+            if item.sku and first_rows.setdefault(item.sku, item.row) != item.row:
+                raise ValueError(f"Row {first_rows[item.sku]} has the same SKU.")
+            items.append(item)
+        except ValueError as error:
+            report.skipped.append(Skipped(product.head.number, one_line(str(error))))
+    return items, report
+
+
+def _no_column(missing: list[str], header: list[str]) -> str:
+    what = " or the ".join(FIELDS[name].lower() for name in missing)
+    headings = ", ".join([quoted(heading) for heading in header if heading][:12])
+    return f"Cannot tell which column is the {what}. The headings are {headings}."
+
+
+class _Checker:
+    def __init__(self, table: Table, report: Report) -> None:
+        self._shop, self._report = table.layout.shop, report
+        self._prices = Prices(table, report)
+
+    def check(self, product: Product) -> Item:
+        head = product.head
+        for row in product.rows:
+            if row.fault:
+                raise ValueError(row.fault if row is head else f"In row {row.number}: {row.fault}")
+        title = one_line(head["title"] if self._shop is shops.PARLEY else unescape(head["title"]))
+        if not title:
+            raise ValueError("The title is empty.")
+        if len(title) > LONGEST_SHOP_TITLE:
+            raise ValueError(f"The title is over {LONGEST_SHOP_TITLE} characters long.")
+        if self._shop is shops.SHEET and TOTAL.fullmatch(title):
+            raise ValueError("It looks like a total, not an item.")
+        price = self._prices.of(product)
+        status = self._status(product)
+        if price is None:
+            if status in (None, Status.ACTIVE):
+                raise ValueError("The price is empty. Write 0 or “free” to give it away.")
+            status = Status.DRAFT
+        values = {"title": title, "price": price, **self._details(head)}
+        self._shorten(values, head)
+        photos = "\n".join([row["photos"] for row in product.rows if row["photos"]])
+        return Item(head.number, _sku(head), values, self._category(head), status, photos)
+
+    def _details(self, head: Row) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        if "shipping_price" in head.cells:
+            written = head["shipping_price"]
+            is_amount = re.search("[0-9]", written) or FREE.fullmatch(written)
+            amount = self._prices.amount(head, "shipping_price") if is_amount else None
+            if written and not is_amount:
+                self._note("The shipping is not an amount, so it is for pickup only.", head)
+            values["shipping_price"] = amount
+        if "description" in head.cells:
+            text = head["description"]
+            values["description"] = paragraphs(
+                text if self._shop is shops.PARLEY else to_text(text)
+            )
+        if "pickup_place" in head.cells:
+            values["pickup_place"] = one_line(head["pickup_place"])
+        if "condition" in head.cells:
+            condition = wording.condition_of(head["condition"]) if head["condition"] else ""
+            if condition is None:
+                known = ", ".join(str(label).lower() for label in Listing.Condition.labels)
+                self._note(f"The condition was left out, as it is not one of {known}.", head)
+            else:
+                values["condition"] = condition
+        return values
+
+    def _shorten(self, values: dict[str, Any], head: Row) -> None:
+        if len(values["title"]) > MAX_TITLE and "description" in values:
+            values["description"] = f"{values['title']}\n\n{values['description']}".strip()
+        limits = {"title": MAX_TITLE, "description": MAX_DESCRIPTION, "pickup_place": MAX_PLACE}
+        for name, limit in limits.items():
+            if len(values.get(name, "")) > limit:
+                values[name] = _cut(values[name], limit)
+                self._note(f"The {FIELDS[name].lower()} was cut to {limit:,} characters.", head)
+
+    def _status(self, product: Product) -> str | None:
+        head = product.head
+        if head["sold"] and wording.is_ticked(head["sold"]):
+            return Status.SOLD
+        statuses = [wording.status_of(cell) for cell in head["status"].split("\n") if cell]
+        if None in statuses:
+            self._note("The status is not a known word, so it counts as unpublished.", head)
+            return Status.DRAFT
+        for status in (Status.SOLD, Status.WITHDRAWN, Status.DRAFT):
+            if status in statuses:
+                return status
+        if "stock" in head.cells:
+            tracked = self._shop is shops.SHOPIFY
+            if all(wording.is_sold_out(row, needs_tracker=tracked) for row in product.variants):
+                self._note("It is out of stock, so it counts as unpublished.", head)
+                return Status.DRAFT
+        return Status.ACTIVE if statuses else None
+
+    def _category(self, head: Row) -> tuple[str, ...] | None:
+        if "category" not in head.cells:
+            return None
+        cell = head["category"][:300]
+        if self._shop is shops.PARLEY:
+            return (one_line(cell),) if cell else ()
+        cell = unescape(cell)
+        if self._shop is shops.WOOCOMMERCE:
+            cell = re.sub(r"(?<!\\),", ">", cell).replace("\\,", ",")
+        names = map(one_line, re.split(">|//|;", cell))
+        # A bare number is an entry in Google's or eBay's own list.
+        return tuple(name for name in names if name and not name.isdigit())
+
+    def _note(self, text: str, row: Row) -> None:
+        self._report.note(text, [row.number])
+
+
+def _sku(head: Row) -> str:
+    sku = one_line(head["sku"])
+    if re.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]+", sku):
+        return ""  # A spreadsheet has rounded a long number, and many products now share it.
+    if len(sku) <= MAX_SKU:
+        return sku
+    return f"{sku[: MAX_SKU - 13]}-{hashlib.sha256(sku.encode()).hexdigest()[:12]}"
+
+
+def _cut(text: str, limit: int) -> str:
+    kept = text[: limit - 1]
+    space = kept.rfind(" ", limit - 25)
+    return f"{(kept[:space] if space > 0 else kept).rstrip(' ,-|').rstrip()}…"

@@ -1,0 +1,123 @@
+"""A product's price. One that is in doubt raises a ValueError, and is never guessed."""
+
+import re
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from django.conf import settings
+from django.utils import timezone
+
+from market.importing.columns import AMOUNTS, FIELDS, plain
+from market.importing.products import Product
+from market.importing.report import Report, quoted
+from market.importing.table import Row, Table
+from market.money import CENT, MAX_PRICE, parse_amount
+
+FREE = re.compile(r"(free( to (a )?good home| shipping)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
+HAGGLING = re.compile(
+    r"[ ,(/]*(o\.?[bn]\.?o\.?|or best offer|firm|each|ea\.?|neg\.?|negotiable|vb)\)?$", re.I
+)
+_CENTS = re.compile(r"([.,])[0-9]{1,2}(?![0-9.,])")
+_ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
+
+
+class Prices:
+    def __init__(self, table: Table, report: Report) -> None:
+        self._report = report
+        self._marks = _possible_decimal_marks(table)
+        self._currencies = {
+            name: mark or table.currency for name, mark in table.layout.currencies.items()
+        }
+        self._today = timezone.localdate()
+        self._known: dict[tuple[str, str], Decimal] = {}
+
+    def of(self, product: Product) -> Decimal | None:
+        prices = []
+        for row in product.variants:
+            try:
+                prices.append(self._of_variant(row, product.head))
+            except ValueError as error:
+                where = "" if row is product.head else f"In row {row.number}: "
+                raise ValueError(f"{where}{error}") from None
+        return min((price for price in prices if price is not None), default=None)
+
+    def amount(self, row: Row, name: str) -> Decimal | None:
+        if not (written := row[name]):
+            return None
+        key = written, row["currency"] or self._currencies.get(name, "")
+        if key not in self._known:
+            try:
+                self._known[key] = self._read(*key)
+            except ValueError as error:
+                label = FIELDS.get(name, name.capitalize())
+                raise ValueError(f"{label} {quoted(written)}: {error}") from None
+        return self._known[key]
+
+    def _read(self, written: str, currency: str) -> Decimal:
+        if FREE.fullmatch(written):
+            return Decimal("0.00")
+        text = HAGGLING.sub("", written) or written if len(written) < 60 else written
+        amount, *_ = (parse_amount(text, decimal_mark=mark) for mark in self._marks)
+        try:
+            parse_amount(f"1 {currency}")
+        except ValueError:
+            store = settings.PARLEY_CURRENCY
+            raise ValueError(f"Prices here are in {store}, not {currency[:20]}.") from None
+        return amount
+
+    def _of_variant(self, row: Row, head: Row) -> Decimal | None:
+        price = self.amount(row, "price")
+        if price is None and row is not head:
+            price = self.amount(head, "price")
+        if price is not None and (row["surcharge"] or head["discount"]):
+            price = self._adjusted(price, row, head)
+        # Shops write 0 for "no sale price".
+        sale = self.amount(row, "sale_price") if row["sale_price"].strip("-–") else None
+        if sale and (price is None or sale < price) and self._sale_is_on(row):
+            self._report.note("The sale price was used.", [head.number])
+            return sale
+        return price
+
+    def _adjusted(self, price: Decimal, row: Row, head: Row) -> Decimal:
+        """Wix prices a variant by a surcharge, and takes the product's discount off the sum."""
+        if surcharge := row["surcharge"]:
+            size = self.amount(Row(row.number, {"surcharge": surcharge.lstrip("-")}), "surcharge")
+            price += (size or 0) * (-1 if surcharge.startswith("-") else 1)
+        if discount := self.amount(head, "discount"):
+            mode = plain(head["discount_mode"])
+            if mode not in ("percent", "amount"):
+                raise ValueError("Its discount is neither a PERCENT nor an AMOUNT.")
+            price -= price * discount / 100 if mode == "percent" else discount
+            self._report.note("The sale price was used.", [head.number])
+        if not 0 <= price <= MAX_PRICE:
+            raise ValueError("With its surcharge and discount, the price is out of range.")
+        return price.quantize(CENT, ROUND_HALF_UP)
+
+    def _sale_is_on(self, row: Row) -> bool:
+        if plain(row["on_sale"]) in ("no", "false", "0"):
+            return False
+        first, _, last = row["sale_dates"].partition("/")
+        try:
+            start, end = _date(row["sale_start"] or first), _date(row["sale_end"] or last)
+        except ValueError:
+            text = "The sale's dates are not like 2031-12-31, so the regular price was used."
+            self._report.note(text, [row.number])
+            return False
+        return (start or date.min) <= self._today <= (end or date.max)
+
+
+def _date(text: str) -> date | None:
+    if not text.strip():
+        return None
+    if not (found := _ISO_DATE.match(text.strip())):
+        raise ValueError(text)
+    return date(*map(int, found.groups()))
+
+
+def _possible_decimal_marks(table: Table) -> str:
+    """What the file's amounts put before their cents. With both, `1,200` is in doubt."""
+    written = " ".join({row[name][:60] for row in table.rows for name in AMOUNTS})
+    if marks := set(_CENTS.findall(written)):
+        return "".join(sorted(marks))
+    # Spreadsheets separate with semicolons where the comma is the decimal mark.
+    return ".," if table.separator == ";" else "."

@@ -1,0 +1,132 @@
+"""What each kind of file calls its columns. Earlier names are preferred."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+
+def _names(**fields: str) -> dict[str, tuple[str, ...]]:
+    return {name: tuple(filter(None, names.split(", "))) for name, names in fields.items()}
+
+
+COMMON = _names(
+    sku="sku, custom label sku, custom label, seller sku, item sku, product sku, product code, "
+    "item code, stock code, artikelnummer, bestandseinheit",
+    title="title, product title, item title, listing title, product name, item name, name, item, "
+    "product, items, article, listing, what, thing, titel, artikel, bezeichnung, titre, nom, "
+    "titulo, nombre, articulo, producto, titolo, nome, naam",
+    description="description, product description, item description, long description, details, "
+    "desc, short description, notes, note, comments, beschreibung, descripcion, descrizione, "
+    "descricao, omschrijving",
+    price="asking price, asking, selling price, sell price, my price, our price, price, "
+    "item price, unit price, regular price, list price, ask, sale price, cost, amount, preis, "
+    "verkaufspreis, regularer preis, prix, precio, prezzo, preco, prijs",
+    sale_price="sale price, angebotspreis",
+    on_sale="on sale",
+    sale_dates="sale price effective date",
+    currency="currency, currency code, price currency, wahrung, wahrungscode, devise, moneda",
+    category="category, categories, category name, product category, product type, type, "
+    "department, kategorie, kategorien, categorie, categoria",
+    condition="condition, item condition, condition id, cond, zustand, etat",
+    pickup_place="pickup place, pickup location, pick up location, location, city, town, ort",
+    shipping_price="shipping price, shipping cost, shipping fee, shipping, postage, delivery cost, "
+    "delivery price, versandkosten",
+    status="status, published, visible, active, for sale, available",
+    sold="sold",
+    stock="availability, in stock, quantity, qty, stock, stuckzahl",
+    photos="photos, photo, images, image, pictures, picture, photo file, image file, photo url, "
+    "image url, image link, additional image link, item photo url, picurl, filename, file name, "
+    "bild, bilder, foto, fotos",
+)
+
+
+@dataclass(frozen=True)
+class Shop:
+    label: str
+    signs: tuple[str, ...] = ()
+    """Each lists columns that, together, only this kind of file has."""
+    names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """In place of the common ones."""
+
+
+PARLEY = Shop("Parley export", ("sku, currency, pickup place, shipping price, status, photos",))
+SHOPIFY = Shop(
+    "Shopify export",
+    ("handle, variant price", "handle, title, option1 value", "url handle, title"),
+    _names(
+        sku="handle, url handle",
+        description="body html, description, body",
+        price="variant price, price",
+        category="type, custom product type, product category, standardized product type",
+        condition="google shopping condition, condition",
+        status="status, published, published on online store",
+        stock="variant inventory qty, inventory quantity",
+        tracker="variant inventory tracker, inventory tracker",
+        oversell="variant inventory policy, continue selling when out of stock",
+        photos="image src, product image url, image source, variant image, variant image url",
+        group="handle, url handle",
+    ),
+)
+WOOCOMMERCE = Shop(
+    "WooCommerce export",
+    ("type, name, regular price", "parent, name, regular price"),
+    _names(
+        price="regular price",
+        category="categories",
+        stock="in stock",
+        sale_start="date sale price starts",
+        sale_end="date sale price ends",
+        id="id",
+        code="sku",
+        kind="type",
+        parent="parent",
+        members="grouped products",
+    ),
+)
+WIX = Shop(
+    "Wix export",
+    ("handleid, fieldtype", "handle, fieldtype"),
+    _names(
+        sku="handleid, handle",
+        description="description, plaindescription",
+        price="price",
+        category="collection, primarycategoryslug, categoryslugs",
+        stock="inventory",
+        photos="productimageurl, media",
+        group="handleid, handle",
+        surcharge="surcharge",
+        discount_mode="discountmode",
+        discount="discountvalue",
+    ),
+)
+ETSY = Shop("Etsy export", ("title, currency code, materials", "titel, wahrungscode"))
+EBAY = Shop(
+    "eBay template",
+    ("action, title, category id", "action, title, start price", "action, title, startprice"),
+    _names(
+        sku="custom label sku, customlabel",
+        price="buy it now price, buyitnowprice, price, start price, startprice",
+        category="category name",
+        condition="condition id, conditionid",
+        status="action",
+    ),
+)
+FEED = Shop(
+    "Google or Meta feed",
+    ("id, title, link", "id, title, availability", "id, title, image link"),
+    _names(
+        sku="id",
+        price="price",
+        category="product type, google product category, fb product category",
+        shipping_price="",
+        status="status, visibility",
+        stock="availability",
+    ),
+)
+SHEET = Shop("Spreadsheet")
+
+
+def shop_of(names: Collection[str]) -> Shop:
+    for shop in (PARLEY, WIX, SHOPIFY, WOOCOMMERCE, ETSY, EBAY, FEED):
+        if any(all(name in names for name in sign.split(", ")) for sign in shop.signs):
+            return shop
+    return SHEET
