@@ -39,7 +39,7 @@ TIERS: dict[str, Chooser] = {"hosted": hosted.choose, "local": local.choose, "ke
 
 def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
     """Raises TierUnavailable only when `tiers` leaves out the keyword tier."""
-    passed = []
+    passed: list[tuple[str, str]] = []
     for name in tiers[:-1]:
         try:
             with _a_thread_to_wait_in():

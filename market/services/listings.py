@@ -18,6 +18,7 @@ Status = Listing.Status
 
 MAX_PUBLISHED_PER_HOUR = 100
 MAX_DRAFTS = 200
+DOUBLE_SUBMIT = timedelta(seconds=10)
 EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN)
 NEEDS_PRICE = "Name a price, or 0 to give it away."
 
@@ -78,6 +79,13 @@ def save_draft(*, seller: User, details: Details, photos: Sequence[Photo] = ()) 
     listing = Listing.objects.create(seller=seller, status=Status.DRAFT, **vars(details))
     set_photos(listing=listing, photos=photos)
     return listing
+
+
+def just_saved(*, seller: User, details: Details, draft: bool) -> Listing | None:
+    """What the same form made a moment ago. Holds back its twin until the transaction ends."""
+    User.objects.select_for_update(no_key=True).get(pk=seller.pk)
+    recent = Listing.objects.filter(seller=seller, updated_at__gt=timezone.now() - DOUBLE_SUBMIT)
+    return recent.filter(**vars(details), status=Status.DRAFT if draft else Status.ACTIVE).first()
 
 
 @transaction.atomic

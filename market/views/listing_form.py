@@ -39,7 +39,10 @@ def sell(request: HttpRequest) -> HttpResponse:
     elif ready:
         save = listings.save_draft if as_draft else listings.publish_listing
         try:
-            listing = save(seller=request.user, details=form.details(), photos=chosen.photos)
+            with transaction.atomic():
+                seller, details = request.user, form.details()
+                again = listings.just_saved(seller=seller, details=details, draft=as_draft)
+                listing = again or save(seller=seller, details=details, photos=chosen.photos)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:

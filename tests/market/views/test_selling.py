@@ -211,3 +211,10 @@ def test_a_move_returns_only_to_this_site(seller):
     url = make_listing().get_absolute_url()
     for back, followed in [("/dashboard/", "/dashboard/"), ("//example.com", url), ("x", url)]:
         assert seller.post(f"{url}status/", {"move": "withdraw", "next": back}).url == followed
+
+
+@pytest.mark.parametrize("form", [LAMP, {"title": "Brass lamp", "draft": ""}])
+def test_a_form_sent_twice_makes_one_listing(seller, form):
+    assert seller.post("/sell/", form).url == seller.post("/sell/", form).url
+    seller.post("/sell/", form | {"title": "Brass bell"})
+    assert Listing.objects.count() == 2
