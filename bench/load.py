@@ -137,24 +137,36 @@ def churn(site: Site, messages: Messages) -> str:
 def restart(site: Site, messages: Messages) -> str:
     from chat.monitor.models import Priming
 
-    def start(*, snapshot: bool) -> tuple[float, float, float]:
-        site.stop()
+    def forget(snapshot: bool) -> None:
         for path in () if snapshot else site.data_dir.glob("prefix-*"):
             path.unlink()
-        started = time.time()
+
+    def model_process(snapshot: bool) -> tuple[float, float]:
+        forget(snapshot)
+        old = site.child("run_model")
+        assert old
+        old.kill()
+        site.wait_until(lambda: site.child("run_model") not in (None, old), "a new model process")
+        started = time.perf_counter()
+        site.wait_until_warm()
+        seconds, priming = time.perf_counter() - started, Priming.objects.latest("pk")
+        assert priming.source == ("snapshot" if snapshot else "read")
+        return priming.seconds, seconds
+
+    def whole_site(snapshot: bool) -> float:
+        site.stop()
+        forget(snapshot)
+        started = time.perf_counter()
         site.start()
         site.wait_until_warm()
-        whole, process = time.time() - started, site.child("run_model")
-        priming = Priming.objects.latest("pk")
-        assert process and priming.source == ("snapshot" if snapshot else "read")
-        return priming.seconds, whole - (process.create_time() - started), whole
+        return time.perf_counter() - started
 
-    runs = [(start(snapshot=False), start(snapshot=True)) for _ in range(3)]
+    runs = [[(whole_site(s), *model_process(s)) for s in (False, True)] for _ in range(3)]
     rows = []
-    for place, name in enumerate(("Priming", "From the model process's start", "From `serve`")):
+    for place, name in ((1, "The priming"), (2, "The model process"), (0, "The whole site")):
         first, again = (statistics.median(run[i][place] for run in runs) for i in (0, 1))
         rows.append((name, f"{first:.2f} s", f"{again:.2f} s", f"{first / again:.1f}"))
-    return table(("Until warm", "No snapshot", "Restart", "Ratio"), rows)
+    return table(("From start to warm", "No snapshot", "Restart", "Ratio"), rows)
 
 
 def memory(site: Site, messages: Messages) -> str:

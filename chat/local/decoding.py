@@ -29,10 +29,10 @@ class Decoder:
 
     def openings(self, logits: Logits) -> tuple[int, int, float]:
         """The two likeliest tokens that begin different verbs, and the first one's probability."""
-        pieces = self.llama.vocabulary.pieces
+        piece = self.llama.vocabulary.piece
         allowed = self._allowed(logits, self.constraint.start)
         best = next(allowed)
-        other = next((t for t in allowed if pieces[t].strip() != pieces[best].strip()), best)
+        other = next((t for t in allowed if piece(t).strip() != piece(best).strip()), best)
         return best, other, 1 / float(np.exp(logits - logits[best]).sum())
 
     def write(self, token: int) -> Generator[Read, list[Logits], tuple[str, int]]:
@@ -41,8 +41,8 @@ class Decoder:
         states, text, finished, count = constraint.start, b"", b"", 0
         pending: list[tuple[int, Logits]] = []
         while token not in vocabulary.endings and count < self.limit - 1:
-            text += vocabulary.pieces[token]
-            states = constraint.advance(states, vocabulary.pieces[token])
+            text += vocabulary.piece(token)
+            states = constraint.advance(states, vocabulary.piece(token))
             count += 1
             if constraint.complete(states):
                 finished = text
@@ -76,7 +76,7 @@ class Decoder:
         """The tokens that may come next, likeliest first."""
         vocabulary, constraint = self.llama.vocabulary, self.constraint
         for token in _ranked(logits):
-            piece = vocabulary.pieces[token]
+            piece = vocabulary.piece(token)
             if token in vocabulary.endings:
                 if constraint.complete(states):
                     yield token

@@ -65,7 +65,7 @@ class Engine:
         return self._prefix.replace(self.template.prefix(prompt))
 
     def check(self) -> None:
-        self._prefix.save_when_due()
+        self._prefix.tend()
 
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE

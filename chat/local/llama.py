@@ -4,6 +4,7 @@ import ctypes
 import os
 from collections import deque
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,10 +50,11 @@ def quantise(source: Path, target: Path, kind: str, threads: int) -> None:
 class Vocabulary:
     def __init__(self, model: Any) -> None:
         self._vocab = vocab = c.llama_model_get_vocab(model)
-        numbers = range(c.llama_vocab_n_tokens(vocab))
+        self.size = c.llama_vocab_n_tokens(vocab)
+        numbers = range(self.size)
         self.endings = frozenset(n for n in numbers if c.llama_vocab_is_eog(vocab, n))
         self.markers = self.endings | {n for n in numbers if c.llama_vocab_is_control(vocab, n)}
-        self.pieces = [b"" if n in self.markers else self._piece(n) for n in numbers]
+        self.piece = cache(lambda token: b"" if token in self.markers else self._piece(token))
         self.bos, self.eos = c.llama_vocab_bos(vocab), c.llama_vocab_eos(vocab)
         self.starts_with_bos = bool(c.llama_vocab_get_add_bos(vocab))
 
@@ -181,4 +183,4 @@ class Llama:
 
     def _logits(self, row: int) -> Logits:
         pointer = c.llama_get_logits_ith(self._context, row)
-        return np.ctypeslib.as_array(pointer, (len(self.vocabulary.pieces),))
+        return np.ctypeslib.as_array(pointer, (self.vocabulary.size,))

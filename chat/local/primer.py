@@ -10,9 +10,12 @@ from chat.local.backend import Backend, Prefix
 from chat.local.catalog import catalog_digest, read_catalog
 from chat.local.prompt import local_prompt
 from chat.monitor.recording import record_priming
+from market.importing.activity import is_importing
 
 POLL_SECONDS = 0.5
 LONGEST_DEBOUNCE = 5.0
+LONGEST_IMPORT = 300.0
+"""An import is waited out, so that it costs one priming, but not imports without end."""
 
 
 class Primer:
@@ -34,8 +37,10 @@ class Primer:
             return
         if self._stale_since is None:
             self._stale_since = self._clock()
-        overdue = self._clock() - self._stale_since >= LONGEST_DEBOUNCE
-        if not self.primed or digest == previous or overdue:
+        stale_for = self._clock() - self._stale_since
+        if self.primed and stale_for < LONGEST_IMPORT and is_importing():
+            return
+        if not self.primed or digest == previous or stale_for >= LONGEST_DEBOUNCE:
             started = time.monotonic()
             prefix = self._backend.prime(local_prompt(catalog, self._backend.count_tokens))
             self.primed, self._stale_since = (digest, prefix), None

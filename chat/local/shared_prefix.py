@@ -55,12 +55,15 @@ class SharedPrefix:
             if kept < len(tokens):
                 self._seconds_per_token = seconds / (len(tokens) - kept)
             self._alone(partial(self._switch_to, tokens))
-        if not self._opened:
-            self._alone(self._read_openings)
-        self.save_when_due()
+        # After a restart visitors are waiting, and can be answered without this.
+        if not restored:
+            self.tend()
         return Prefix(len(tokens), digest(str(tokens)), len(tokens) - kept, restored)
 
-    def save_when_due(self) -> None:
+    def tend(self) -> None:
+        """Cache the openings too, and save a snapshot when one is due."""
+        if self.tokens and not self._opened:
+            self._alone(self._read_openings)
         if self._snapshots and self.tokens != self._saved and time.monotonic() >= self._next_save:
             state = self._alone(partial(self._llama.export, _LIVE))
             self._snapshots.save(self.tokens, state, self._seconds_per_token)

@@ -4,6 +4,7 @@ from chat.local.primer import LONGEST_DEBOUNCE, POLL_SECONDS, Primer
 from chat.local.shared_prefix import PRIMING_CHUNK
 from chat.monitor.models import Priming
 from market.content.models import SiteText
+from market.importing import activity
 from market.models import Listing
 from tests.chat.local.asking import first_read, prime
 
@@ -71,3 +72,14 @@ def test_a_listing_sold_since_the_priming_is_never_offered(talk):
         said = talk(f"{verb} L{desk.pk}")
         assert (said.types, said.go_to) == (["show"], None)
         assert "is sold" in said.text
+
+
+def test_an_import_causes_one_priming_however_it_pauses(primer):
+    activity.mark_importing()
+    for price in range(15):
+        Listing.objects.update(price=price)
+        primer.poll()
+        primer.poll()
+    activity.mark_finished()
+    primer.poll()
+    assert Priming.objects.count() == 1

@@ -42,6 +42,7 @@ def test_shared_restored_and_freshly_read_prefixes_give_the_same_replies(
     with started() as second:
         passes.clear()
         restored = prime(second, "Oak desk", "Brass lamp")
+        second.check()
         assert (restored, restored.restored, first_read(passes)) == (prefix, True, prefix.tokens)
         assert replies(second) == fresh
     assert fresh[0] == texts
