@@ -55,13 +55,13 @@ def resolve(ref: str, screen: Screen, message: str, *, comparing: bool = False) 
 
 def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Found:
     name = pointer.name
-    results = search_listings(query=name, sort=pointer.price).ids(0, _CANDIDATES)
+    results = search_listings(query=name, sort=pointer.price)
     on_screen = [
         listing
         for listing in dict.fromkeys([*shown, *focus])
         if listing.pk in results or holds_every_word(name, listing)
     ]
-    found = listings_by_id(results)
+    found = listings_by_id(results.ids(0, _CANDIDATES))
     if pointer.price:
         return Found(_by_price(pointer, on_screen if len(on_screen) > 1 else found), name)
     if pointer.places:

@@ -10,9 +10,7 @@ from market.content.texts import site_texts
 from market.look import Look
 from market.money import format_price
 from market.queries import category_names, for_sale
-from market.search import word_matches
-
-_HINT_CANDIDATES = 12
+from market.search import singled_out
 
 
 def read_catalog() -> Catalog:
@@ -29,7 +27,7 @@ def catalog_digest(catalog: Catalog) -> str:
 def visitor_message(question: Question, fewest_words: int = FEWEST_SHARED_WORDS) -> str:
     hint: list[Line] = []
     if limit := settings.PARLEY_LOCAL_HINTS:
-        found = word_matches(question.message, _HINT_CANDIDATES)
+        found = singled_out(question.message, most=limit, fewest_words=fewest_words)
         lines = (Line(listing.pk, listing.title, listing.price, "") for listing in found)
         hint = matching_listings(question.message, lines, limit, fewest_words)
     return user_message(question.message, look_overrides(question.look), hint)

@@ -1,12 +1,13 @@
 """Search over what is for sale: by word at once, and by meaning once a listing is embedded."""
 
+from market.search.columns import SORTS
 from market.search.embedder import similarities
 from market.search.facets import Facets, search_with_facets
 from market.search.filters import Filters
 from market.search.indexing import embed_pending, pending_count
-from market.search.mentions import word_matches
+from market.search.mentions import singled_out, word_matches
 from market.search.preload import warm_up
-from market.search.results import MAX_QUERY_LENGTH, SORTS, Results, search_listings
+from market.search.results import MAX_QUERY_LENGTH, Results, search_listings
 
 __all__ = [
     "MAX_QUERY_LENGTH",
@@ -19,6 +20,7 @@ __all__ = [
     "search_listings",
     "search_with_facets",
     "similarities",
+    "singled_out",
     "warm_up",
     "word_matches",
 ]

@@ -6,8 +6,10 @@ listing is judged by what its title says it is, and embeddings decide only where
 
 from dataclasses import replace
 
-from market.search import fulltext
-from market.search.candidates import Candidate, Evidence
+import numpy as np
+
+from market.search.columns import Mask
+from market.search.evidence import Evidence
 from market.search.goods import Kinds, goods
 from market.search.grammar import VAGUE_NOUNS
 from market.search.query import Query
@@ -28,42 +30,19 @@ OTHER_NAME = 0.78
 
 def judge_by_kind(query: Query, evidence: Evidence) -> Verdict:
     query = _reread(query, evidence)
-    mentioning = fulltext.containing([query.name])
-    candidates = evidence.candidates(
-        evidence.titled_as(query.kinds) | mentioning | evidence.neighbours(UNNAMED_THING),
-        [pk for pk, name in evidence.categories.items() if query.kinds & name.belongs_to],
-    )
-    for word in query.required:
-        candidates = [c for c in candidates if evidence.says(c, word)]
-    for word in query.doubts:
-        candidates = [c for c in candidates if _is_sure(query, c) or evidence.says(c, word)]
-    for word in set(query.trailing) - VAGUE_NOUNS:
-        candidates = [
-            c for c in candidates if c.closeness >= NEARLY_THE_SAME or evidence.says(c, word)
-        ]
-    narrower = goods().with_narrower(query.kinds)
-    broader = goods().with_broader(query.kinds) - goods().topics
+    is_mentioned = evidence.holding(*query.name)
     is_topic = query.kinds <= goods().topics
-    verdict, matches = Verdict(), []
-    for candidate in candidates:
-        is_mentioned = candidate.pk in mentioning
-        if (
-            candidate.belongs_to(query.kinds)
-            if is_topic
-            else _is_the_thing(query, candidate, narrower, broader, is_mentioned)
-        ):
-            matches.append(candidate)
-        elif is_mentioned and _is_worth_a_look(query, evidence, candidate):
-            verdict.related[candidate.pk] = score(query, evidence, candidate)
-    best = _best_variety(query, matches)
-    for candidate in matches:
-        scores = verdict.matches if candidate.pk in best else verdict.related
-        is_named = not query.kinds.isdisjoint(candidate.title.belongs_to)
+    things = evidence.belongs_to(query.kinds) if is_topic else _is_the_thing(query, evidence)
+    fitting = _fits_the_wording(query, evidence, things | is_mentioned)
+    things = things & fitting
+    mentions = _is_worth_a_look(query, evidence, fitting & ~things)
+    matches = _best_variety(query, evidence, things)
+    bonus = 1 + TITLE_WORDS * evidence.title_belongs_to(query.kinds)
+    if is_topic:
         # Where the seller filed it under the department asked for, it belongs there most.
-        is_filed = is_topic and query.name == candidate.category.words
-        bonus = TITLE_WORDS * is_named + DESCRIPTION_WORDS * is_filed
-        scores[candidate.pk] = 1 + bonus + score(query, evidence, candidate)
-    return verdict
+        bonus += DESCRIPTION_WORDS * evidence.category_is(lambda name: name.words == query.name)
+    scores = score(query, evidence, things | mentions) + things * bonus
+    return Verdict(matches, mentions | (things & ~matches), scores)
 
 
 def _reread(query: Query, evidence: Evidence) -> Query:
@@ -78,48 +57,56 @@ def _reread(query: Query, evidence: Evidence) -> Query:
     return replace(query, kinds=frozenset({kind}), trailing=())
 
 
-def _is_sure(query: Query, candidate: Candidate) -> bool:
-    """A "computer desk" is a desk sooner than a "bike seat" is some kind of seat."""
-    is_that_kind = not query.kinds.isdisjoint(candidate.title.kinds)
-    return not candidate.is_below(SAME_THING if is_that_kind else UNNAMED_THING)
+def _fits_the_wording(query: Query, evidence: Evidence, rows: Mask) -> Mask:
+    rows = evidence.each(evidence.says, query.required, rows)
+    if query.doubts:
+        # A "computer desk" is a desk sooner than a "bike seat" is some kind of seat.
+        is_sure = evidence.may_reach(UNNAMED_THING) | (
+            evidence.is_one_of(query.kinds) & evidence.may_reach(SAME_THING)
+        )
+        rows = (rows & is_sure) | evidence.each(evidence.says, query.doubts, rows & ~is_sure)
+    is_near = evidence.closeness >= NEARLY_THE_SAME
+    trailing = set(query.trailing) - VAGUE_NOUNS
+    return (rows & is_near) | evidence.each(evidence.says, trailing, rows & ~is_near)
 
 
-def _is_the_thing(
-    query: Query, candidate: Candidate, narrower: Kinds, broader: Kinds, is_mentioned: bool
-) -> bool:
-    title = candidate.title
-    if not narrower.isdisjoint(title.kinds):
-        # A "keyboard" may or may not be a piano.
-        return is_mentioned or title.kinds <= narrower or not candidate.is_below(SAME_THING)
-    if is_mentioned and query.kinds <= goods().accessories:
+def _is_the_thing(query: Query, evidence: Evidence) -> Mask:
+    narrower = goods().with_narrower(query.kinds)
+    broader = goods().with_broader(query.kinds) - goods().topics
+    is_mentioned, closeness = evidence.holding(*query.name), evidence.closeness
+    is_narrower = evidence.is_one_of(narrower)
+    # A "keyboard" may or may not be a piano.
+    things = is_narrower & (
+        is_mentioned | evidence.kinds_are(narrower.issuperset) | evidence.may_reach(SAME_THING)
+    )
+    if query.kinds <= goods().accessories:
         # A yoga mat is a "mat", though an exercise bike is no "bike".
-        names = (name for kind in title.kinds for name in goods().names[kind])
-        if any(name.endswith(f" {query.name[-1]}") for name in names):
-            return True
-    if not title.kinds:
-        if candidate.belongs_to(query.kinds):
-            return is_mentioned or not candidate.is_below(PASSING_MENTION)
-        return candidate.closeness >= UNNAMED_THING
-    return not broader.isdisjoint(title.kinds) and (
-        is_mentioned or candidate.closeness >= NEARLY_THE_SAME
-    )
+        things |= is_mentioned & evidence.is_one_of(_kinds_ending_in(query.name[-1]))
+    is_unnamed, is_filed = ~evidence.kinds_are(bool), evidence.belongs_to(query.kinds)
+    things |= is_unnamed & is_filed & (is_mentioned | evidence.may_reach(PASSING_MENTION))
+    things |= is_unnamed & (closeness >= UNNAMED_THING)
+    is_broader = evidence.is_one_of(broader) & ~is_narrower
+    return things | (is_broader & (is_mentioned | (closeness >= NEARLY_THE_SAME)))
 
 
-def _is_worth_a_look(query: Query, evidence: Evidence, candidate: Candidate) -> bool:
-    """For a listing that mentions the thing but is something else."""
-    return all(evidence.says(candidate, word) for word in query.modifiers) and (
-        query.name[-1] in candidate.title.words or not candidate.is_below(PASSING_MENTION)
-    )
+def _kinds_ending_in(word: str) -> Kinds:
+    names = goods().names.items()
+    return frozenset(kind for kind, each in names if any(n.endswith(f" {word}") for n in each))
 
 
-def _best_variety(query: Query, matches: list[Candidate]) -> set[int]:
+def _is_worth_a_look(query: Query, evidence: Evidence, rows: Mask) -> Mask:
+    """For listings that mention the thing but are something else."""
+    rows = rows & (evidence.stock.titled(query.name[-1]) | evidence.may_reach(PASSING_MENTION))
+    return evidence.each(evidence.says, query.modifiers, rows)
+
+
+def _best_variety(query: Query, evidence: Evidence, matches: Mask) -> Mask:
     """A qualifier narrows the matches only when some listing has it."""
-    if query.for_child:
-        matches = [c for c in matches if c.belongs_to(FOR_CHILDREN)] or matches
-    elif query.for_adult:
-        matches = [c for c in matches if not c.belongs_to(FOR_CHILDREN)] or matches
-    if not query.modifiers:
-        return {c.pk for c in matches}
-    counts = {c.pk: sum(map(c.is_titled, query.modifiers)) for c in matches}
-    most = max(counts.values(), default=0)
-    return {pk for pk, count in counts.items() if count == most}
+    if query.for_child or query.for_adult:
+        suited = matches & (evidence.belongs_to(FOR_CHILDREN) == query.for_child)
+        matches = suited if suited.any() else matches
+    if not query.modifiers or not matches.any():
+        return matches
+    counts = np.sum([evidence.is_titled(word) for word in query.modifiers], axis=0, dtype=np.int8)
+    best: Mask = matches & (counts == counts[matches].max())
+    return best

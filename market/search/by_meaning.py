@@ -5,10 +5,15 @@ compared with every known kind of goods, stocked or not, and a listing must hold
 best of them: "something to wash clothes" is much closer to a washing machine than to any jacket.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
-from market.search.candidates import Candidate, Evidence
-from market.search.goods import goods
+import numpy as np
+
+from market.search.columns import KINDS, Mask, Numbers, Scores, Stock
+from market.search.evidence import Evidence
+from market.search.goods import Kinds, goods
 from market.search.grammar import ADULTS, CHILDREN, QUALIFIERS
 from market.search.query import Query, is_noun
 from market.search.verdict import Verdict, score
@@ -49,58 +54,63 @@ def judge_by_meaning(query: Query, evidence: Evidence) -> Verdict:
         for kind, closeness in kinds.items()
         if closeness >= max(limits.kind, rival - limits.margin / (4 if kind in topics else 1))
     }
-    telling = [word for word in query.words if not _is_qualifier(word)] or query.words
-    candidates = evidence.candidates(
-        set.intersection(*map(evidence.holding, telling))
-        | evidence.neighbours(min(limits.listing, PART_OF_TITLE))
-        | evidence.titled_as(vouching),
-        [pk for pk, name in evidence.categories.items() if set(name.words) & set(query.words)],
+    closeness, says_all = evidence.closeness, partial(evidence.each, evidence.says, query.words)
+    rows = _candidates(query, evidence, limits, frozenset(vouching))
+    support = _support(query, evidence.stock, vouching)
+    titled = rows & _has_the_words(query, evidence) & (not query.objects)
+    others = (rows & ~titled & ~evidence.is_one_of(handled)) & (
+        ((support > 0) & (closeness >= FAINTEST) & (support + closeness >= limits.together))
+        | (closeness >= max(limits.listing, rival - 2 * limits.margin))
     )
-    titled, others, mentions = {}, {}, {}
-    for candidate in candidates:
-        title, closeness = candidate.title, candidate.closeness
-        vouchers = vouching.keys() & (title.belongs_to if query.is_need else title.kinds)
-        support = max(map(vouching.__getitem__, vouchers), default=0.0)
-        if _has_the_words(query, candidate) and not query.objects:
-            titled[candidate.pk] = TITLE_MATCH + score(query, evidence, candidate)
-        elif handled.isdisjoint(title.kinds) and (
-            (support and closeness >= FAINTEST and support + closeness >= limits.together)
-            or (closeness >= limits.listing and closeness >= rival - 2 * limits.margin)
-        ):
-            others[candidate.pk] = score(query, evidence, candidate) + max(support, closeness)
-        elif not handled and all(evidence.says(candidate, word) for word in query.words):
-            mentions[candidate.pk] = score(query, evidence, candidate)
-    if titled:
+    mentions = says_all(rows & ~titled & ~others & (not handled))
+    scores = score(query, evidence, titled | others | mentions)
+    scores += titled * TITLE_MATCH + others * np.maximum(support, closeness)
+    if titled.any():
         # Someone who names a brand that we have wants it, not what the brand is known for.
-        return Verdict(titled, mentions | _saying_all(query, evidence, candidates, others))
-    if not others:
-        return Verdict(mentions)
+        return Verdict(titled, mentions | says_all(others), scores)
+    if not others.any():
+        return Verdict(mentions, others, scores)
     # Any of the things that would please will do as a gift.
-    least = -1.0 if query.is_gift else max(others.values()) - limits.margin
-    return Verdict({pk: total for pk, total in others.items() if total >= least}, mentions)
+    least = -1.0 if query.is_gift else scores[others].max() - limits.margin
+    return Verdict(others & (scores >= least), mentions, scores)
 
 
-def _has_the_words(query: Query, candidate: Candidate) -> bool:
-    missing = [word for word in query.words if not candidate.is_titled(word)]
-    if not missing:
-        return True
-    if query.is_need or all(_is_qualifier(word) for word in query.words if word not in missing):
-        return False
-    if all(map(_is_qualifier, missing)):
-        return True
-    is_most = 2 * len(missing) <= len(query.words)
-    return is_most and candidate.closeness >= PART_OF_TITLE and not any(map(is_noun, missing))
+def _candidates(query: Query, evidence: Evidence, limits: Thresholds, vouching: Kinds) -> Mask:
+    telling = [word for word in query.words if not _is_qualifier(word)] or query.words
+    return (
+        evidence.each(evidence.holding, telling, evidence.stock.every())
+        | (evidence.closeness >= min(limits.listing, PART_OF_TITLE))
+        | evidence.title_belongs_to(vouching)
+        | evidence.category_is(lambda name: set(name.words) & set(query.words))
+    )
+
+
+def _support(query: Query, stock: Stock, vouching: dict[str, float]) -> Scores:
+    """How close the closest kind is that vouches for each listing."""
+    closest = [
+        max(map(vouching.__getitem__, kinds.intersection(vouching)), default=0.0)
+        for kinds in KINDS.values
+    ]
+    return np.array(closest, np.float32).take(stock.belongs_to if query.is_need else stock.kinds)
+
+
+def _has_the_words(query: Query, evidence: Evidence) -> Mask:
+    def missing(words: Iterable[str]) -> Numbers:
+        counts = np.zeros(len(evidence.stock.ids), np.int8)
+        for word in words:
+            counts += ~evidence.is_titled(word)
+        return counts
+
+    lacks = missing(query.words)
+    if query.is_need:
+        return np.equal(lacks, 0)
+    telling = [word for word in query.words if not _is_qualifier(word)]
+    lacks_telling = missing(telling)
+    is_most = (2 * lacks <= len(query.words)) & (evidence.closeness >= PART_OF_TITLE)
+    is_enough = (lacks_telling == 0) | (is_most & (missing(filter(is_noun, query.words)) == 0))
+    found: Mask = (lacks == 0) | ((lacks_telling < len(telling)) & is_enough)
+    return found
 
 
 def _is_qualifier(word: str) -> bool:
     return word in QUALIFIERS or word in CHILDREN or word in ADULTS or not word.isalpha()
-
-
-def _saying_all(
-    query: Query, evidence: Evidence, candidates: list[Candidate], scores: dict[int, float]
-) -> dict[int, float]:
-    return {
-        c.pk: scores[c.pk]
-        for c in candidates
-        if c.pk in scores and all(evidence.says(c, word) for word in query.words)
-    }

@@ -1,25 +1,23 @@
 """How many results each further choice of filter would give.
 
 A facet is counted under every filter but its own, so a count is the number of results behind its
-link. The database counts, in one query a facet, and reads only an index when
-there are no words to search for.
+link.
 """
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import Count, Q, QuerySet
+import numpy as np
 
 from market.models import Category, Listing
 from market.money import CENT
-from market.queries import for_sale
-from market.search import fulltext
-from market.search.filters import SHIPS, Filters, priced
-from market.search.results import Results, judge, ranked, shows_related
-from market.search.verdict import Verdict
+from market.search.columns import CATEGORIES, CONDITIONS, FOLDED_PLACES, PLACES, Mask, Stock
+from market.search.filters import Filters, priced
+from market.search.results import Results, judge, ranked, shows_related, within
+from market.search.stock import current_stock
 
 EDGES = (25, 50, 100, 250, 500)
 """Of the price bands, in a store whose median price is near 100."""
@@ -42,88 +40,49 @@ class Facets:
 
 
 def search_with_facets(*, query: str, filters: Filters, sort: str | None) -> tuple[Results, Facets]:
-    verdict, limits = judge(query), filters.by_facet()
-    tally = _Tally(verdict, limits, sort)
-    bands = price_bands()
-    categories = tally.count("category", lambda rows: _grouped(rows, "category"))
-    conditions = tally.count("condition", _by_condition)
-    in_band = tally.count("price", lambda rows: _in_bands(rows, bands))
-    spellings: Counter[str] = Counter()
-    places = tally.count("place", lambda rows: _by_place(rows, spellings))
-    shipped = tally.count("ships", lambda rows: {True: rows.filter(SHIPS).count()})
-    names = {name.casefold(): name for name in sorted(spellings, key=lambda n: (spellings[n], n))}
-    return ranked(verdict, limits, sort), Facets(
+    stock = current_stock()
+    verdict, limits = judge(query, stock), filters.by_facet(stock)
+
+    def count(facet: str, counter: Callable[[Mask], dict[Key, int]]) -> Counter[Key]:
+        """Follows `ranked`: related listings count only where it would show them."""
+        allowed = within(stock, (limit for name, limit in limits.items() if name != facet))
+        if verdict is None:
+            return +Counter(counter(allowed))
+        counts = +Counter(counter(allowed & verdict.matches))
+        shown = [shows_related(verdict, sort, has_matches=has) for has in (False, True)]
+        related = counter(allowed & verdict.related)
+        return counts + Counter({key: n for key, n in related.items() if shown[key in counts]})
+
+    bands = price_bands(stock)
+    categories = count("category", lambda rows: CATEGORIES.counts(stock.category[rows]))
+    conditions = count("condition", lambda rows: CONDITIONS.counts(stock.condition[rows]))
+    in_band = count("price", lambda rows: _in_bands(stock, rows, bands))
+    places = count("place", lambda rows: FOLDED_PLACES.counts(stock.folded_place[rows]))
+    shipped = count("ships", lambda rows: {True: int(np.count_nonzero(rows & stock.ships))})
+    names = _place_names(stock)
+    return ranked(stock, verdict, limits, sort), Facets(
         categories={c: categories[c.pk] for c in Category.objects.all() if c.pk in categories},
         conditions={c: conditions[c] for c in Listing.Condition if c in conditions},
         bands={band: in_band[band] for band in bands if band in in_band},
-        places={names[key]: places[key] for key in sorted(places, key=lambda k: (-places[k], k))},
-        ships=shipped.get(True, 0),
+        places={names[k]: places[k] for k in sorted(places, key=lambda k: (-places[k], k)) if k},
+        ships=shipped[True],
     )
 
 
-def price_bands() -> list[Band]:
+def price_bands(stock: Stock) -> list[Band]:
     """Scaled by tens to the store's median price, so that they suit yen as well as dollars."""
-    prices = for_sale().filter(price__gt=0).order_by("price").values_list("price", flat=True)
-    middle = prices.count() // 2
-    median = next(iter(prices[middle : middle + 1]), None) or Decimal(100)
+    median = stock.median_cents * CENT if stock.median_cents else Decimal(100)
     scale = Decimal(10) ** (min(max(round(median.log10()), 1), 7) - 2)
     edges = [edge * scale for edge in EDGES]
     return list(zip([None, *edges], [*(edge - CENT for edge in edges), None], strict=True))
 
 
-@dataclass(frozen=True)
-class _Tally:
-    verdict: Verdict | None
-    limits: dict[str, Q]
-    sort: str | None
-
-    def count(
-        self, facet: str, counter: Callable[[QuerySet[Listing]], dict[Key, int]]
-    ) -> dict[Key, int]:
-        """Follows `ranked`: related listings count only where it would show them."""
-        others = [limit for name, limit in self.limits.items() if name != facet]
-
-        def among(listings: QuerySet[Listing]) -> Counter[Key]:
-            return +Counter(counter(listings.filter(*others)))
-
-        if self.verdict is None:
-            return among(for_sale())
-        counts = among(_scored(self.verdict.matches))
-        if self.verdict.related:
-            for key, count in among(_scored(self.verdict.related)).items():
-                if shows_related(self.verdict, self.sort, has_matches=key in counts):
-                    counts[key] += count
-        return counts
+def _in_bands(stock: Stock, rows: Mask, bands: list[Band]) -> dict[Band, int]:
+    cents = stock.cents[rows]
+    return {band: int(np.count_nonzero(priced(cents, *band))) for band in bands}
 
 
-def _scored(scores: dict[int, float]) -> QuerySet[Listing]:
-    return Listing.objects.filter(pk__in=fulltext.id_list(scores))
-
-
-def _grouped(listings: QuerySet[Listing], field: str) -> dict[Any, int]:
-    return dict(listings.values_list(field).annotate(count=Count("*")))
-
-
-def _by_condition(listings: QuerySet[Listing]) -> dict[str, int]:
-    # Grouped by category first, as the index is, which spares the database a sort of every row.
-    conditions: Counter[str] = Counter()
-    for _, name, count in listings.values_list("category", "condition").annotate(count=Count("*")):
-        conditions[name] += count
-    return conditions
-
-
-def _in_bands(listings: QuerySet[Listing], bands: list[Band]) -> dict[Band, int]:
-    counts = listings.aggregate(
-        **{f"band_{n}": Count("price", filter=priced(*band)) for n, band in enumerate(bands)}
-    )
-    return {band: counts[f"band_{n}"] for n, band in enumerate(bands)}
-
-
-def _by_place(listings: QuerySet[Listing], spellings: Counter[str]) -> dict[str, int]:
-    """Counts “Old Town” with “old town”, and notes in `spellings` how each was written."""
-    places: Counter[str] = Counter()
-    for name, count in _grouped(listings, "pickup_place").items():
-        if name:
-            places[name.casefold()] += count
-            spellings[name] += count
-    return places
+def _place_names(stock: Stock) -> dict[str, str]:
+    """“Old Town” is counted with “old town”, and shown as most sellers write it."""
+    counts = PLACES.counts(stock.place)
+    return {name.casefold(): name for name in sorted(counts, key=lambda n: (counts[n], n))}

@@ -1,15 +1,12 @@
 """The hard limits on a search. Each has a name, so that a facet can count without its own."""
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.db.models import Q
-
-from market.models import Category, Listing
+from market.models import Category
 from market.money import MAX_PRICE
-from market.queries import for_sale
-
-SHIPS = Q(shipping_price__isnull=False)
+from market.search.columns import CATEGORIES, CONDITIONS, FOLDED_PLACES, Mask, Numbers, Stock
 
 
 @dataclass(frozen=True)
@@ -21,30 +18,24 @@ class Filters:
     place: str = ""
     ships: bool = False
 
-    def by_facet(self) -> dict[str, Q]:
-        """Text is compared here, where case folds beyond ASCII and any string is safe."""
+    def by_facet(self, stock: Stock) -> dict[str, Mask]:
         limits = {}
-        if budget := priced(self.min_price, self.max_price):
-            limits["price"] = budget
+        if self.min_price is not None or self.max_price is not None:
+            limits["price"] = priced(stock.cents, self.min_price, self.max_price)
         if wanted := self.category.strip().casefold():
             rows = Category.objects.values_list("pk", "slug", "name")
-            ids = [pk for pk, slug, name in rows if wanted in (slug.casefold(), name.casefold())]
-            limits["category"] = Q(category__in=ids)
+            ids = {pk for pk, slug, name in rows if wanted in (slug.casefold(), name.casefold())}
+            limits["category"] = CATEGORIES.where(stock.category, ids.__contains__)
         if self.condition:
-            known = [value for value in Listing.Condition.values if value == self.condition]
-            limits["condition"] = Q(condition__in=known)
+            limits["condition"] = CONDITIONS.where(stock.condition, self.condition.__eq__)
         if wanted := self.place.strip().casefold():
-            places = for_sale().values_list("pickup_place", flat=True).distinct()
-            limits["place"] = Q(pickup_place__in=[p for p in places if p.casefold() == wanted])
+            limits["place"] = FOLDED_PLACES.where(stock.folded_place, wanted.__eq__)
         if self.ships:
-            limits["ships"] = SHIPS
+            limits["ships"] = stock.ships
         return limits
 
 
-def priced(low: Decimal | None, high: Decimal | None) -> Q:
-    budget = Q()
-    if low is not None:
-        budget &= Q(price__gte=min(max(low, Decimal(0)), MAX_PRICE + 1))
-    if high is not None:
-        budget &= Q(price__lte=min(max(high, Decimal(-1)), MAX_PRICE))
-    return budget
+def priced(cents: Numbers, low: Decimal | None, high: Decimal | None) -> Mask:
+    least = 0 if low is None else min(max(low, Decimal(0)), MAX_PRICE + 1)
+    most = MAX_PRICE if high is None else min(max(high, Decimal(-1)), MAX_PRICE)
+    return (cents >= math.ceil(least * 100)) & (cents <= math.floor(most * 100))

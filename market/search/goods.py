@@ -54,9 +54,6 @@ class Goods:
     def with_narrower(self, kinds: Iterable[str]) -> Kinds:
         return NO_KINDS.union(*(self._below[kind] for kind in kinds))
 
-    def names_of(self, kinds: Iterable[str]) -> list[Name]:
-        return sorted({_as_name(name) for kind in kinds for name in self.names[kind]})
-
     def mentions(self, words: Sequence[str]) -> Iterator[Mention]:
         """The longest names among some singular words, left to right."""
         start = 0

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from market.search.ages import take_age
+from market.search.columns import Stock
 from market.search.goods import NO_KINDS, Kinds, Mention, Name, goods
 from market.search.grammar import (
     ADULTS,
@@ -68,9 +69,9 @@ class Query:
         return tuple(word for word in self.words if word not in self.name and word not in UNITS)
 
 
-def read_query(text: str) -> list[Query]:
+def read_query(text: str, stock: Stock) -> list[Query]:
     """One query for each thing asked for, as in "desk and chair"."""
-    words = mend(words_of(text.replace(",", " and "))[:MAX_WORDS])
+    words = mend(words_of(text.replace(",", " and "))[:MAX_WORDS], stock)
     subject = list(takewhile(lambda word: word not in LINKS, words))
     clauses = re.split(rf"\b(?:{'|'.join(JOINS)})\b", " ".join(subject))
     if 1 < len(clauses) <= MAX_ALTERNATIVES:

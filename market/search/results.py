@@ -1,41 +1,42 @@
 """Searching: relevance first, then the hard filters, then the order."""
 
+import operator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import reduce
 
-from django.db.models import Q, QuerySet
+import numpy as np
 
 from market.models import Listing
-from market.queries import for_sale
 from market.search import fulltext
 from market.search.by_kind import judge_by_kind
 from market.search.by_meaning import judge_by_meaning
-from market.search.candidates import Evidence
+from market.search.columns import SORTS, Mask, Numbers, Stock
+from market.search.evidence import Evidence
 from market.search.filters import Filters
 from market.search.query import read_query
+from market.search.stock import current_stock
 from market.search.verdict import Verdict
 from market.search.words import words_of
 
 MAX_QUERY_LENGTH = 300
-SORTS = {
-    "price_asc": ("price", "-id"),
-    "price_desc": ("-price", "-id"),
-    "newest": ("-published_at", "-id"),
-}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
-    _source: "list[int] | QuerySet[Listing, int]"
+    _ids: Numbers
 
-    @cached_property
+    @property
     def count(self) -> int:
-        return len(self._source) if isinstance(self._source, list) else self._source.count()
+        return len(self._ids)
 
     def ids(self, offset: int, limit: int) -> list[int]:
         start = min(max(offset, 0), self.count)
-        return list(self._source[start : min(start + max(limit, 0), self.count)])
+        return self._ids[start : min(start + max(limit, 0), self.count)].tolist()
+
+    def __contains__(self, pk: int) -> bool:
+        return pk in self._ids
 
 
 def search_listings(
@@ -51,62 +52,62 @@ def search_listings(
 ) -> Results:
     """What is for sale and answers the query. Without a sort: best first, or else newest first."""
     filters = Filters(min_price, max_price, category, condition, place, ships)
-    return ranked(judge(query), filters.by_facet(), sort)
+    stock = current_stock()
+    return ranked(stock, judge(query, stock), filters.by_facet(stock), sort)
 
 
-def ranked(verdict: Verdict | None, limits: dict[str, Q], sort: str | None) -> Results:
+def ranked(
+    stock: Stock, verdict: Verdict | None, limits: dict[str, Mask], sort: str | None
+) -> Results:
     if sort and sort not in SORTS:
         raise ValueError(f"sort must be one of {', '.join(SORTS)}.")
-    allowed = limits.values()
+    allowed = within(stock, limits.values())
     if verdict is None:
-        listings = for_sale().filter(*allowed).order_by(*SORTS[sort or "newest"])
-        return Results(listings.values_list("pk", flat=True))
+        return Results(stock.in_order(allowed, sort or "newest"))
+    groups = [allowed & verdict.matches]
+    if shows_related(verdict, sort, has_matches=bool(groups[0].any())):
+        groups.append(allowed & verdict.related)
+    ids = [stock.in_order(g, sort) if sort else stock.best_first(g, verdict.scores) for g in groups]
+    return Results(np.concatenate(ids))
 
-    def keep(scores: dict[int, float]) -> list[int]:
-        ids = sorted(scores, key=lambda pk: (-scores[pk], -pk))
-        if not ids or not (allowed or sort):
-            return ids
-        listings = Listing.objects.filter(*allowed, pk__in=fulltext.id_list(ids))
-        if sort:
-            return list(listings.order_by(*SORTS[sort]).values_list("pk", flat=True))
-        kept = set(listings.values_list("pk", flat=True))
-        return [pk for pk in ids if pk in kept]
 
-    matches = keep(verdict.matches)
-    if shows_related(verdict, sort, has_matches=bool(matches)):
-        return Results(matches + keep(verdict.related))
-    return Results(matches)
+def within(stock: Stock, limits: Iterable[Mask]) -> Mask:
+    return reduce(operator.and_, limits, stock.every())
 
 
 def shows_related(verdict: Verdict, sort: str | None, *, has_matches: bool) -> bool:
     """The cheapest "bike" must be a bike, and a budget too small for one must not buy its bell."""
-    if verdict.matches:
+    if verdict.matches.any():
         return has_matches and not sort
     return not sort or sort == "newest"
 
 
-def judge(text: str) -> Verdict | None:
+def judge(text: str, stock: Stock) -> Verdict | None:
     """None when the words ask for anything at all: "stuff", "a gift for my aunt"."""
     if not text.strip():
         return None
     text = text[:MAX_QUERY_LENGTH]
-    whole = Verdict()
-    for query in read_query(text):
+    whole = _only(stock.every(False))
+    for query in read_query(text, stock):
         if not query.words and not query.kinds:
-            return _titled_exactly(text)
-        verdict = (judge_by_kind if query.kinds else judge_by_meaning)(query, Evidence(query))
-        if query.is_gift and not query.kinds and not verdict.matches:
+            return _titled_exactly(text, stock)
+        judge_one = judge_by_kind if query.kinds else judge_by_meaning
+        verdict = judge_one(query, Evidence(query, stock))
+        if query.is_gift and not query.kinds and not verdict.matches.any():
             return None
-        whole.matches |= verdict.matches
-        whole.related |= verdict.related
-    whole.related = {pk: score for pk, score in whole.related.items() if pk not in whole.matches}
+        whole |= verdict
     return whole
 
 
-def _titled_exactly(text: str) -> Verdict | None:
+def _titled_exactly(text: str, stock: Stock) -> Verdict | None:
     """For a title made only of little words: "The Who"."""
-    words = words_of(text)
-    ids = fulltext.containing([words], titles_only=True)
-    titles = Listing.objects.filter(pk__in=fulltext.id_list(ids)).values_list("pk", "title")
-    exact = [pk for pk, title in titles if words_of(title) == words]
-    return Verdict(dict.fromkeys(exact, 1.0)) if exact and len(words) > 1 else None
+    if len(words := words_of(text)) < 2:
+        return None
+    rows = within(stock, map(stock.titled, set(words))) & (stock.length == len(words))
+    listings = Listing.objects.filter(pk__in=fulltext.id_list(stock.ids[rows].tolist()))
+    exact = [pk for pk, title in listings.values_list("pk", "title") if words_of(title) == words]
+    return _only(stock.among(np.array(exact))) if exact else None
+
+
+def _only(matches: Mask) -> Verdict:
+    return Verdict(matches, np.zeros_like(matches), np.zeros(len(matches)))

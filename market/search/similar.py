@@ -3,15 +3,17 @@
 from market.models import Category
 from market.search.goods import goods
 from market.search.results import judge
+from market.search.stock import current_stock
 from market.search.titles import read_title
 
 
 def similar_ids(title: str, limit: int) -> list[int]:
     """The same kind of thing, for sale, most alike first. Never its accessories."""
+    stock = current_stock()
     # A title says more than a search does, so its plain kind is tried after it.
     for text in (title, *sorted(read_title(title).kinds)[:1]):
-        if (verdict := judge(text)) and (scores := verdict.matches):
-            return sorted(scores, key=lambda pk: (-scores[pk], -pk))[:limit]
+        if (verdict := judge(text, stock)) and verdict.matches.any():
+            return stock.best_first(verdict.matches, verdict.scores)[:limit].tolist()
     return []
 
 

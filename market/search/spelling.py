@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from market.search import fulltext
+from market.search.columns import Stock
 from market.search.goods import goods
 from market.search.grammar import ADULTS, CHILDREN, FILLERS, LINKS, OCCASIONS, QUALIFIERS
 from market.search.words import singular, spellings
@@ -21,13 +22,13 @@ GRAMMAR = ADULTS | CHILDREN | FILLERS | OCCASIONS | QUALIFIERS
 NUMBER_AND_UNIT = re.compile(r"([0-9]+)([a-z]+)|([a-z]{3,})([0-9]+)")
 
 
-def mend(words: Sequence[str]) -> list[str]:
+def mend(words: Sequence[str], stock: Stock) -> list[str]:
     """The words as the store or the dictionary would write them."""
-    words = _join_halves(words)
+    words = _join_halves(words, stock)
     strange = [word for word in dict.fromkeys(words) if not _is_real(word)]
-    stocked = _stocked(strange)
+    stocked = _stocked(strange, stock)
     typos = [word for word in strange if word not in stocked][:MOST_TYPOS]
-    mended = {word: _mend_word(word) for word in typos}
+    mended = {word: _mend_word(word, stock) for word in typos}
     return [part for word in words for part in mended.get(word, [word])]
 
 
@@ -56,12 +57,13 @@ def _is_real(word: str) -> bool:
     )
 
 
-def _stocked(words: Collection[str]) -> set[str]:
-    present = fulltext.known_words({form for word in words for form in spellings(word)})
-    return {word for word in words if not present.isdisjoint(spellings(word))}
+def _stocked(words: Collection[str], stock: Stock) -> set[str]:
+    titled = {word for word in words if any(map(stock.has_title_word, spellings(word)))}
+    present = fulltext.known_words({f for word in set(words) - titled for f in spellings(word)})
+    return titled | {word for word in words if not present.isdisjoint(spellings(word))}
 
 
-def _join_halves(words: Sequence[str]) -> list[str]:
+def _join_halves(words: Sequence[str], stock: Stock) -> list[str]:
     """Mends "head phones" and "think pad", unless the store writes them apart too."""
     halves = {
         first + second: (first, second)
@@ -71,7 +73,7 @@ def _join_halves(words: Sequence[str]) -> list[str]:
         and not goods().named((singular(first), singular(second)))
     }
     known = {whole for whole in halves if goods().named((singular(whole),))}
-    known |= {whole for whole in _stocked(halves) if not fulltext.containing([halves[whole]])}
+    known |= {w for w in _stocked(halves, stock) if not len(fulltext.containing(halves[w]))}
     joined: list[str] = []
     for word in words:
         if joined and joined[-1] + word in known:
@@ -81,7 +83,7 @@ def _join_halves(words: Sequence[str]) -> list[str]:
     return joined
 
 
-def _mend_word(word: str) -> list[str]:
+def _mend_word(word: str, stock: Stock) -> list[str]:
     if match := NUMBER_AND_UNIT.fullmatch(word):
         return [part for part in match.groups() if part]
     if not word.isalpha() or len(word) > LONGEST_WORD:
@@ -89,14 +91,14 @@ def _mend_word(word: str) -> list[str]:
     for cut in range(2, len(word) - 1):
         if goods().named((word[:cut], singular(word[cut:]))):
             return [word[:cut], word[cut:]]
-    return [_nearest(word)]
+    return [_nearest(word, stock)]
 
 
-def _nearest(word: str) -> str:
+def _nearest(word: str, stock: Stock) -> str:
     """People rarely miss the first letter, and trusting it keeps "Nikes" from being "bikes"."""
     first = word[0]
     names = [form for name in goods().words if name[0] == first for form in spellings(name)]
-    wares = [*sorted(filter(_is_spelt_out, names)), *sorted(fulltext.title_words_from(first))]
+    wares = [*sorted(filter(_is_spelt_out, names)), *sorted(stock.title_words_from(first))]
     if len(word) == 3:
         wares = [ware for ware in wares if len(ware) == 4]
     english = [

@@ -1,7 +1,7 @@
 """What a listing's title, or a category's name, says that it is."""
 
 import re
-import sys
+import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -24,15 +24,19 @@ class Title:
     """Those kinds, the departments that the title names, and everything broader."""
 
 
-@lru_cache(maxsize=40000)
+@lru_cache(maxsize=4096)
 def read_title(text: str) -> Title:
-    tokens = [sys.intern(singular(token)) for token in TOKEN.findall(fold(text))]
+    tokens = [singular(token) for token in TOKEN.findall(fold(text))]
     words = tuple(token for token in tokens if token[0].isalnum())
     named = [mention.kinds for mention in goods().mentions(words)]
     topics = NO_KINDS.union(*named) & goods().topics
     if not CHILDREN.isdisjoint(words):
         topics |= {"kid"}
     return Title(words, *_with_broader(_kinds(tokens), topics))
+
+
+def checksum(title: str) -> int:
+    return zlib.crc32(title.encode())
 
 
 def _kinds(tokens: list[str]) -> Kinds:

@@ -1,70 +1,83 @@
 """This process's copy of the listings' embeddings, topped up before each search."""
 
 import threading
+from itertools import islice
 
 import numpy as np
 
-from market.search.embedder import DIMENSIONS, Vector, cosines
-from market.search.indexing import checksum
+from market.search.columns import Numbers, Scores, Stock
+from market.search.embedder import DIMENSIONS, Vector
 from market.search.models import Embedding
 
-
-class Closeness:
-    """How close every embedded listing is to one query."""
-
-    def __init__(self, store: "VectorStore", vector: Vector) -> None:
-        self._store = store
-        self._cosines = cosines(store.vectors[: len(store.ids)], vector)
-
-    def of(self, pk: int, title: str) -> float:
-        """0 for a listing that is not embedded, or was retitled since."""
-        row = self._store.rows.get(pk, len(self._cosines))
-        if row >= len(self._cosines) or self._store.checksums[row] != checksum(title):
-            return 0.0
-        return self._cosines.item(row)
-
-    def nearest(self, *, at_least: float, limit: int) -> set[int]:
-        rows = np.flatnonzero(self._cosines >= at_least)
-        rows = rows[np.argsort(-self._cosines[rows], kind="stable")[:limit]]
-        return {self._store.ids[row] for row in rows.tolist()}
+CHUNK = 1000
 
 
 class VectorStore:
+    """A byte for each dimension, which moves a cosine by less than 0.003."""
+
     def __init__(self) -> None:
-        self.ids: list[int] = []
-        self.checksums: list[int] = []
-        self.rows: dict[int, int] = {}
-        self.vectors: Vector = np.empty((0, DIMENSIONS), np.float32)
+        self._ids: Numbers = np.empty(0, np.int64)
+        self._rows = np.empty(0, [("vector", np.int8, DIMENSIONS), ("norm", "f4"), ("title", "u4")])
         self._stamp = 0
+        self._aligned: tuple[Numbers, Numbers] | None = None
         self._lock = threading.Lock()
 
-    def closeness(self, vector: Vector) -> Closeness:
+    def closeness(self, stock: Stock, vector: Vector) -> Scores:
+        """The cosine for each row: 0 for a listing that is not embedded, or was retitled since."""
         with self._lock:
             self._top_up()
-            return Closeness(self, vector)
+            rows, places = self._rows[: len(self._ids)], self._places(stock)
+        # Not @: BLAS would want a copy of them all as floats.
+        cosines = np.einsum("ij,j->i", rows["vector"], vector) / rows["norm"]
+        return np.append(cosines, np.float32(0)).take(places)
+
+    def top_up(self) -> None:
+        with self._lock:
+            self._top_up()
+
+    def _places(self, stock: Stock) -> Numbers:
+        """Where each listing's vector is, or -1."""
+        if self._aligned is None or self._aligned[0] is not stock.ids:
+            places = self._find(stock.ids)
+            found = np.flatnonzero(places >= 0)
+            places[found[self._rows["title"][places[found]] != stock.checksum[found]]] = -1
+            self._aligned = stock.ids, places
+        return self._aligned[1]
+
+    def _find(self, ids: Numbers) -> Numbers:
+        if not len(self._ids):
+            return np.full(len(ids), -1)
+        order = np.argsort(self._ids, kind="stable")
+        places = order.take(np.searchsorted(self._ids[order], ids), mode="clip")
+        return np.where(self._ids[places] == ids, places, -1)
 
     def _top_up(self) -> None:
         fresh = Embedding.objects.filter(stamp__gt=self._stamp)
+        rows = fresh.values_list("pk", "title_checksum", "vector", "stamp").iterator(CHUNK)
         newest = self._stamp
-        for pk, title_checksum, vector, stamp in fresh.values_list(
-            "pk", "title_checksum", "vector", "stamp"
-        ).iterator(500):
-            row = self.rows[pk] if pk in self.rows else self._add_row(pk)
-            self.vectors[row] = np.frombuffer(vector, np.float16)
-            self.checksums[row] = title_checksum
-            newest = max(newest, stamp)
+        while chunk := list(islice(rows, CHUNK)):
+            ids, titles, blobs, stamps = zip(*chunk, strict=True)
+            vectors = np.frombuffer(b"".join(blobs), np.float16).astype(np.float32)
+            vectors = vectors.reshape(-1, DIMENSIONS)
+            vectors = np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True)))
+            places = self._make_room(np.array(ids))
+            self._rows["vector"][places] = vectors
+            self._rows["norm"][places] = np.linalg.norm(vectors, axis=1)
+            self._rows["title"][places] = titles
+            self._aligned, newest = None, max(newest, *stamps)
         self._stamp = newest
 
-    def _add_row(self, pk: int) -> int:
-        row = len(self.ids)
-        if row == len(self.vectors):
-            grown = np.empty((2 * row + 64, DIMENSIONS), np.float32)
-            grown[:row] = self.vectors
-            self.vectors = grown
-        self.ids.append(pk)
-        self.checksums.append(0)
-        self.rows[pk] = row
-        return row
+    def _make_room(self, ids: Numbers) -> Numbers:
+        places, used = self._find(ids), len(self._ids)
+        is_new = places < 0
+        self._ids = np.append(self._ids, ids[is_new])
+        places[is_new] = np.arange(used, len(self._ids))
+        if len(self._ids) > len(self._rows):
+            # The system gives the spare half no memory until it is written.
+            grown = np.empty(2 * len(self._ids), self._rows.dtype)
+            grown[:used] = self._rows[:used]
+            self._rows = grown
+        return places
 
 
 store = VectorStore()

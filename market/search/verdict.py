@@ -1,8 +1,11 @@
 """The outcome of judging a query, and how listings are scored within it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from market.search.candidates import Candidate, Evidence
+import numpy as np
+
+from market.search.columns import Mask, Scores
+from market.search.evidence import Evidence
 from market.search.query import Query
 
 # What each sort of evidence adds to a listing's cosine similarity with the query.
@@ -16,27 +19,33 @@ SHORT_TITLE = 0.10
 FOR_CHILDREN = frozenset({"kid"})
 
 
-@dataclass
+@dataclass(frozen=True)
 class Verdict:
-    """Scores by listing, before any budget is applied."""
+    """Rows of a stock, before any budget is applied."""
 
-    matches: dict[int, float] = field(default_factory=dict)
-    related: dict[int, float] = field(default_factory=dict)
+    matches: Mask
+    related: Mask
     """Accessories, other varieties and passing mentions."""
+    scores: Scores
+
+    def __or__(self, other: "Verdict") -> "Verdict":
+        matches = self.matches | other.matches
+        is_others = other.matches | (other.related & ~matches)
+        scores = np.where(is_others, other.scores, self.scores)
+        return Verdict(matches, (self.related | other.related) & ~matches, scores)
 
 
-def score(query: Query, evidence: Evidence, candidate: Candidate) -> float:
-    total = candidate.closeness
+def score(query: Query, evidence: Evidence, rows: Mask) -> Scores:
+    """Holds only for these rows."""
     # Orders listings that are not embedded yet: the less else a title says, the better.
-    total += SHORT_TITLE / (1 + len(candidate.title.words))
+    total = evidence.closeness + SHORT_TITLE / (1 + evidence.stock.length)
     words = query.other_words
     for word in words:
-        if candidate.is_titled(word):
-            total += TITLE_WORDS / len(words)
-        elif candidate.pk in evidence.holding(word):
-            total += DESCRIPTION_WORDS / len(words)
-    if candidate.belongs_to(FOR_CHILDREN):
-        total += CHILD_WANTED if query.for_child else CHILD_NOT_MENTIONED
-    if candidate.pk in evidence.wrong_age:
-        total += WRONG_AGE
+        is_titled = evidence.is_titled(word)
+        total += is_titled * (TITLE_WORDS / len(words))
+        if (untitled := rows & ~is_titled).any():
+            total += (untitled & evidence.holding(word)) * (DESCRIPTION_WORDS / len(words))
+    for_children = CHILD_WANTED if query.for_child else CHILD_NOT_MENTIONED
+    total += evidence.belongs_to(FOR_CHILDREN) * for_children
+    total += evidence.wrong_age(rows) * WRONG_AGE
     return total

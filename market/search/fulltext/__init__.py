@@ -1,4 +1,6 @@
-"""The word index of listings for sale. Triggers keep it, so any process's write counts at once.
+"""The word index of listings for sale, the log of changes, and the queue for embedding.
+
+Triggers keep all three, so any process's write counts at once.
 
 SQLite drops a table's triggers when a migration rebuilds the table, and both databases refuse some
 changes while a trigger depends on them. So the triggers are not part of a migration: they are
@@ -8,31 +10,55 @@ lifted before migrations run and put back, with a fresh index, afterwards.
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from django.db import connection, connections, transaction
 from django.db.models.expressions import RawSQL
+from numpy.typing import NDArray
 
-from market.search.fulltext.dialect import Dialect
+from market.search.fulltext.dialect import EVERYTHING, Dialect
 from market.search.fulltext.postgresql import PostgreSQL
 from market.search.fulltext.sqlite import SQLite
 from market.search.words import spellings
 
 DIALECTS: dict[str, Dialect] = {"sqlite": SQLite(), "postgresql": PostgreSQL()}
 
+Ids = NDArray[np.int64]
 
-def containing(phrases: Iterable[Sequence[str]], *, titles_only: bool = False) -> set[int]:
-    """The listings that hold any of the phrases, in the singular or the plural."""
-    forms = [(*phrase[:-1], last) for phrase in phrases for last in spellings(phrase[-1])]
-    if not forms:
-        return set()
-    return set(_column(*_dialect().containing(forms, titles_only)))
+
+def containing(phrase: Sequence[str]) -> Ids:
+    """The listings that hold the phrase, in the singular or the plural."""
+    forms = [(*phrase[:-1], last) for last in spellings(phrase[-1])]
+    return _ids(*_column(*_dialect().containing(forms)))
 
 
 def known_words(words: Collection[str]) -> set[str]:
     return set(_column(*_dialect().known_words(sorted(words)))) if words else set()
 
 
-def title_words_from(letter: str) -> list[str]:
-    return _column(*_dialect().title_words_from(letter))
+def changed_since(mark: str | None) -> tuple[str, Ids | None]:
+    """A mark for the present, and the listings written since an earlier one. None for all."""
+    with connection.cursor() as cursor:
+        cursor.execute(*_dialect().changed_since(mark))
+        now, listed = cursor.fetchone()
+    ids = _ids(listed)
+    return now, None if mark is None or EVERYTHING in ids else ids
+
+
+def count_unembedded() -> int:
+    return int(_column("SELECT count(*) FROM market_unembedded", [])[0])
+
+
+def newest_unembedded(limit: int) -> list[int]:
+    return _column("SELECT id FROM market_unembedded ORDER BY id DESC LIMIT %s", [limit])
+
+
+def take_unembedded(ids: Iterable[int]) -> list[int]:
+    """Takes them off the queue, and says which were still on it."""
+    listed, parameters = _dialect().id_list(list(ids))
+    queued = _column(f"SELECT id FROM market_unembedded WHERE id IN ({listed})", parameters)
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM market_unembedded WHERE id IN ({listed})", parameters)
+    return queued
 
 
 def id_list(ids: Iterable[int]) -> RawSQL:
@@ -59,6 +85,11 @@ def install(*, using: str, **_: Any) -> None:
 
 def _dialect() -> Dialect:
     return DIALECTS[connection.vendor]
+
+
+def _ids(listed: str | None) -> Ids:
+    """Tens of thousands of ids arrive much sooner as one text than as rows."""
+    return np.fromstring(listed or "", np.int64, sep=",")
 
 
 def _column(sql: str, parameters: Sequence[Any]) -> list[Any]:

@@ -3,6 +3,9 @@ from typing import Any, Protocol
 
 Statement = tuple[str, Sequence[Any]]
 
+EVERYTHING = 0
+"""Logged in place of an id when any listing may have changed unseen."""
+
 
 class Dialect(Protocol):
     """One database's SQL for the word index. Words hold only letters and digits."""
@@ -11,10 +14,12 @@ class Dialect(Protocol):
     install: Sequence[str]
     lift_triggers: Sequence[str]
 
-    def containing(self, phrases: Sequence[Sequence[str]], titles_only: bool) -> Statement: ...
+    def containing(self, phrases: Sequence[Sequence[str]]) -> Statement:
+        """One value: the ids, with commas between them."""
 
     def known_words(self, words: list[str]) -> Statement: ...
 
-    def title_words_from(self, letter: str) -> Statement: ...
+    def changed_since(self, mark: str | None) -> Statement:
+        """One row: the new mark, and the ids with commas between them."""
 
     def id_list(self, ids: list[int]) -> Statement: ...

@@ -1,12 +1,15 @@
 from collections.abc import Sequence
 
-from market.search.fulltext.dialect import Statement
+from market.search.fulltext.dialect import EVERYTHING, Statement
+
+LOG = """INSERT INTO market_changes VALUES ({0}, pg_current_xact_id())
+         ON CONFLICT (id) DO UPDATE SET writer = excluded.writer;"""
 
 
 class PostgreSQL:
     is_installed = """
-        SELECT count(*) = 1 FROM pg_trigger
-        WHERE tgname = 'market_words' AND tgrelid = 'market_listing'::regclass
+        SELECT count(*) = 2 FROM pg_trigger
+        WHERE starts_with(tgname, 'market_words') AND tgrelid = 'market_listing'::regclass
     """
     lift_triggers: Sequence[str] = ["DROP FUNCTION IF EXISTS market_keep_words CASCADE"]
     install: Sequence[str] = [
@@ -18,46 +21,62 @@ class PostgreSQL:
                 NFC), '[^[:alnum:]]+', ' ', 'g'))
             $$""",
         "DROP TABLE IF EXISTS market_words",
-        "CREATE TABLE market_words (id bigint PRIMARY KEY, title tsvector, whole tsvector)",
-        """CREATE FUNCTION market_keep_words() RETURNS trigger LANGUAGE plpgsql AS $$
+        "CREATE TABLE market_words (id bigint PRIMARY KEY, whole tsvector)",
+        "DROP TABLE IF EXISTS market_unembedded",
+        "CREATE TABLE market_unembedded (id bigint PRIMARY KEY)",
+        "CREATE TABLE IF NOT EXISTS market_changes (id bigint PRIMARY KEY, writer xid8)",
+        "CREATE INDEX IF NOT EXISTS market_changes_writer ON market_changes (writer)",
+        LOG.format(EVERYTHING),
+        f"""CREATE FUNCTION market_keep_words() RETURNS trigger LANGUAGE plpgsql AS $$
            BEGIN
-             IF (old.title, old.description, old.status)
+             {LOG.format(f"coalesce(new.id, old.id, {EVERYTHING})")}
+             IF tg_op = 'TRUNCATE' THEN
+               TRUNCATE market_words, market_unembedded;
+             ELSIF (old.title, old.description, old.status)
                 IS DISTINCT FROM (new.title, new.description, new.status) THEN
                IF tg_op != 'INSERT' THEN
                  DELETE FROM market_words WHERE id = old.id;
                  DELETE FROM market_embedding WHERE listing_id = old.id;
+                 DELETE FROM market_unembedded WHERE id = old.id;
                END IF;
-               INSERT INTO market_words
-               SELECT new.id, market_words_of(new.title),
-                      market_words_of(new.title || ' ' || new.description)
-               WHERE new.status = 'active'
-               ON CONFLICT (id) DO UPDATE SET title = excluded.title, whole = excluded.whole;
+               IF new.status = 'active' THEN
+                 INSERT INTO market_words
+                 VALUES (new.id, market_words_of(new.title || ' ' || new.description));
+                 INSERT INTO market_unembedded VALUES (new.id);
+               END IF;
              END IF;
              RETURN NULL;
            END $$""",
         """CREATE TRIGGER market_words AFTER INSERT OR UPDATE OR DELETE ON market_listing
            FOR EACH ROW EXECUTE FUNCTION market_keep_words()""",
-        """INSERT INTO market_words
-           SELECT id, market_words_of(title), market_words_of(title || ' ' || description)
+        """CREATE TRIGGER market_words_truncate AFTER TRUNCATE ON market_listing
+           EXECUTE FUNCTION market_keep_words()""",
+        """INSERT INTO market_words SELECT id, market_words_of(title || ' ' || description)
            FROM market_listing WHERE status = 'active'""",
-        "CREATE INDEX ON market_words USING gin (title) WITH (fastupdate = off)",
         "CREATE INDEX ON market_words USING gin (whole) WITH (fastupdate = off)",
+        """INSERT INTO market_unembedded SELECT id FROM market_listing WHERE status = 'active'
+           EXCEPT SELECT listing_id FROM market_embedding""",
     ]
 
-    def containing(self, phrases: Sequence[Sequence[str]], titles_only: bool) -> Statement:
+    def containing(self, phrases: Sequence[Sequence[str]]) -> Statement:
         either = " | ".join(" <-> ".join(phrase) for phrase in phrases)
-        column = "title" if titles_only else "whole"
-        return f"SELECT id FROM market_words WHERE {column} @@ %s::tsquery", [either]
+        sql = "SELECT string_agg(id::text, ',') FROM market_words WHERE whole @@ %s::tsquery"
+        return sql, [either]
 
     def known_words(self, words: list[str]) -> Statement:
         sql = """SELECT word FROM unnest(%s::text[]) word
                  WHERE (SELECT count(*) FROM market_words WHERE whole @@ word::tsquery) > 0"""
         return sql, [words]
 
-    def title_words_from(self, letter: str) -> Statement:
-        sql = """SELECT DISTINCT word FROM market_words, unnest(tsvector_to_array(title)) word
-                 WHERE title @@ %s::tsquery AND starts_with(word, %s)"""
-        return sql, [f"{letter}:*", letter]
+    def changed_since(self, mark: str | None) -> Statement:
+        # Transactions commit in any order, so the mark is a snapshot: it says which had not yet.
+        # The upper bound leaves out numbers that were restored from another server.
+        sql = """SELECT pg_current_snapshot()::text, string_agg(id::text, ',') FROM market_changes
+                 WHERE writer >= pg_snapshot_xmax(%s::pg_snapshot)
+                   AND writer < pg_snapshot_xmax(pg_current_snapshot())
+                 OR writer = ANY(ARRAY(SELECT pg_snapshot_xip(%s::pg_snapshot)))
+                 OR writer = pg_current_xact_id_if_assigned()"""
+        return sql, [mark, mark]
 
     def id_list(self, ids: list[int]) -> Statement:
         return "SELECT unnest(%s::bigint[])", ["{" + ",".join(map(str, ids)) + "}"]

@@ -7,6 +7,7 @@ import pytest
 from market.models import Category, Listing
 from market.search import Filters, search_listings, search_with_facets
 from market.search.facets import price_bands
+from market.search.stock import current_stock
 from market.suggestions import suggestions_for
 from tests.market.samples import make_listing
 
@@ -45,7 +46,7 @@ def test_every_count_is_the_number_of_results_behind_it():
         claims += [({"place": p}, places.get(p.casefold(), 0)) for p in PLACES if p]
         claims += [
             ({"min_price": low, "max_price": high}, facets.bands.get((low, high), 0))
-            for low, high in price_bands()
+            for low, high in price_bands(current_stock())
         ]
         for change, count in claims:
             narrowed = vars(replace(filters, **change))
@@ -64,7 +65,7 @@ def test_a_place_is_shown_as_most_sellers_write_it():
 )
 def test_price_bands_suit_the_stores_prices(price, first_edge):
     make_listing(price=price)
-    assert price_bands()[1][0] == Decimal(first_edge)
+    assert price_bands(current_stock())[1][0] == Decimal(first_edge)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_writes_that_bypass_django_count_at_once():
         cursor.execute("UPDATE market_listing SET status = 'active'")
         assert found("kayak") == ["Red kayak"]
         cursor.execute("DELETE FROM market_listing")
-    assert fulltext.containing([("kayak",)]) == set()
+    assert (len(fulltext.containing(["kayak"])), found()) == (0, [])
 
 
 @pytest.mark.django_db(transaction=True)

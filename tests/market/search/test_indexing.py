@@ -1,13 +1,19 @@
 import io
 import shutil
-import threading
 
 import pytest
 from django.core.management import call_command
 
 from market.models import Listing
-from market.search import embed_pending, embedder, indexing, pending_count, similarities, warm_up
-from market.search.vectors import store
+from market.search import (
+    embed_pending,
+    embedder,
+    indexing,
+    pending_count,
+    search_listings,
+    similarities,
+)
+from market.search.preload import catch_up
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -64,14 +70,13 @@ def test_a_listing_edited_while_it_is_embedded_stays_pending(meaning, monkeypatc
 
 
 @pytest.mark.django_db(transaction=True)
-def test_warming_up_loads_the_embeddings_in_the_background(meaning):
-    listing = make_listing("Brass sextant")
+def test_after_catching_up_a_search_reads_no_listing(meaning, django_assert_num_queries):
+    make_listing("Brass sextant")
     embed_pending()
-    warm_up()
-    for thread in threading.enumerate():
-        if thread.name == "search-warm-up":
-            thread.join()
-    assert store.checksums[store.rows[listing.pk]] == indexing.checksum("Brass sextant")
+    catch_up()
+    # Changes, categories, the word, new vectors.
+    with django_assert_num_queries(4):
+        assert search_listings(query="sextant").count == 1
 
 
 def test_similarities(meaning):

@@ -1,6 +1,6 @@
 import pytest
 
-from market.search import word_matches
+from market.search import singled_out, word_matches
 from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db
@@ -22,3 +22,13 @@ def test_titles_that_a_message_mentions(message, titles):
         make_listing(title, description="The best thing to take on a kayak.")
     make_listing("Kayak", status="sold")
     assert [listing.title for listing in word_matches(message, 2)] == titles
+
+
+def test_words_single_out_a_listing_only_while_no_other_has_them_all():
+    def named(message):
+        return [listing.title for listing in singled_out(message, most=1, fewest_words=2)]
+
+    make_listing("Trek road bike")
+    assert (named("the road bike"), named("a bike for 20")) == (["Trek road bike"], [])
+    make_listing("Giant road bike")
+    assert (named("the road bike"), named("the trek road bike")) == ([], ["Trek road bike"])
