@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("chat.monitor.urls")),
     path("", include("market.api")),
     path("", include("market.accounts.urls")),
+    path("", include("market.importing.urls")),
     path("", include("market.inbox.urls")),
     path("", include("market.moderation.urls")),
     path("", include("market.notices.urls")),

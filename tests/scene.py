@@ -7,10 +7,13 @@ from types import SimpleNamespace
 from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import URLResolver, get_resolver
 
 from chat.service import handle_chat
+from market.importing.uploads import receive_file
+from market.importing.worker import check_next
 from market.inbox.blocks import block
 from market.inbox.messaging import mark_read, send_message
 from market.inbox.queries import thread_about
@@ -89,7 +92,11 @@ def deal(*, seller, buyer, moderator):
     nuisance = make_person(f"nuisance{n}")
     block(user=seller, person=nuisance)
     file_report(reporter=buyer, about=on_sale, reason="spam", details="A private complaint")
+    sheet = SimpleUploadedFile("A private sheet.csv", b"title,price\nLamp,5\n")
+    uploaded = receive_file(seller=seller, file=sheet, photos=None)
+    check_next()
     return SimpleNamespace(
+        upload=uploaded,
         listing=on_sale,
         nuisance=nuisance,
         removed=removed,

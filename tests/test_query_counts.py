@@ -32,7 +32,7 @@ PAGES = {
     "anonymous": PUBLIC,
     "owner": [
         *(*PUBLIC, *TRADING, "market:my_listings", "market:sell", "market:edit listing"),
-        *("watching:searches", "inbox:blocked"),
+        *("watching:searches", "inbox:blocked", "importing:start"),
     ],
     "counterpart": [
         *(*PUBLIC, *TRADING, "trade:checkout listing", "watching:favourites", "watching:alerts")

@@ -98,6 +98,10 @@ TABLE = [
     Row("watching:unfavourite", "listing", NO_ONE, "away acts away away sign-in"),
     Row("watching:delete_search", "search", NO_ONE, OWNER_ACTS),
 
+    Row("importing:import", "upload", OWNER, OWNER_ACTS, {"start": "", "title": 0, "price": 1}),
+    Row("importing:progress", "upload", OWNER, "405 405 405 405 sign-in"),
+    Row("importing:cancel", "upload", "405 405 405 405 sign-in", OWNER_ACTS),
+
     Row("moderation:report_listing", "listing", OTHERS, OTHERS_ACT, REPORT),
     Row("moderation:report_listing", "draft", *["404 404 404 404 sign-in"] * 2, REPORT),
     Row("moderation:report_person", "owner", OTHERS, OTHERS_ACT, REPORT),

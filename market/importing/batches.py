@@ -109,7 +109,6 @@ def _compare(
                 listing.published_at = now
             vars(listing).update(different)
             changes.edited.append(listing)
-            changes.editable[item.row] = listing
             report.updated += 1
         if listing.status in EDITABLE or not listing.pk:
             changes.editable[item.row] = listing

@@ -12,6 +12,8 @@ MAX_ROW_CHARACTERS = 4_000_000
 MAX_WORKBOOK_MEGABYTES = 300
 """Once unpacked."""
 MAX_PHOTO_FILES = 100_000
+MAX_WAITING_MEGABYTES = 5000
+"""Of all the uploads that are not yet imported."""
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 ROWS_NAMED = 5
+REASONS_KEPT = 500
+
+Summary = dict[str, Any]
 
 
 @dataclass(frozen=True, order=True)
@@ -32,14 +36,35 @@ class Report:
             self.note(text, rows)
 
     def sentences(self) -> list[str]:
-        return [f"{_naming(sorted(set(rows)))}{text}" for text, rows in self.notes.items()]
+        return sentences(summarise(self))
 
 
-def _naming(rows: list[int]) -> str:
+def summarise(report: Report, earlier: Summary | None = None) -> Summary:
+    """The report in a bounded size, as JSON, added to the summary of earlier batches."""
+    earlier = earlier or {"created": 0, "updated": 0, "skipped": 0, "reasons": [], "notes": []}
+    reasons = earlier["reasons"] + [[each.row, each.reason] for each in report.skipped]
+    notes = {text: (count, rows) for text, count, rows in earlier["notes"]}
+    for text, rows in report.notes.items():
+        count, named = notes.get(text, (0, []))
+        notes[text] = count + len(set(rows)), sorted({*named, *rows})[:ROWS_NAMED]
+    return {
+        "created": earlier["created"] + report.created,
+        "updated": earlier["updated"] + report.updated,
+        "skipped": earlier["skipped"] + len(report.skipped),
+        "reasons": sorted(reasons)[:REASONS_KEPT],
+        "notes": [[text, count, rows] for text, (count, rows) in notes.items()],
+    }
+
+
+def sentences(summary: Summary) -> list[str]:
+    return [f"{_naming(count, rows)}{text}" for text, count, rows in summary.get("notes", ())]
+
+
+def _naming(count: int, rows: list[int]) -> str:
     if not rows:
         return ""
-    more = f" and {len(rows) - ROWS_NAMED:,} more" if len(rows) > ROWS_NAMED else ""
-    return f"Row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:ROWS_NAMED]))}{more}: "
+    more = f" and {count - len(rows):,} more" if count > len(rows) else ""
+    return f"Row{'s' * (count > 1)} {', '.join(map(str, rows))}{more}: "
 
 
 def quoted(cell: str) -> str:

@@ -97,7 +97,7 @@ def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
                 activity.mark_importing()
             try:
                 with transaction.atomic():
-                    _lock_active(plan.seller)
+                    lock_active_seller(plan.seller)
                     save_batch(items, plan.seller, photos, report)
                     progress(done, report)
             finally:
@@ -126,7 +126,7 @@ def _batches(plan: Plan, done: int) -> Iterator[tuple[list[Item], dict[int, list
         yield items, photos, report
 
 
-def _lock_active(seller: User) -> None:
+def lock_active_seller(seller: User) -> None:
     """A ban takes the same lock, so it hides every listing that an import has made."""
     if not User.objects.select_for_update(no_key=True).get(pk=seller.pk).is_active:
         raise Refused(INACTIVE)

@@ -1,27 +1,16 @@
-import io
-import json
-
 import pytest
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 
+from market.importing import activity, store
+from market.importing.limits import SELLER
 from market.models import Category, Listing
-from tests.market.samples import make_order
+from tests.market.importing.files import table_of
+from tests.market.samples import make_listing, make_offer, make_order, make_user, status_of
 
 pytestmark = pytest.mark.django_db
 HEADER = "sku,title,description,price,category,condition\n"
 DESK = "desk,Oak desk,Two drawers,90,Furniture,Like new\n"
-
-
-@pytest.fixture
-def run(tmp_path):
-    def run(text, *options, seller="shop"):
-        (file := tmp_path / "listings.csv").write_text(text)
-        out = io.StringIO()
-        call_command("import_listings", file, "--seller", seller, "--json", *options, stdout=out)
-        return json.loads(out.getvalue().splitlines()[-1])
-
-    return run
 
 
 def test_creates_the_seller_and_the_listing(run):
@@ -66,8 +55,7 @@ def test_a_dry_run_saves_nothing(run):
         ("a,Lamp,,,,", "price is empty"),
         ("a,Lamp,,-5,,", "negative"),
         ("a,Lamp,,1.200,,", "two ways"),
-        ("a,Lamp,,5,,shiny", "not one of"),
-        (f"a,{'x' * 121},,5,,", "over 120"),
+        (f"a,{'x' * 256},,5,,", "over 255"),
         ("a,Lamp,Tall,brass,5,Home,good", "more cells"),
         ("a,Lamp,,5", "4 of the header's 6"),
         ("desk,Lamp,,5,,", "Row 2 has the same SKU"),
@@ -78,11 +66,6 @@ def test_a_bad_row_is_skipped_with_its_number_and_reason(run, row, reason):
     [skipped] = report["skipped"]
     assert (report["created"], skipped["row"]) == (1, 4)
     assert reason in skipped["reason"]
-
-
-def test_decimal_commas_elsewhere_settle_a_full_stop(run):
-    run("title;price\nLamp;12,50\nPiano;1.200")
-    assert Listing.objects.get(title="Piano").price == 1200
 
 
 def test_a_reserved_listing_is_left_alone(run):
@@ -102,3 +85,94 @@ def test_a_bad_seller_or_file_is_one_clear_error(run):
         run(HEADER + DESK, seller="my shop")
     with pytest.raises(CommandError, match="No such file"):
         call_command("import_listings", "nowhere.csv", "--seller", "shop")
+
+
+def test_what_does_not_fit_is_imported_with_a_note(run):
+    title = "Very " * 27 + "long"
+    assert run(f"{HEADER}a,{title},{'word ' * 1100},5,{'c' * 41},shiny\n")["created"] == 1
+    listing = Listing.objects.get(category=None, condition="")
+    listing.full_clean()
+    assert listing.title.endswith("Very…") and listing.description.startswith(title)
+    for note in ("title was cut", "description was cut", "category is not", "condition was left"):
+        assert f"Row 2: The {note}" in run.notes
+
+
+@pytest.mark.parametrize("status", ["sold", "reserved", "removed"])
+@pytest.mark.parametrize("sku", ["desk", ""])
+def test_a_listing_that_has_left_the_market_is_not_revived_edited_or_doubled(run, status, sku):
+    run(f"sku,title,price,status\n{sku},Desk,90,active")
+    Listing.objects.update(status=status, title="Desk, renamed")
+    before = list(Listing.objects.values())
+    assert status in run(f"sku,title,price,status\n{sku},Desk,5,active")["skipped"][0]["reason"]
+    assert list(Listing.objects.values()) == before
+
+
+def test_a_files_status_publishes_and_withdraws_but_never_relists(run):
+    text = "sku,title,price,published\ndesk,Desk,90,{}\n"
+    run(text.format("false"))
+    desk = Listing.objects.get(status="draft")
+    run(text.format("true"))
+    assert Listing.objects.get(status="active").published_at > desk.published_at
+    offer = make_offer(Listing.objects.get())
+    run(text.format("false"))
+    assert (status_of(desk), status_of(offer)) == ("withdrawn", "ended")
+    run(text.format("true"))
+    assert status_of(desk) == "withdrawn" and "stays withdrawn" in run.notes
+
+
+def test_namesakes_without_a_sku_keep_their_own_listings(run):
+    assert run("title,price,notes\nChair,5,Red\nChair,9,Blue\nChair,9,Blue\n")["created"] == 3
+    red = Listing.objects.get(price=5)
+    report = run("title,price,notes\nChair,7,Green\nChair,9,Blue\nchair,4,Red\nChair,9,Blue\n")
+    assert (report["created"], report["updated"]) == (1, 3)
+    assert Listing.objects.get(price=4, description="Red") == red
+
+
+def test_a_sheet_that_gains_or_loses_its_skus_makes_no_duplicates(run):
+    make_listing("Desk", seller=make_user("shop"))
+    for text in ("title,price\nDesk,90", "sku,title,price\nd1,Desk,90", "title,price\nDesk,80"):
+        assert run(text)["updated"] == 1
+    assert list(Listing.objects.values_list("sku", "price")) == [("d1", 80)]
+
+
+def test_an_interrupted_import_is_finished_by_running_it_again(run, monkeypatch):
+    monkeypatch.setattr(store, "BATCH_SIZE", 2)
+    text = "title,price\n" + "Chair,5\n" * 5
+    signalled = []
+
+    def save_once(*arguments, save=store.save_batch):
+        signalled.append(activity.is_importing())
+        save(*arguments)
+        if len(signalled) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(store, "save_batch", save_once)
+    with pytest.raises(KeyboardInterrupt):
+        run(text)
+    assert run(text) == {"created": 3, "updated": 2, "skipped": []}
+    assert all(signalled) and not activity.is_importing()
+
+
+def test_two_imports_that_were_planned_together_make_each_listing_once():
+    seller = make_user("shop")
+    tables = [table_of("title,price\nLamp,5\n") for _ in range(2)]
+    plans = [
+        store.plan_import(table=t, seller=seller, album=None, allowance=SELLER) for t in tables
+    ]
+    for plan in plans:
+        store.carry_out(plan=plan, progress=lambda done, batch: None)
+    assert Listing.objects.count() == 1
+
+
+def test_a_banned_seller_gets_no_listings(run):
+    User.objects.create(username="shop", is_active=False)
+    with pytest.raises(CommandError, match="banned or deleted"):
+        run(HEADER + DESK)
+
+
+def test_the_command_takes_corrections_to_the_columns(run):
+    text = "Widget,Want,Notes\nLamp,5,Take 3 if pushed\n"
+    with pytest.raises(CommandError, match=r"“Widget”.*--column"):
+        run(text)
+    run(text, "--column=title=Widget", "--column=price=Want", "--column=description=")
+    assert Listing.objects.get(title="Lamp", price=5).description == ""

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from market.importing.columns import FIELDS
+from market.importing.limits import MAX_MEGABYTES, MAX_ROWS, MEGABYTE
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="Spreadsheet",
+        help_text=f"CSV, TSV or xlsx, up to {MAX_MEGABYTES} MB and {MAX_ROWS:,} rows.",
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"}),
+        error_messages={"required": "Choose a file.", "empty": "The file is empty."},
+    )
+    photos = forms.FileField(
+        required=False,
+        help_text="A zip of the pictures that the spreadsheet names, or of pictures named after "
+        "each SKU. Links are not followed. The two files can be 200 MB together.",
+        widget=forms.FileInput(attrs={"accept": ".zip"}),
+    )
+
+    def clean_file(self) -> "UploadedFile[bytes]":
+        file: UploadedFile[bytes] = self.cleaned_data["file"]
+        if (file.size or 0) > MAX_MEGABYTES * MEGABYTE:
+            raise forms.ValidationError(f"The file is over {MAX_MEGABYTES} MB. Split it in parts.")
+        return file
+
+
+class ColumnsForm(forms.Form):
+    def __init__(self, data: Any, *, preview: dict[str, Any]) -> None:
+        super().__init__(data, initial=preview["columns"], auto_id="column_%s")
+        named = [(at, name or f"Column {at + 1}") for at, name in enumerate(preview["header"])]
+        for name, label in FIELDS.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=label,
+                choices=[("", "No column"), *named],
+                coerce=int,
+                empty_value=None,
+                required=False,
+            )
+
+    @property
+    def corrections(self) -> dict[str, int | None]:
+        chosen = self.cleaned_data.items()
+        return {name: at for name, at in chosen if at != self.initial.get(name)}

@@ -1,0 +1,109 @@
+import tempfile
+
+from allauth.core import ratelimit
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from market.access import signed_in_user
+from market.errors import Refused
+from market.importing import export, uploads
+from market.importing.access import own_import
+from market.importing.forms import ColumnsForm, UploadForm
+from market.importing.limits import allowance_of
+from market.importing.models import Import
+from market.importing.report import sentences
+
+TOO_OFTEN = "You can have {} an hour. Try again later."
+RATES = {"import": "60 files read", "export_listings": "20 downloads"}
+
+
+def _count(request: HttpRequest, action: str) -> None:
+    if not ratelimit.consume(request, action=action):
+        raise Refused(TOO_OFTEN.format(RATES[action]))
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: HttpRequest) -> HttpResponse:
+    seller = signed_in_user(request)
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        try:
+            _count(request, "import")
+            return redirect(uploads.receive_file(seller=seller, **form.cleaned_data))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    context = {
+        "form": form,
+        "allowance": allowance_of(seller),
+        "imports": seller.imports.defer("preview", "summary").order_by("-id"),
+        "listing_count": export.exported_listings(seller).count(),
+        "has_photos": export.exported_photos(seller).exists(),
+    }
+    return render(request, "importing/start.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = own_import(request, pk)
+    form = None
+    if upload.state == Import.State.PREVIEW:
+        form = ColumnsForm(request.POST or None, preview=upload.preview)
+    if request.method == "POST" and (form is None or form.is_valid()):
+        try:
+            if form:
+                _answer_preview(request, upload, form)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        return redirect(upload)
+    context = {"upload": upload, "form": form, "notes": sentences(upload.summary)}
+    return render(request, "importing/import.html", context)
+
+
+def _answer_preview(request: HttpRequest, upload: Import, form: ColumnsForm) -> None:
+    """Nothing is imported by columns whose result the seller has not seen."""
+    if form.corrections:
+        _count(request, "import")
+        uploads.correct_columns(upload=upload, choices=form.corrections)
+    elif "start" in request.POST:
+        uploads.start_import(upload=upload)
+
+
+@login_required
+@require_safe
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = own_import(request, pk)
+    if not upload.is_busy:
+        return HttpResponseClientRefresh()
+    return render(request, "importing/_progress.html", {"upload": upload})
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = own_import(request, pk)
+    uploads.cancel_import(upload=upload)
+    return redirect(upload if upload.state == Import.State.RUNNING else "importing:start")
+
+
+@login_required
+@require_POST
+def download(request: HttpRequest) -> HttpResponseBase:
+    try:
+        _count(request, "export_listings")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("importing:start")
+    wants_photos = "photos" in request.POST
+    file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+    write = export.write_photos if wants_photos else export.write_listings
+    write(signed_in_user(request), file)
+    file.seek(0)
+    name = "photos.zip" if wants_photos else "listings.csv"
+    return FileResponse(file, as_attachment=True, filename=name)
