@@ -107,11 +107,12 @@ def _records(path: Path, encoding: str, separator: str, *, strict: bool = True) 
 
 def _despite_quotes(lines: list[str], separator: str) -> list[str] | None:
     """Reads `"Ercol" chair`, which feeds write unescaped, and a space after a closing quote."""
-    if len(lines) > 1 or lines[0].count('"') % 2:
+    if len(lines) > 1:
         return None
     cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     as_written = lines[0].rstrip("\r\n").split(separator)
-    if len(as_written) != len(cells):
-        return cells
+    unclosed = any(cell.startswith('"') and cell.count('"') == 1 for cell in as_written)
+    if unclosed or len(as_written) != len(cells):
+        return None if lines[0].count('"') % 2 else cells
     pairs = zip(cells, as_written, strict=True)
     return [cell if written.rstrip().endswith('"') else written for cell, written in pairs]
