@@ -12,16 +12,13 @@ from market.inbox.blocks import blocked_between, has_blocked
 from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
 from market.notices.outbox import notify, withdraw
+from market.pace import check_pace
 from market.text import paragraphs
 
 MAX_LENGTH = 2000
 RATES = ((20, timedelta(minutes=1), "a minute"), (200, timedelta(hours=1), "an hour"))
 MAX_NEW_THREADS_PER_HOUR = 20
 REPEAT_WINDOW = timedelta(minutes=2)
-
-
-class TooFast(Refused):
-    pass
 
 
 @transaction.atomic
@@ -86,19 +83,16 @@ def checked_body(text: str) -> str:
 
 
 def _check_rates(sender: User, *, is_new: bool) -> None:
-    now = timezone.now()
     sent = Message.objects.filter(sender=sender)
-    for limit, window, period in RATES:
-        if sent.filter(created_at__gt=now - window).count() >= limit:
-            raise TooFast(f"You can send {limit} messages {period}. Try again in a while.")
+    # The longest window first, because it names the longest wait.
+    for limit, window, period in reversed(RATES):
+        refusal = f"You can send {limit} messages {period}. Try again in a while."
+        check_pace(sent, limit, window, refusal)
     if is_new:
         earlier = Message.objects.filter(thread=OuterRef("thread"), pk__lt=OuterRef("pk"))
-        openers = sent.filter(~Exists(earlier), created_at__gt=now - timedelta(hours=1))
-        if openers.count() >= MAX_NEW_THREADS_PER_HOUR:
-            raise TooFast(
-                f"You can start {MAX_NEW_THREADS_PER_HOUR} conversations an hour. "
-                "Try again in a while."
-            )
+        limit = MAX_NEW_THREADS_PER_HOUR
+        refusal = f"You can start {limit} conversations an hour. Try again in a while."
+        check_pace(sent.filter(~Exists(earlier)), limit, timedelta(hours=1), refusal)
 
 
 def _tell(message: Message) -> None:

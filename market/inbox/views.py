@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseStopPolling
 
 from market import drafts
 from market.access import signed_in_user, visible_listing
-from market.errors import Refused
+from market.errors import Refused, TooFast
 from market.inbox import access, blocks, messaging
 from market.inbox.forms import MessageForm
 from market.inbox.models import Message, Thread
@@ -113,7 +113,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
                 thread=thread, sender=user, body=form.cleaned_data["body"]
             )
         except Refused as refusal:
-            status, notice = 429 if isinstance(refusal, messaging.TooFast) else 409, str(refusal)
+            status, notice = 429 if isinstance(refusal, TooFast) else 409, str(refusal)
         else:
             drafts.discard_draft(request)
             return redirect(f"{sent.thread.get_absolute_url()}#reply")

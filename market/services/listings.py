@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from market.errors import Refused
 from market.models import Category, Listing, Photo
+from market.pace import check_pace
 from market.services.photos import set_photos
 from market.trade.offers import end_offers
 
@@ -155,7 +156,6 @@ def _lock(listing: Listing) -> None:
 
 
 def _check_publishing_rate(seller: User) -> None:
-    hour_ago = timezone.now() - timedelta(hours=1)
-    recent = Listing.objects.filter(seller=seller, sku="", published_at__gt=hour_ago)
-    if recent.exclude(status=Status.DRAFT).count() >= MAX_PUBLISHED_PER_HOUR:
-        raise Refused(f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon.")
+    published = Listing.objects.filter(seller=seller, sku="").exclude(status=Status.DRAFT)
+    refusal = f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon."
+    check_pace(published, MAX_PUBLISHED_PER_HOUR, timedelta(hours=1), refusal, at="published_at")

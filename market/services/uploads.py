@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from market.errors import Refused
+from market.errors import TooFast
 from market.models import Upload
 
 MAX_PER_HOUR = 200
@@ -20,9 +20,10 @@ def count_upload(*, sender: str) -> None:
     if recent.count() > MAX_PER_HOUR:
         wait = recent.earliest("created_at").created_at + HOUR - now
         upload.delete()
-        raise Refused(
+        raise TooFast(
             f"You can upload {MAX_PER_HOUR} photos an hour. "
-            f"Try again in {math.ceil(wait.total_seconds() / 60)} min."
+            f"Try again in {math.ceil(wait.total_seconds() / 60)} min.",
+            wait=wait,
         )
 
 

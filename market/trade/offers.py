@@ -11,6 +11,7 @@ from django.utils import timezone
 from market.errors import Refused
 from market.models import Listing
 from market.money import CENT, format_price
+from market.pace import check_pace
 from market.trade import letters
 from market.trade.guards import check_can_trade, checked_text, locked_listing, party
 from market.trade.models import Offer, Role
@@ -149,13 +150,11 @@ def _check_amount(amount: Decimal, listing: Listing, by: Role, answered: Offer |
 
 
 def _check_limits(listing: Listing, buyer: User) -> None:
-    today = Offer.objects.filter(
-        buyer=buyer, made_by=Role.BUYER, created_at__gt=timezone.now() - timedelta(days=1)
-    )
-    if today.filter(listing=listing).count() >= MAX_PER_LISTING_PER_DAY:
-        raise Refused(f"You can make {MAX_PER_LISTING_PER_DAY} offers a day on one listing.")
-    if today.count() >= MAX_PER_DAY:
-        raise Refused(f"You can make {MAX_PER_DAY} offers a day. Try again tomorrow.")
+    made, day = Offer.objects.filter(buyer=buyer, made_by=Role.BUYER), timedelta(days=1)
+    refusal = f"You can make {MAX_PER_LISTING_PER_DAY} offers a day on one listing."
+    check_pace(made.filter(listing=listing), MAX_PER_LISTING_PER_DAY, day, refusal)
+    refusal = f"You can make {MAX_PER_DAY} offers a day. Try again tomorrow."
+    check_pace(made, MAX_PER_DAY, day, refusal)
 
 
 def _become(offer: Offer, status: Offer.Status, by: Role) -> None:

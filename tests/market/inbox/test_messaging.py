@@ -5,10 +5,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.db.models import F
 
-from market.errors import Refused
+from market.errors import Refused, TooFast
 from market.inbox import messaging
 from market.inbox.blocks import block, blocked_between, unblock
-from market.inbox.messaging import TooFast, mark_read
+from market.inbox.messaging import mark_read
 from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
 from market.notices.outbox import waiting
