@@ -5,31 +5,33 @@ from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST, require_safe
+from ninja import Router
 
 from chat import limits
+from chat.api_shapes import CHAT_BODY, ChatReply, SiteStatus
 from chat.caller import caller_of
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.service import Outcome, handle_button, handle_chat
 from chat.transcript import buttons_of
 from chat.words import one_line
+from market.api.errors import ApiError
 from market.cards import card_json
 from market.models import Visitor
 from market.search import pending_count
 from market.visitors import new_visitor
+
+router = Router(tags=["Chat"])
 
 
 class UnknownConversation(limits.Refused):
     status = 404
 
 
-# No cookie is read: the conversation's token is the only credential.
-@csrf_exempt
-@require_POST
+# The body is read here, not by ninja, so that a malformed one counts against its address too.
+@router.post("/chat", response=ChatReply, summary="Say something", openapi_extra=CHAT_BODY)
 def chat(request: HttpRequest) -> JsonResponse:
+    """Runs the same code as the browser’s chat, as a visitor who is not signed in."""
     caller = caller_of(request)
     try:
         limits.count_address(caller.address)
@@ -41,12 +43,11 @@ def chat(request: HttpRequest) -> JsonResponse:
             visitor = _visitor(token) if token else new_visitor()
             outcome = handle_chat(visitor=visitor, message=message, caller=caller)
     except limits.Refused as refusal:
-        return JsonResponse({"error": str(refusal)}, status=refusal.status, headers=refusal.headers)
+        raise ApiError(refusal.status, str(refusal), headers=refusal.headers) from None
     return JsonResponse(outcome_json(outcome))
 
 
-@require_safe
-@never_cache
+@router.get("/status", response=SiteStatus, summary="Say how ready the models and search are")
 def status(request: HttpRequest) -> JsonResponse:
     search = {"pending": pending_count()}
     return JsonResponse({"hosted": hosted.status(), "local": local.status(), "search": search})

@@ -1,5 +1,6 @@
 """A listing as the API reports it."""
 
+from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
@@ -13,14 +14,18 @@ def card_json(listing: Listing) -> dict[str, Any]:
         "id": listing.pk,
         "sku": listing.sku,
         "title": listing.title,
-        "price": f"{listing.price:.2f}",
+        "price": _money(listing.price),
         "currency": settings.PARLEY_CURRENCY,
         "url": listing.get_absolute_url(),
         "description": listing.description,
         "category": listing.category.name if listing.category else None,
         "condition": listing.condition or None,
         "place": listing.pickup_place or None,
-        "shipping_price": f"{listing.shipping_price:.2f}" if listing.ships else None,
+        "shipping_price": _money(listing.shipping_price),
         "status": listing.status,
         "photo": cover.thumbnail_url if cover else None,
     }
+
+
+def _money(amount: Decimal | None) -> str | None:
+    return None if amount is None else f"{amount:.2f}"

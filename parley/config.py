@@ -33,6 +33,7 @@ class Config:
     email_from: str
     time_zone: str
     currency: str
+    api_rate: int
     chat_rate: int
     chat_timeout: float
     chat_log_days: int
@@ -97,6 +98,7 @@ def read_config(variables: Mapping[str, str]) -> Config:
         email_from=env.text("PARLEY_EMAIL_FROM", "parley@localhost"),
         time_zone=_time_zone(env),
         currency=_currency(env),
+        api_rate=env.integer("PARLEY_API_RATE", 120, 0, 1_000_000),
         chat_rate=env.integer("PARLEY_CHAT_RATE", 30, 0, 1_000_000),
         chat_timeout=env.seconds("PARLEY_CHAT_TIMEOUT", 20),
         chat_log_days=env.integer("PARLEY_CHAT_LOG_DAYS", 7, 0, 365),

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+
+from market.api.errors import ApiError, is_for_api
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -74,6 +76,6 @@ def limit_request_size(get_response: Handler) -> Handler:
 
 
 def _refuse(request: HttpRequest, reason: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"error": reason}, status=status)
+    if is_for_api(request):
+        return ApiError(status, reason).response()
     return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")

@@ -22,6 +22,7 @@ PARLEY_PUBLIC_URL = _config.public_url
 PARLEY_TRUSTED_PROXIES = _config.trusted_proxies
 PARLEY_THREADS = _config.threads
 PARLEY_CURRENCY = _config.currency
+PARLEY_API_RATE = _config.api_rate
 PARLEY_CHAT_RATE = _config.chat_rate
 PARLEY_CHAT_TIMEOUT = _config.chat_timeout
 PARLEY_CHAT_LOG_DAYS = _config.chat_log_days
@@ -54,6 +55,7 @@ INSTALLED_APPS = [
     "chat.monitor",
     "market",
     "market.accounts",
+    "market.api",
     "market.content",
     "market.importing",
     "market.inbox",

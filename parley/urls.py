@@ -12,11 +12,13 @@ admin.site.site_header = admin.site.site_title = lazy(site_name, str)()
 urlpatterns = [
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
+    path("api/v1/", include("parley.api")),
     path("", include("chat.urls")),
     path("", include("chat.monitor.urls")),
-    path("", include("market.api")),
     path("", include("market.accounts.urls")),
     path("", include("market.importing.urls")),
+    path("", include("market.api.urls")),
+    path("", include("market.crawling.urls")),
     path("", include("market.inbox.urls")),
     path("", include("market.moderation.urls")),
     path("", include("market.notices.urls")),
@@ -24,3 +26,7 @@ urlpatterns = [
     path("", include("market.watching.urls")),
     path("", include("market.urls")),
 ]
+
+handler400 = "parley.api.bad_request"
+handler404 = "parley.api.not_found"
+handler500 = "parley.api.server_error"

@@ -12,6 +12,8 @@ from django.db import connection
 from django.urls import URLResolver, get_resolver
 
 from chat.service import handle_chat
+from market.api.tokens import create_token
+from market.crawling.views import IDS_PER_PART
 from market.importing.uploads import receive_file
 from market.importing.worker import check_next
 from market.inbox.blocks import block
@@ -98,6 +100,7 @@ def deal(*, seller, buyer, moderator):
     return SimpleNamespace(
         upload=uploaded,
         listing=on_sale,
+        sitemap_part=on_sale.pk // IDS_PER_PART,
         nuisance=nuisance,
         removed=removed,
         draft=listing("A private draft", status="draft"),
@@ -105,6 +108,7 @@ def deal(*, seller, buyer, moderator):
         order=order("Oak bench"),
         offer=make_offer(listing=on_sale, buyer=buyer, amount=Decimal(50), note="A private plea"),
         thread=answer.thread,
+        token=create_token(user=seller, name=f"private agent {n}", scopes=["read"])[0],
         search=save_search(user=seller, criteria=Criteria(query=f"private wish {n}")),
     )
 

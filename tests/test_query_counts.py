@@ -15,18 +15,22 @@ from market.moderation.reports import file_report
 from market.services.photos import set_photos, store_photo
 from market.trade.offers import make_offer
 from market.trade.orders import add_note
+from tests.market.api.calling import bearer
 from tests.market.samples import upload
 from tests.scene import deal, make_person, make_scene
 
 pytestmark = pytest.mark.django_db
 
 PUBLIC = [
-    *("market:home", "market:browse", "market:browse?q=oak", "market:help", "api_listings"),
+    *("market:home", "market:browse", "market:browse?q=oak", "market:help"),
+    *("api:search_catalog", "api:get_product listing", "crawling:sitemap", "crawling:pages"),
     *("market:listing listing", "market:profile owner", "market:compare?{ids}"),
 ]
 TRADING = [
     *("market:dashboard", "trade:orders", "trade:offers", "inbox:list", "inbox:thread thread"),
-    *("trade:order order", "trade:negotiation offer"),
+    *("trade:order order", "trade:negotiation offer", "tokens:list"),
+    *("api:list_my_listings", "api:list_offers", "api:list_orders", "api:get_order order"),
+    *("api:list_threads", "api:list_messages thread"),
 ]
 PAGES = {
     "anonymous": PUBLIC,
@@ -86,6 +90,7 @@ def test_query_counts_stay_flat_as_rows_grow(who):
     scene.moderator.save()
     client = Client()
     if who != "anonymous":
+        client = Client(headers=bearer(getattr(scene, who)))
         client.force_login(getattr(scene, who))
 
     def counts():

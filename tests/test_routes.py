@@ -1,5 +1,6 @@
 """Who may do what at every route that takes an object's id. A new route needs a row in TABLE."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -16,6 +17,7 @@ from django.urls import reverse
 
 from market.content.models import SiteText
 from market.notices.links import opt_out_path
+from tests.market.api.calling import bearer
 from tests.scene import all_routes, all_rows, make_scene
 
 pytestmark = pytest.mark.django_db
@@ -41,6 +43,25 @@ class Row:
     def url(self, scene):
         value = attrgetter(self.of)(scene)
         return reverse(self.name, args=[getattr(value, "pk", value)])
+
+
+@dataclass(frozen=True)
+class Call:
+    """A route of the API, called by each of PEOPLE with a token that has every scope."""
+
+    operation: str
+    of: str
+    method: str
+    outcomes: str
+    body: dict[str, object] = field(default_factory=dict)
+
+    def send(self, client, pk):
+        name, body = f"api:{self.operation}", self.body
+        if self.operation in ("create_checkout", "make_offer"):
+            url, body = reverse(name), body | {"listing": pk}
+        else:
+            url = reverse(name, args=[pk])
+        return client.generic(self.method.upper(), url, json.dumps(body), "application/json")
 
 
 EVERYONE = "page page page page page"
@@ -101,6 +122,8 @@ TABLE = [
     Row("importing:import", "upload", OWNER, OWNER_ACTS, {"start": "", "title": 0, "price": 1}),
     Row("importing:progress", "upload", OWNER, "405 405 405 405 sign-in"),
     Row("importing:cancel", "upload", "405 405 405 405 sign-in", OWNER_ACTS),
+    Row("tokens:revoke", "token", NO_ONE, OWNER_ACTS),
+    Row("crawling:listings", "sitemap_part", EVERYONE, NO_ONE),
 
     Row("moderation:report_listing", "listing", OTHERS, OTHERS_ACT, REPORT),
     Row("moderation:report_listing", "draft", *["404 404 404 404 sign-in"] * 2, REPORT),
@@ -109,6 +132,40 @@ TABLE = [
     Row("moderation:listing", "removed", MODERATOR, MODERATOR_ACTS, {"action": "restore"}),
     Row("moderation:listing", "draft", *["404 404 404 404 sign-in"] * 2, REMOVE),
     Row("moderation:person", "owner", MODERATOR, MODERATOR_ACTS, {"action": "ban", "note": "x"}),
+]
+
+API_PARTIES = "page page 404 404 401"
+API_OWNER_ACTS = "acts 404 404 404 401"
+API_PARTIES_ACT = "acts acts 404 404 401"
+
+API_TABLE = [
+    Call("get_product", "listing", "get", EVERYONE),
+    Call("get_product", "draft", "get", HIDDEN),
+    Call("get_product", "removed", "get", HIDDEN),
+    Call("update_listing", "listing", "patch", API_OWNER_ACTS, EDIT),
+    Call("update_listing", "removed", "patch", "409 404 404 404 401", EDIT),
+    Call("delete_draft", "draft", "delete", API_OWNER_ACTS),
+    Call("delete_draft", "removed", "delete", "409 404 404 404 401"),
+    Call("move_listing", "draft", "post", API_OWNER_ACTS, {"move": "publish"}),
+    Call("move_listing", "removed", "post", "409 404 404 404 401", {"move": "relist"}),
+
+    Call("create_checkout", "listing", "post", "409 page page page page"),
+    Call("create_checkout", "draft", "post", "404 404 404 404 404"),
+    Call("make_offer", "listing", "post", "409 acts acts acts 401", BID),
+    Call("make_offer", "draft", "post", "409 404 404 404 401", BID),
+    Call("get_offer", "offer", "get", API_PARTIES),
+    Call("answer_offer", "offer", "post", "acts 409 404 404 401", {"answer": "accept"}),
+    Call("answer_offer", "offer", "post", "409 acts 404 404 401", {"answer": "withdraw"}),
+    Call("get_order", "order", "get", API_PARTIES),
+    Call("advance_order", "order", "post", API_PARTIES_ACT, {"step": "cancel"}),
+    Call("advance_order", "order", "post", "acts 409 404 404 401", {"step": "accept"}),
+    Call("add_order_note", "order", "post", API_PARTIES_ACT, {"note": "Hello"}),
+
+    Call("message_seller", "listing", "post", "409 acts acts acts 401", SAY),
+    Call("message_seller", "draft", "post", "409 404 404 404 401", SAY),
+    Call("list_messages", "thread", "get", API_PARTIES),
+    Call("send_message", "thread", "post", API_PARTIES_ACT, SAY),
+    Call("mark_read", "thread", "post", "400 400 404 404 401", {"up_to": 2**62}),
 ]
 # fmt: on
 
@@ -140,6 +197,22 @@ def outcome(user, method, url, data=None):
         response = getattr(client, method)(url, data)
         changed = all_rows() != before
         transaction.set_rollback(True)
+    return named(response, changed)
+
+
+def api_outcome(user, call, pk, cookie):
+    with transaction.atomic():
+        client = Client(headers=bearer(user) if user else {})
+        client.force_login(cookie)
+        client.get(reverse("api:get_me"))  # A token's first use is noted.
+        before = all_rows()
+        response = call.send(client, pk)
+        changed = all_rows() != before
+        transaction.set_rollback(True)
+    return named(response, changed)
+
+
+def named(response, changed):
     status = response.status_code
     if changed:
         return "acts" if status < 400 else f"{status}, yet it acts"
@@ -155,13 +228,30 @@ def outcomes(scene, *request):
 def test_every_route_with_a_parameter_is_covered():
     routes = {route.name for route in all_routes() if route.parameters}
     ours = {name for name in routes if not name.startswith("admin:")}
-    assert ours == {row.name for row in TABLE} | MAILED_LINKS.keys()
+    calls = {f"api:{call.operation}" for call in API_TABLE} & routes
+    assert ours == {row.name for row in TABLE} | calls | MAILED_LINKS.keys()
 
 
 @pytest.mark.parametrize("row", TABLE, ids=lambda row: f"{row.name}-{row.of}")
 def test_each_person_gets_what_the_table_says(scene, row):
     found = [outcomes(scene, method, row.url(scene), row.data) for method in ("get", "post")]
     assert found == [row.get, row.post]
+
+
+@pytest.mark.parametrize("call", API_TABLE, ids=lambda call: f"{call.operation}-{call.of}")
+def test_each_token_gets_what_the_table_says_whatever_the_cookie(scene, settings, call):
+    settings.PARLEY_API_RATE = 0
+    pk = getattr(scene, call.of).pk
+    found = [api_outcome(getattr(scene, who, None), call, pk, scene.owner) for who in PEOPLE]
+    assert " ".join(found) == call.outcomes
+
+
+def test_an_id_that_names_nothing_is_a_404_in_the_api(scene):
+    client = Client(headers=bearer(scene.owner))
+    for call in API_TABLE:
+        for pk in (2**31 + 7, 2**63 - 1, 10**30):
+            reply = call.send(client, pk).json()
+            assert reply["code"] == "not_found" or reply["parameter"] == "listing", call
 
 
 def test_nothing_private_is_on_a_page_that_a_stranger_can_open(scene):

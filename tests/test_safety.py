@@ -13,7 +13,9 @@ from tests.test_routes import MAILED_LINKS, TABLE
 
 pytestmark = pytest.mark.django_db
 
-READ_NO_COOKIE = {"chat:api", "api_listings", "notices:opt_out"}
+API = {route.name for route in all_routes() if route.name.startswith("api:")} - {"api:docs"}
+READ_NO_COOKIE = {*API, "notices:opt_out"}
+DATA_BLOCKS = ("application/json", "application/ld+json")
 
 
 class Inspector(HTMLParser):
@@ -25,7 +27,7 @@ class Inspector(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         given = {name: value or "" for name, value in attributes}
-        is_code = tag == "script" and given.get("type") != "application/json"
+        is_code = tag == "script" and given.get("type") not in DATA_BLOCKS
         if tag == "style" or (is_code and "src" not in given):
             self.faults.append(f"an inline {tag}")
         for name, value in given.items():

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.accounts.sessions import end_sessions
+from market.api.tokens import revoke_all_tokens
 from market.errors import Refused
 from market.models import Listing
 from market.moderation.models import Ban, Decision, Removal, Report
@@ -74,6 +75,7 @@ def ban_person(*, moderator: User, person: User, note: str) -> None:
     _tell(person, "Your account was banned", body, reverse("market:help"))
     User.objects.filter(pk=person.pk).update(is_active=False)
     end_sessions(user=person)
+    revoke_all_tokens(user=person)
     _hide(Listing.objects.filter(seller=person, status__in=Listing.PUBLIC), decision)
     close_user_trade(user=person)
 

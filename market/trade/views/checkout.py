@@ -23,7 +23,8 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(own)
     if request.method != "POST":
         draft = drafts.requested_draft(request)
-        return _page(request, listing, CheckoutForm(draft))
+        prepared = {"delivery": request.GET.get("delivery")}
+        return _page(request, listing, CheckoutForm(draft, initial=prepared))
     form = CheckoutForm(request.POST)
     if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
         messages.info(request, "Sign in or sign up to reserve this. We will bring you right back.")

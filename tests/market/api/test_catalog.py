@@ -1,5 +1,6 @@
 import pytest
 
+from market.cards import card_json
 from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db
@@ -43,7 +44,7 @@ def test_paging_neither_repeats_nor_skips(client, query, meanwhile):
     ("name", "value"),
     [
         ("limit", "0"),
-        ("limit", "101"),
+        ("limit", "201"),
         ("limit", "9" * 5000),
         ("min_price", "NaN"),
         ("min_price", "60"),
@@ -63,11 +64,12 @@ def test_odd_but_valid_requests_find_nothing(client):
     make_listing()
     for parameters in ({"q": "\0"}, {"category": "\0"}, {"cursor": "999999999-1"}):
         assert client.get(URL, parameters).json()["results"] == []
-    assert client.post(URL).status_code == 405
+    assert client.put(URL)["Allow"] == "GET, HEAD, POST"
 
 
-def test_query_count_is_flat(client, django_assert_num_queries):
-    for number in range(12):
-        make_listing(f"Desk {number}")
-    with django_assert_num_queries(4):
-        assert len(client.get(URL).json()["results"]) == 12
+def test_a_page_can_hold_200_and_every_field_of_a_card(client):
+    desks = [make_listing(f"Desk {number}", shipping_price=5) for number in range(201)]
+    reply = client.get(URL, {"limit": 200, "ships": "1", "min_price": " "}).json()
+    assert (len(reply["results"]), reply["count"]) == (200, 201)
+    assert reply["results"][0] == card_json(desks[-1])
+    assert client.head(URL).status_code == 200

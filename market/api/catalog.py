@@ -1,0 +1,111 @@
+"""What anyone can read: search, a listing, the categories."""
+
+import re
+from typing import TYPE_CHECKING, Literal
+
+from django.http import Http404
+from ninja import Query
+from pydantic import BaseModel
+
+from market.access import visible_listing
+from market.api.callers import ApiRequest, allows
+from market.api.errors import bad_parameter
+from market.api.fields import Amount, Condition, Written, about
+from market.api.paging import Page, Paging, bad_cursor
+from market.api.products import Card, Product
+from market.api.routes import Routes
+from market.api.scopes import Scope
+from market.models import Category
+from market.queries import listings_by_id
+from market.search import MAX_QUERY_LENGTH, SORTS, Results, search_listings
+
+CURSOR = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,19})")
+
+if TYPE_CHECKING:
+    Sort = str
+else:
+    Sort = Literal[*SORTS]
+
+routes = Routes("Catalog")
+
+
+class Search(Paging):
+    q: str = about("What to look for, in plain words.", default="", max_length=MAX_QUERY_LENGTH)
+    min_price: Amount | None = None
+    max_price: Amount | None = None
+    category: str = about("A category’s name or slug.", default="")
+    condition: Condition | None = None
+    place: str = about("A pickup place, as listings spell it.", default="")
+    ships: bool = about("Only what can be shipped.", default=False)
+    sort: Sort | None = about("Without it: the best match first, or else the newest.", default=None)
+
+
+class CardPage(Page[Card]):
+    pass
+
+
+class Kind(BaseModel):
+    name: Written
+    slug: Written
+
+
+class Kinds(BaseModel):
+    results: list[Kind]
+
+
+@routes.public("GET", "/listings")
+def search_catalog(request: ApiRequest, search: Query[Search]) -> CardPage:
+    """Search what is for sale
+
+    Finds by word and by meaning. Prices in `q` are not read: use `min_price` and `max_price`.
+    """
+    low, high = search.min_price, search.max_price
+    if low is not None and high is not None and low > high:
+        raise bad_parameter("min_price", "It cannot be more than max_price.")
+    cursor = CURSOR.fullmatch(search.cursor or "")
+    if search.cursor and not cursor:
+        raise bad_cursor()
+    results = search_listings(
+        query=search.q,
+        min_price=low,
+        max_price=high,
+        category=search.category,
+        condition=search.condition or "",
+        place=search.place,
+        ships=search.ships,
+        sort=search.sort,
+    )
+    offset = _resume(results, int(cursor[1]), int(cursor[2])) if cursor else 0
+    ids = results.ids(offset, search.limit)
+    end = offset + len(ids)
+    return CardPage(
+        count=results.count,
+        results=[Card.of(listing) for listing in listings_by_id(ids)],
+        next=f"{end}-{ids[-1]}" if ids and end < results.count else None,
+    )
+
+
+@routes.public("GET", "/listings/{int:id}")
+def get_product(request: ApiRequest, id: int) -> Product:
+    """Get one listing
+
+    With the scope `read`, also one of your own that is not public.
+    """
+    listing = visible_listing(request, id)
+    if not (listing.is_public or allows(request, Scope.READ)):
+        raise Http404
+    return Product.of(listing)
+
+
+@routes.public("GET", "/categories")
+def list_categories(request: ApiRequest) -> Kinds:
+    """List the categories"""
+    return Kinds(results=[Kind(name=it.name, slug=it.slug) for it in Category.objects.all()])
+
+
+def _resume(results: Results, offset: int, last_id: int) -> int:
+    """Carry on after the last listing sent, even if others were added or sold meanwhile."""
+    if results.ids(offset - 1, 1) == [last_id]:
+        return offset
+    ids = results.ids(0, results.count)
+    return ids.index(last_id) + 1 if last_id in ids else offset - 1

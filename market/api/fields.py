@@ -1,0 +1,85 @@
+"""The kinds of value that requests and replies are made of."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from django.contrib.auth.models import User
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+)
+
+from market.api.errors import CODES
+from market.models import Listing
+from market.money import parse_amount
+from market.queries import MAX_ID
+from market.text import one_line, paragraphs
+from market.trade.models import MAX_NOTE
+
+_MONEY = {"type": "string", "pattern": r"^[0-9]{1,9}(\.[0-9]{1,2})?$", "examples": ["12.50"]}
+
+
+def _amount(value: object) -> Decimal:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise ValueError('It must be an amount such as "12.50".')
+    return parse_amount(str(value))
+
+
+def _cleaned(clean: Callable[[str], str]) -> BeforeValidator:
+    return BeforeValidator(lambda value: clean(value) if isinstance(value, str) else value)
+
+
+ONE_LINE, PARAGRAPHS = _cleaned(one_line), _cleaned(paragraphs)
+
+Id = Annotated[int, Field(ge=1, le=MAX_ID), WithJsonSchema({"type": "integer", "minimum": 1})]
+Amount = Annotated[Decimal, PlainValidator(_amount), WithJsonSchema(_MONEY)]
+Note = Annotated[str, Field(max_length=MAX_NOTE), PARAGRAPHS]
+
+Money = Annotated[Decimal, PlainSerializer(lambda money: f"{money:.2f}"), WithJsonSchema(_MONEY)]
+Link = Annotated[str, WithJsonSchema({"type": "string", "format": "uri-reference"})]
+Written = Annotated[str, WithJsonSchema({"type": "string", "x-untrusted": True})]
+"""Text that a user wrote. The MCP server hands it to an agent marked as such."""
+
+if TYPE_CHECKING:
+    Code = Condition = ListingStatus = str
+else:
+    Code = Literal[*CODES.values()]
+    Condition = Literal[*Listing.Condition.values]
+    ListingStatus = Literal[*Listing.Status.values]
+
+
+def about(description: str, **limits: Any) -> Any:
+    return Field(description=description, **limits)
+
+
+class Body(BaseModel):
+    # A misspelt field must not be taken for one that was left out.
+    model_config = ConfigDict(extra="forbid")
+
+
+class Error(BaseModel):
+    error: str = about("A sentence that names the cause.")
+    code: Code
+    parameter: str | None = about("The parameter or field at fault, if one is.")
+
+
+class Person(BaseModel):
+    id: int
+    name: Written
+
+    @classmethod
+    def of(cls, user: User) -> Self:
+        return cls(id=user.pk, name=user.username)
+
+
+class Item(BaseModel):
+    """The listing that something is about."""
+
+    id: int
+    title: Written

@@ -1,0 +1,73 @@
+from typing import ClassVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from market.api.scopes import Scope
+
+MAX_NAME = 60
+MAX_KEY = 255
+
+
+class Token(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=MAX_NAME)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)
+    """The secret's last characters, by which its owner can tell it from their others."""
+    scopes = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+    used_at = models.DateTimeField(null=True, blank=True)
+    revoked_at = models.DateTimeField(null=True, blank=True)
+    """The row is deleted later, because a write in flight may be about to point at it."""
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(
+                fields=("user", "name"), condition=Q(revoked_at=None), name="token_name_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def granted(self) -> list[Scope]:
+        return [scope for scope in Scope if scope in self.scopes]
+
+
+class Receipt(models.Model):
+    """The reply to a write, kept so that sending it again changes nothing."""
+
+    token = models.ForeignKey(Token, models.CASCADE, related_name="receipts", db_index=False)
+    key = models.CharField(max_length=MAX_KEY)
+    request_digest = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    body = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        constraints: ClassVar = [
+            models.UniqueConstraint(fields=("token", "key"), name="receipt_per_key")
+        ]
+
+    def __str__(self) -> str:
+        return f"Receipt {self.pk}"
+
+
+class Allowance(models.Model):
+    """How many requests a person's tokens have made in the current minute."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    opened_at = models.DateTimeField(default=timezone.now)
+    count = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Allowance {self.pk}"

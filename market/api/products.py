@@ -1,0 +1,54 @@
+"""A listing in a reply: a card in a list, and a product by itself."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel
+
+from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
+from market.cards import card_json
+from market.models import Listing, Photo
+
+
+class Card(BaseModel):
+    id: int
+    sku: Written
+    title: Written
+    price: Money | None = about("Null only on a draft.")
+    currency: str
+    url: Link
+    description: Written
+    category: Written | None
+    condition: Condition | None
+    place: Written | None = about("Where it can be picked up.")
+    shipping_price: Money | None = about("Null when it is for pickup only.")
+    status: ListingStatus
+    photo: Link | None = about("The first photo, small.")
+
+    @classmethod
+    def of(cls, listing: Listing) -> Self:
+        return cls(**card_json(listing))
+
+
+class Picture(BaseModel):
+    id: int
+    url: Link
+
+    @classmethod
+    def of(cls, photo: Photo) -> Self:
+        return cls(id=photo.pk, url=photo.url)
+
+
+class Product(Card):
+    seller: Person
+    photos: list[Picture]
+    published_at: datetime | None
+
+    @classmethod
+    def of(cls, listing: Listing) -> Self:
+        return cls(
+            **card_json(listing),
+            seller=Person.of(listing.seller),
+            photos=[Picture.of(photo) for photo in listing.photos.all()],
+            published_at=None if listing.is_draft else listing.published_at,
+        )

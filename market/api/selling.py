@@ -1,0 +1,174 @@
+"""A seller's own listings."""
+
+from dataclasses import fields as fields_of
+from typing import Annotated, Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import File, Query, UploadedFile
+from pydantic import Field
+
+from market.access import own_listing, signed_in_user
+from market.api.callers import ApiRequest, require
+from market.api.catalog import CardPage
+from market.api.errors import bad_parameter
+from market.api.fields import (
+    ONE_LINE,
+    PARAGRAPHS,
+    Amount,
+    Body,
+    Condition,
+    Id,
+    ListingStatus,
+    about,
+)
+from market.api.paging import Paging
+from market.api.products import Card, Picture, Product
+from market.api.routes import Routes
+from market.api.scopes import Scope
+from market.errors import Refused, TooFast
+from market.forms import MAX_TITLE
+from market.models import Category, Listing, Photo
+from market.queries import listings_of, usable_photos
+from market.services import listings
+from market.services.photos import MAX_PHOTOS
+from market.views.photo_field import receive_photo
+from market.visitors import existing_visitor
+
+Title = Annotated[str, Field(min_length=1, max_length=MAX_TITLE), ONE_LINE]
+
+routes = Routes("Selling")
+
+
+class OwnListings(Paging):
+    status: ListingStatus | None = None
+
+
+class ListingChanges(Body):
+    title: Title = about("What it is.", default_factory=str)
+    price: Amount | None = about("Only a draft can go without. 0 gives it away.", default=None)
+    description: Annotated[str, Field(max_length=5000), PARAGRAPHS] = ""
+    category: str | None = about("A category’s name or slug.", default=None)
+    condition: Condition | None = None
+    place: Annotated[str, Field(max_length=120), ONE_LINE] | None = about(
+        "A town or area for pickup. Everyone sees it.", default=None
+    )
+    shipping_price: Amount | None = about("Null for pickup only.", default=None)
+    photos: list[Id] = about(
+        "Uploaded photos’ ids, in order. Any left out are deleted.",
+        default_factory=list,
+        max_length=MAX_PHOTOS,
+    )
+
+
+class NewListing(ListingChanges):
+    title: Title = about("What it is.")
+    publish: bool = about("Without it, the listing is a draft.", default=False)
+
+
+class Move(Body):
+    move: Literal["publish", "mark_sold", "withdraw", "relist"]
+
+
+@routes.private("GET", "/me/listings", Scope.READ)
+def list_my_listings(request: ApiRequest, wanted: Query[OwnListings]) -> CardPage:
+    """List your own listings, drafts included"""
+    own = listings_of(signed_in_user(request))
+    return CardPage.newest_first(
+        own.filter(status=wanted.status) if wanted.status else own, wanted, Card.of
+    )
+
+
+@routes.private("POST", "/listings", Scope.DRAFT, Scope.SELL, status=201)
+def create_listing(request: ApiRequest, fields: NewListing) -> Product:
+    """Write a new listing
+
+    `publish` needs the scope `sell`. A draft’s seller can also publish it at its `url`.
+    """
+    if fields.publish:
+        require(request, Scope.SELL)
+    save = listings.publish_listing if fields.publish else listings.save_draft
+    listing = save(
+        seller=signed_in_user(request),
+        details=listings.Details(**_details(fields)),
+        photos=_photos(request, fields.photos, None),
+    )
+    return Product.of(own_listing(request, listing.pk))
+
+
+@routes.private("PATCH", "/listings/{int:id}", Scope.DRAFT, Scope.SELL)
+def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Product:
+    """Change one of your listings
+
+    Fields that are left out stay as they are. Anything but a draft needs the scope `sell`.
+    """
+    locking = listings_of(signed_in_user(request)).select_for_update(of=("self",), no_key=True)
+    listing = get_object_or_404(locking, pk=id)
+    if not listing.is_draft:
+        require(request, Scope.SELL)
+    kept = {field.name: getattr(listing, field.name) for field in fields_of(listings.Details)}
+    photos = list(listing.photos.all())
+    if "photos" in fields.model_fields_set:
+        photos = _photos(request, fields.photos, listing)
+    details = listings.Details(**kept | _details(fields))
+    listings.edit_listing(listing=listing, details=details, photos=photos)
+    return Product.of(own_listing(request, id))
+
+
+@routes.private("DELETE", "/listings/{int:id}", Scope.DRAFT, Scope.SELL, status=204)
+def delete_draft(request: ApiRequest, id: int) -> None:
+    """Delete one of your drafts"""
+    listings.delete_draft(listing=own_listing(request, id))
+
+
+@routes.private("POST", "/listings/{int:id}/moves", Scope.SELL)
+def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
+    """Publish, mark sold, withdraw or relist one of your listings"""
+    listing = own_listing(request, id)
+    if fields.move == "publish":
+        listings.publish_draft(listing=listing)
+    else:
+        listings.move_listing(listing=listing, move=listings.MOVES[fields.move])
+    return Product.of(listing)
+
+
+@routes.private("POST", "/photos", Scope.DRAFT, Scope.SELL, status=201, repeatable=True)
+def upload_photo(request: ApiRequest, photo: File[UploadedFile]) -> Picture:
+    """Upload a photo
+
+    Name its id in a listing’s `photos`. One that no listing takes is deleted after a week.
+    """
+    try:
+        return Picture.of(receive_photo(request, photo))
+    except TooFast:
+        raise
+    except Refused as refusal:
+        raise bad_parameter("photo", str(refusal)) from None
+
+
+def _details(fields: ListingChanges) -> dict[str, Any]:
+    """Those that were given, by the service's names."""
+    named = {
+        "title": fields.title,
+        "price": fields.price,
+        "description": fields.description,
+        "category": _category(fields.category) if fields.category else None,
+        "condition": fields.condition or "",
+        "place": fields.place or "",
+        "shipping_price": fields.shipping_price,
+    }
+    given = fields.model_fields_set & named.keys()
+    return {"pickup_place" if name == "place" else name: named[name] for name in given}
+
+
+def _category(name: str) -> Category:
+    for category in Category.objects.all():
+        if name.strip().casefold() in (category.name.casefold(), category.slug.casefold()):
+            return category
+    raise bad_parameter("category", "There is no such category. /api/v1/categories lists them.")
+
+
+def _photos(request: ApiRequest, ids: list[int], listing: Listing | None) -> list[Photo]:
+    photos = usable_photos(ids, uploader=existing_visitor(request), listing=listing)
+    if len(photos) < len(ids):
+        raise bad_parameter("photos", "Name each once, and only this listing’s or new uploads.")
+    return photos

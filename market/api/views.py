@@ -1,0 +1,53 @@
+"""The account page on which tokens are made and revoked."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from market.access import signed_in_user
+from market.api.forms import TokenForm
+from market.api.scopes import COMMIT_MONEY, DESCRIPTIONS
+from market.api.tokens import create_token, revoke_token, tokens_of
+from market.errors import Refused
+from market.links import absolute_url
+
+
+@never_cache
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def token_list(request: HttpRequest) -> HttpResponse:
+    user = signed_in_user(request)
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        name, scopes = form.cleaned_data["name"], form.cleaned_data["scopes"]
+        try:
+            token, secret = create_token(
+                user=user, name=name, scopes=scopes, lifetime=form.lifetime()
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            # No redirect: the secret would have to wait in the session.
+            made = {"token": token, "secret": secret, "origin": absolute_url(request, "")}
+            return render(request, "api/new_token.html", made)
+    context: dict[str, Any] = {
+        "tokens": tokens_of(user),
+        "form": form,
+        "scopes": DESCRIPTIONS,
+        "commit_money": COMMIT_MONEY,
+    }
+    return render(request, "api/tokens.html", context, status=400 if form.errors else 200)
+
+
+@require_POST
+@login_required(redirect_field_name=None)
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(tokens_of(signed_in_user(request)), pk=pk)
+    revoke_token(token=token)
+    messages.success(request, f"The token “{token.name}” is revoked.")
+    return redirect("tokens:list")

@@ -1,0 +1,1 @@
+"""What search engines and shopping agents read: robots.txt, the sitemap, schema.org data."""
