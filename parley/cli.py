@@ -41,6 +41,11 @@ def main() -> None:
             from parley.doctor.main import main as doctor
 
             doctor(arguments[1:])
+        elif arguments[:1] == ["mcp"]:
+            # A client of some other site, so it needs no settings or store.
+            from parley.mcp.main import main as mcp
+
+            mcp(arguments[1:])
         else:
             manage(arguments)
     except SettingError as error:
