@@ -1,5 +1,6 @@
 """Puts items into the site's categories, and adds the few that an import may add."""
 
+import unicodedata
 from collections import Counter
 
 from django.utils.text import slugify
@@ -13,15 +14,15 @@ MAX_NAME = 40
 
 def settle_categories(items: list[Item], report: Report, *, may_add: int) -> None:
     """Leaves each item at most one name. The most used of the new ones are admitted first."""
-    known = {name.casefold(): name for name in Category.objects.values_list("name", flat=True)}
+    known = {_key(name): name for name in Category.objects.values_list("name", flat=True)}
     uses = Counter(item.category[0] for item in items if item.category)
     for name, _ in uses.most_common():
-        if may_add and len(name) <= MAX_NAME and name.casefold() not in known:
-            known[name.casefold()] = name
+        if may_add and len(name) <= MAX_NAME and _key(name) not in known:
+            known[_key(name)] = name
             may_add -= 1
     for item in items:
         if item.category:
-            found = [known[key] for key in map(str.casefold, item.category) if key in known]
+            found = [known[key] for key in map(_key, item.category) if key in known]
             item.category = (found[0],) if found else None
             if not found:
                 report.note(
@@ -39,3 +40,7 @@ def category_ids(names: set[str]) -> dict[str, int]:
             slug = f"{stem}-{number}"
         ids[name] = Category.objects.get_or_create(name=name, defaults={"slug": slug})[0].pk
     return ids
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

@@ -9,7 +9,8 @@ from babel.numbers import is_currency
 
 from market.importing.report import quoted
 from market.importing.sheets import UnreadableFile
-from market.importing.shops import COMMON, SHEET, Shop, shop_of
+from market.importing.shops import COMMON, EBAY, SHEET, Shop, shop_of
+from market.money import parse_amount
 
 FIELDS = {
     "title": "Title",
@@ -40,7 +41,7 @@ Choices = Mapping[str, int | str | None]
 _ASIDE = re.compile(r"\((required|optional|html|text|each|obo|ono)\)|^g:|(?<=action)\(.*")
 _CURRENCY_WORDS = {"euro": "EUR", "euros": "EUR", "pounds": "GBP", "dollars": "$", "kr": "kr"}
 _HEADING_END = re.compile(r"(.+?)(?:[ _/(\[,]+(?:in )?|(?=[^\w\s]))([^\s_()\[\]]{1,7})[)\]*: ]*")
-_NUMBERED_PHOTO = re.compile(r"(image|photo|picture|bild|foto)( url)? ?[0-9]{1,2}")
+_NUMBERED_PHOTO = re.compile(r"(image|photo|picture|bild|foto)(url)?[0-9]{1,2}")
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,17 @@ def currency_mark(word: str) -> str:
     return _CURRENCY_WORDS.get(word.casefold(), "")
 
 
+def is_store_currency(mark: str) -> bool:
+    try:
+        parse_amount(f"1 {mark.rstrip('.')}")
+    except ValueError:
+        return False
+    return True
+
+
 def layout_of(header: Sequence[str], below: Sequence[Sequence[str]], choices: Choices) -> Layout:
-    names, currencies = zip(*map(_name_and_currency, header), strict=True)
+    words, currencies = zip(*map(_name_and_currency, header), strict=True)
+    names = [each.replace(" ", "") for each in words]
     shop = shop_of(set(names))
     columns: dict[str, tuple[int, ...]] = {}
     for field, known in {**COMMON, **shop.names}.items():
@@ -79,7 +89,9 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]], choices: Ch
         if field == "title" and shop is SHEET:
             found = [at for at in found if names[at] == "title" or not _counts_rows(at, below)]
         if field in REQUIRED and found and names.count(names[found[0]]) > 1:
-            continue  # Only the seller knows which of the two is meant.
+            found = [at for at in found if currencies[at] and is_store_currency(currencies[at])]
+            if len(found) != 1:
+                continue  # Only the seller knows which is meant.
         # In a sheet of one's own, notes beside a description may be for nobody else.
         several = field in GATHERED or (field in ALTERNATIVES and shop is not SHEET)
         if found:
@@ -91,7 +103,7 @@ def layout_of(header: Sequence[str], below: Sequence[Sequence[str]], choices: Ch
     if columns.get("sale_price") == columns.get("price"):
         columns.pop("sale_price", None)
     named = {field: currencies[columns[field][0]] for field in AMOUNTS if field in columns}
-    if shop.names.get("status") == ("action",):
+    if shop is EBAY:
         site = re.search(r"Currency=([A-Z]{3})", " ".join(header), re.IGNORECASE)
         named = dict.fromkeys(named, site[1] if site else "")
     return Layout(shop, columns, named)
@@ -102,7 +114,7 @@ def _name_and_currency(heading: str) -> tuple[str, str]:
     if parts and (mark := currency_mark(parts[2].rstrip("*:"))):
         return plain(parts[1]), mark
     first, _, rest = heading.strip().partition(" ")
-    if mark := currency_mark(first[:8]):
+    if first == first.upper() and (mark := currency_mark(first[:8])):
         return plain(rest) or "price", mark
     return plain(heading), ""
 

@@ -17,7 +17,7 @@ class UploadForm(forms.Form):
     photos = forms.FileField(
         required=False,
         help_text="A zip of the pictures that the spreadsheet names, or of pictures named after "
-        "each SKU. Links are not followed. The two files can be 200 MB together.",
+        "each SKU. Links are not followed. The two files can be 208 MB together.",
         widget=forms.FileInput(attrs={"accept": ".zip"}),
     )
 

@@ -21,6 +21,9 @@ Status = Listing.Status
 MAX_SKU, MAX_TITLE, MAX_DESCRIPTION, MAX_PLACE = 100, 120, 5000, 120
 LONGEST_SHOP_TITLE = 255
 TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( value| price)?:?|sum(me)?:?", re.I)
+ONE_NUMBER = re.compile(r"\D{0,4}[0-9][0-9.,'\s]{0,20}\D{0,3}")
+# A bare number is an entry in Google's or eBay's own list.
+NO_CATEGORY = re.compile(r"[\W0-9]*|n/?a|nan|none|null|uncategori[sz]ed|#.*", re.I)
 
 
 class UnknownColumns(UnreadableFile):
@@ -79,7 +82,7 @@ class _Checker:
             raise ValueError("The title is empty.")
         if len(title) > LONGEST_SHOP_TITLE:
             raise ValueError(f"The title is over {LONGEST_SHOP_TITLE} characters long.")
-        if self._shop is shops.SHEET and TOTAL.fullmatch(title):
+        if self._shop is not shops.PARLEY and TOTAL.fullmatch(title):
             raise ValueError("It looks like a total, not an item.")
         price = self._prices.of(product)
         status = self._status(product)
@@ -96,7 +99,9 @@ class _Checker:
         values: dict[str, Any] = {}
         if "shipping_price" in head.cells:
             written = head["shipping_price"]
-            is_amount = re.search("[0-9]", written) or FREE.fullmatch(written)
+            if re.fullmatch("(free (shipping|postage|delivery)|included)", written, re.I):
+                head.cells["shipping_price"] = written = "free"
+            is_amount = FREE.fullmatch(written) or ONE_NUMBER.fullmatch(written)
             amount = self._prices.amount(head, "shipping_price") if is_amount else None
             if written and not is_amount:
                 self._note("The shipping is not an amount, so it is for pickup only.", head)
@@ -154,8 +159,7 @@ class _Checker:
         if self._shop is shops.WOOCOMMERCE:
             cell = re.sub(r"(?<!\\),", ">", cell).replace("\\,", ",")
         names = map(one_line, re.split(">|//|;", cell))
-        # A bare number is an entry in Google's or eBay's own list.
-        return tuple(name for name in names if name and not name.isdigit())
+        return tuple(name for name in names if not NO_CATEGORY.fullmatch(name))
 
     def _note(self, text: str, row: Row) -> None:
         self._report.note(text, [row.number])

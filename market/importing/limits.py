@@ -1,8 +1,10 @@
 """How much a file may hold, and how much a seller may bring in."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from django.contrib.auth.models import User
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
 
 MEGABYTE = 2**20
 MAX_MEGABYTES = 150
@@ -29,5 +31,5 @@ OPERATOR = Allowance(listings=None, photos=None, new_categories=200)
 SELLER = Allowance(listings=10_000, photos=2000, new_categories=0)
 
 
-def allowance_of(seller: User) -> Allowance:
+def allowance_of(seller: "User") -> Allowance:
     return OPERATOR if seller.has_perm("importing.import_freely") else SELLER

@@ -7,13 +7,13 @@ from decimal import ROUND_HALF_UP, Decimal
 from django.conf import settings
 from django.utils import timezone
 
-from market.importing.columns import AMOUNTS, FIELDS, plain
+from market.importing.columns import AMOUNTS, FIELDS, is_store_currency, plain
 from market.importing.products import Product
 from market.importing.report import Report, quoted
 from market.importing.table import Row, Table
 from market.money import CENT, MAX_PRICE, parse_amount
 
-FREE = re.compile(r"(free( to (a )?good home| shipping)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
+FREE = re.compile(r"(free( to (a )?good home)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
 HAGGLING = re.compile(
     r"[ ,(/]*(o\.?[bn]\.?o\.?|or best offer|firm|each|ea\.?|neg\.?|negotiable|vb)\)?$", re.I
 )
@@ -33,6 +33,7 @@ class Prices:
 
     def of(self, product: Product) -> Decimal | None:
         prices = []
+        self.amount(product.head, "price")  # So that no variant is blamed for it.
         for row in product.variants:
             try:
                 prices.append(self._of_variant(row, product.head))
@@ -58,11 +59,8 @@ class Prices:
             return Decimal("0.00")
         text = HAGGLING.sub("", written) or written if len(written) < 60 else written
         amount, *_ = (parse_amount(text, decimal_mark=mark) for mark in self._marks)
-        try:
-            parse_amount(f"1 {currency}")
-        except ValueError:
-            store = settings.PARLEY_CURRENCY
-            raise ValueError(f"Prices here are in {store}, not {currency[:20]}.") from None
+        if currency and not is_store_currency(currency):
+            raise ValueError(f"Prices here are in {settings.PARLEY_CURRENCY}, not {currency[:20]}.")
         return amount
 
     def _of_variant(self, row: Row, head: Row) -> Decimal | None:
@@ -80,7 +78,7 @@ class Prices:
 
     def _adjusted(self, price: Decimal, row: Row, head: Row) -> Decimal:
         """Wix prices a variant by a surcharge, and takes the product's discount off the sum."""
-        if surcharge := row["surcharge"]:
+        if surcharge := row["surcharge"].replace("\N{MINUS SIGN}", "-"):
             size = self.amount(Row(row.number, {"surcharge": surcharge.lstrip("-")}), "surcharge")
             price += (size or 0) * (-1 if surcharge.startswith("-") else 1)
         if discount := self.amount(head, "discount"):

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from market.importing import shops
 from market.importing.report import quoted
 from market.importing.table import Row, Table
+
+MAX_GROUPED = 500
 
 
 @dataclass(slots=True)
@@ -57,7 +60,7 @@ def _by_parent(rows: list[Row]) -> Iterator[Product]:
         for name in filter(None, (row["code"], row["id"] and f"id:{row['id']}")):
             named.setdefault(_reference(name), product)
         if not row["sku"] and row["id"]:
-            row.cells["sku"] = f"woo-{row['id']}"
+            row.cells["sku"] = f"woo-{_reference(row['id'])}"
         if "description" in row.cells:
             row.cells["description"] = re.sub(r"\r?(?<!\\)\\n", "\n", row["description"])
     for row in variations:
@@ -73,14 +76,16 @@ def _by_parent(rows: list[Row]) -> Iterator[Product]:
         product.variants = enabled or priced or [product.head]
     for product in products:
         names = map(_reference, filter(None, product.head["members"].split(",")))
-        members = [named[name] for name in names if name in named]
-        sold_singly = [member for member in members if not member.head["members"]]
-        variants = [row for member in sold_singly for row in member.variants[:100]]
+        members = (named[name] for name in names if name in named)
+        rows_of_members = (row for each in members for row in each.variants)
+        variants = list(islice(rows_of_members, MAX_GROUPED + 1))
+        if len(variants) > MAX_GROUPED:
+            product.head.fault = f"It groups over {MAX_GROUPED} products and variations."
         yield Product(product.head, product.rows, variants or product.variants)
 
 
 def _reference(name: str) -> str:
-    return "".join(name.split()).casefold()
+    return "".join(name.split()).casefold().removesuffix(".0")
 
 
 def _forget_shared_skus(rows: list[Row]) -> None:

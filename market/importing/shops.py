@@ -4,8 +4,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 
+def _listed(names: str) -> tuple[str, ...]:
+    """Without spaces, so that `handleId` and `Handle ID` are one name."""
+    return tuple(filter(None, names.replace(" ", "").split(",")))
+
+
 def _names(**fields: str) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(filter(None, names.split(", "))) for name, names in fields.items()}
+    return {name: _listed(names) for name, names in fields.items()}
 
 
 COMMON = _names(
@@ -18,7 +23,8 @@ COMMON = _names(
     "desc, short description, notes, note, comments, beschreibung, descripcion, descrizione, "
     "descricao, omschrijving",
     price="asking price, asking, selling price, sell price, my price, our price, price, "
-    "item price, unit price, regular price, list price, ask, sale price, cost, amount, preis, "
+    "item price, unit price, price each, price per item, listing price, sell for, regular price, "
+    "list price, ask, sale price, retail price, cost, amount, preis, "
     "verkaufspreis, regularer preis, prix, precio, prezzo, preco, prijs",
     sale_price="sale price, angebotspreis",
     on_sale="on sale",
@@ -34,7 +40,7 @@ COMMON = _names(
     sold="sold",
     stock="availability, in stock, quantity, qty, stock, stuckzahl",
     photos="photos, photo, images, image, pictures, picture, photo file, image file, photo url, "
-    "image url, image link, additional image link, item photo url, picurl, filename, file name, "
+    "image url, image link, additional image link, item photo url, picurl, file name, "
     "bild, bilder, foto, fotos",
 )
 
@@ -84,29 +90,29 @@ WOOCOMMERCE = Shop(
 )
 WIX = Shop(
     "Wix export",
-    ("handleid, fieldtype", "handle, fieldtype"),
+    ("handle id, field type", "handle, field type"),
     _names(
-        sku="handleid, handle",
-        description="description, plaindescription",
+        sku="handle id, handle",
+        description="description, plain description",
         price="price",
-        category="collection, primarycategoryslug, categoryslugs",
+        category="collection, primary category slug, category slugs",
         stock="inventory",
-        photos="productimageurl, media",
-        group="handleid, handle",
+        photos="product image url, media",
+        group="handle id, handle",
         surcharge="surcharge",
-        discount_mode="discountmode",
-        discount="discountvalue",
+        discount_mode="discount mode",
+        discount="discount value",
     ),
 )
 ETSY = Shop("Etsy export", ("title, currency code, materials", "titel, wahrungscode"))
 EBAY = Shop(
     "eBay template",
-    ("action, title, category id", "action, title, start price", "action, title, startprice"),
+    ("action, title, category id", "action, title, start price"),
     _names(
-        sku="custom label sku, customlabel",
-        price="buy it now price, buyitnowprice, price, start price, startprice",
+        sku="custom label sku, custom label",
+        price="buy it now price, price, start price",
         category="category name",
-        condition="condition id, conditionid",
+        condition="condition id",
         status="action",
     ),
 )
@@ -127,6 +133,6 @@ SHEET = Shop("Spreadsheet")
 
 def shop_of(names: Collection[str]) -> Shop:
     for shop in (PARLEY, WIX, SHOPIFY, WOOCOMMERCE, ETSY, EBAY, FEED):
-        if any(all(name in names for name in sign.split(", ")) for sign in shop.signs):
+        if any(all(name in names for name in _listed(sign)) for sign in shop.signs):
             return shop
     return SHEET

@@ -1,6 +1,7 @@
 """Opens a file, finds its header, and reads the cells that an import needs."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -181,5 +182,7 @@ def _pick(cells: list[str], layout: Layout) -> dict[str, str]:
         else:
             filled = [cells[at].strip() for at in columns if cells[at].strip()]
             cell = "\n".join(filled if name in GATHERED else filled[:1])
+        if layout.shop is not PARLEY and not cell.isascii():
+            cell = unicodedata.normalize("NFC", cell)
         picked[name] = unguard(cell, throughout=layout.shop is PARLEY) if "'" in cell else cell
     return picked

@@ -24,6 +24,7 @@ def test_prices_are_read(text, prices):
         ("title;price\na;1,200", "two ways"),
         ("title|price\nb|1.50\nc|2,50\na|1,200", "two ways"),
         ("title,price\na,10-15", "not an amount"),
+        ("title,price\na,Free shipping", "not an amount"),
         ("title,price\na,2 for 5", "not an amount"),
         ("title,price\na,€5", "USD, not €"),
         ("title,price,currency\na,$5,CAD", "USD, not CAD"),

@@ -37,6 +37,7 @@ def test_encodings(encoding):
         'Item,Price,Notes\n"Café table, round",90\n',
         'Item #,Item,Cost,Asking price ($)\n7,"Café table, round",200,90',
         'Description,Price\n"Café table, round",90',
+        'ProductName,Price (EUR),Price (USD)\n"Cafe\u0301 table, round",80,90',
         "Artikel;Preis\nCafé table, round;90,-",
     ],
 )
@@ -102,6 +103,12 @@ def test_a_file_past_a_limit_is_refused(monkeypatch, limit, cause):
     monkeypatch.setattr(f"market.importing.limits.{limit}", 0)
     with pytest.raises(UnreadableFile, match=f"over {cause}"):
         read(PLAIN)
+
+
+def test_a_workbook_of_too_many_rows_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.setattr("market.importing.limits.MAX_ROWS", 10)
+    with pytest.raises(UnreadableFile, match="A sheet has over 10 rows"):
+        read(workbook([["Lamp", 5]] * 100))
 
 
 def test_a_workbook_is_read_as_it_is_shown():
