@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "chat",
     "chat.hosted",
     "chat.monitor",
+    "chat.pile",
     "market",
     "market.accounts",
     "market.api",

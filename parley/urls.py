@@ -15,6 +15,7 @@ urlpatterns = [
     path("api/v1/", include("parley.api")),
     path("", include("chat.urls")),
     path("", include("chat.monitor.urls")),
+    path("", include("chat.pile.urls")),
     path("", include("market.accounts.urls")),
     path("", include("market.importing.urls")),
     path("", include("market.api.urls")),

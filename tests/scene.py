@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import URLResolver, get_resolver
 
+from chat.pile.pasting import paste_pile
 from chat.service import handle_chat
 from market.api.tokens import create_token
 from market.crawling.views import IDS_PER_PART
@@ -109,6 +110,7 @@ def deal(*, seller, buyer, moderator):
         offer=make_offer(listing=on_sale, buyer=buyer, amount=Decimal(50), note="A private plea"),
         thread=answer.thread,
         token=create_token(user=seller, name=f"private agent {n}", scopes=["read"])[0],
+        pile=paste_pile(seller=seller, text="A private draft"),
         search=save_search(user=seller, criteria=Criteria(query=f"private wish {n}")),
     )
 

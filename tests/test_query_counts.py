@@ -36,7 +36,7 @@ PAGES = {
     "anonymous": PUBLIC,
     "owner": [
         *(*PUBLIC, *TRADING, "market:my_listings", "market:sell", "market:edit listing"),
-        *("watching:searches", "inbox:blocked", "importing:start"),
+        *("watching:searches", "inbox:blocked", "importing:start", "pile:paste"),
     ],
     "counterpart": [
         *(*PUBLIC, *TRADING, "trade:checkout listing", "watching:favourites", "watching:alerts")

@@ -97,6 +97,10 @@ TABLE = [
     Row("market:delete", "draft", OWNER, OWNER_ACTS),
     Row("market:delete", "removed", *["away 404 404 404 sign-in"] * 2),
 
+    Row("pile:review", "pile", OWNER, OWNER_ACTS, {"action": "unskip"}),
+    Row("pile:progress", "pile", OWNER, "405 405 405 405 sign-in"),
+    Row("pile:forget", "pile", "405 405 405 405 sign-in", OWNER_ACTS),
+
     Row("trade:checkout", "listing", EVERYONE, BUYERS_ACT, BUY),
     Row("trade:checkout", "draft", HIDDEN, "409 404 404 404 404", BUY),
     Row("trade:offer", "listing", EVERYONE, BUYERS_ACT, BID),

@@ -10,24 +10,44 @@ from chat.local.backend import Completion
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.files import DEFAULT_MODEL
+from chat.local.prompt import user_message
 from chat.local.reading import to_actions
 from chat.tiers import Choice, Question, TierUnavailable, Usage
 
 
 def choose(question: Question) -> Choice:
-    if settings.PARLEY_LOCAL_MODEL == "off":
-        raise TierUnavailable("The local model is off.", "off")
+    _check_it_is_on()
     user = visitor_message(question)
     seconds = min(question.seconds_left, settings.PARLEY_CHAT_TIMEOUT)
+    sender = {"visitor": question.visitor, "address": question.address}
+    done = _complete(user, question.message, seconds, sender, question.gone)
+    return to_choice(done, question.message)
+
+
+def in_background(message: str, *, seconds: float) -> Completion:
+    """One message with no hint and no look, read only while no visitor is waiting."""
+    _check_it_is_on()
+    sender = {"address": "background", "background": True}
+    return _complete(user_message(message), message, seconds, sender, lambda: False)
+
+
+def _check_it_is_on() -> None:
+    if settings.PARLEY_LOCAL_MODEL == "off":
+        raise TierUnavailable("The local model is off.", "off")
+
+
+def _complete(
+    user: str, message: str, seconds: float, sender: wire.Json, gone: wire.Gone
+) -> Completion:
     request = {
         "ask": "complete",
         "user": user,
-        "message": question.message,
+        "message": message,
         "seconds": seconds,
-        "sender": {"visitor": question.visitor, "address": question.address},
+        "sender": sender,
     }
     try:
-        reply = wire.call(_socket(), request, seconds, question.gone)
+        reply = wire.call(_socket(), request, seconds, gone)
     except wire.Abandoned:
         raise TierUnavailable("The visitor has left.", "left") from None
     except TimeoutError:
@@ -36,7 +56,7 @@ def choose(question: Question) -> Choice:
         raise TierUnavailable(f"The model process did not answer ({error}).", "down") from error
     if "error" in reply:
         raise TierUnavailable(reply["error"], reply["cause"])
-    return to_choice(Completion(**reply["completion"]), question.message)
+    return Completion(**reply["completion"])
 
 
 def to_choice(done: Completion, message: str) -> Choice:

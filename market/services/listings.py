@@ -17,7 +17,7 @@ from market.trade.offers import end_offers
 
 Status = Listing.Status
 
-MAX_PUBLISHED_PER_HOUR = 100
+MAX_PUBLISHED_PER_HOUR = 200
 MAX_DRAFTS = 200
 DOUBLE_SUBMIT = timedelta(seconds=10)
 EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN)

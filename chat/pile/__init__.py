@@ -1,0 +1,1 @@
+"""A seller pastes a list of things, and gets a draft for each."""

@@ -1,0 +1,98 @@
+import zlib
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from chat.pile.contact import REMOVED
+from chat.pile.models import Item
+from chat.pile.pasting import MAX_CHARACTERS, MAX_ITEMS
+from chat.pile.pricing import price_of
+from market.forms import MAX_TITLE, LineField, MoneyField, ParagraphsField
+from market.models import Category, Listing
+from market.money import plain_amount
+
+EXAMPLE = """\
+Oak desk, 120 cm - $90
+4 dining chairs, $15 each
+Moving boxes, free
+
+Trek road bike
+56 cm frame, new tyres last spring.
+$480 obo"""
+
+
+class PasteForm(forms.Form):
+    # No maxlength: a browser would cut a long paste short without a word.
+    text = ParagraphsField(
+        label="Your list",
+        widget=forms.Textarea(attrs={"rows": 14, "dir": "auto", "placeholder": EXAMPLE}),
+        help_text=(
+            "One thing a line, or an empty line between adverts. "
+            f"Up to {MAX_ITEMS} things and {MAX_CHARACTERS:,} characters. "
+            "Whatever you have pasted or listed before is skipped."
+        ),
+        error_messages={"required": "Paste your list first."},
+    )
+    pickup_place = LineField(
+        max_length=120,
+        required=False,
+        widget=forms.TextInput(attrs={"dir": "auto"}),
+        help_text="A town or area, for all of them. Everyone sees it.",
+    )
+
+
+class RowForm(forms.Form):
+    """One draft in the table. It is bound only when the seller has changed it."""
+
+    title = LineField(max_length=MAX_TITLE, error_messages={"required": "Give it a title."})
+    price = MoneyField(required=False)
+    category = forms.CharField(required=False)
+
+    def __init__(
+        self,
+        item: Item,
+        listing: Listing,
+        categories: Mapping[str, Category],
+        data: QueryDict | None = None,
+    ) -> None:
+        initial = {
+            "title": listing.title,
+            "price": "" if listing.price is None else plain_amount(listing.price),
+            "category": str(listing.category_id or ""),
+        }
+        super().__init__(data, initial=initial, prefix=str(item.pk))
+        self.item, self.listing, self._categories = item, listing, categories
+        self.ticked, self.problem = False, ""
+
+    def clean_category(self) -> Category | None:
+        chosen = self.cleaned_data["category"]
+        if chosen and chosen not in self._categories:
+            raise forms.ValidationError("That category is gone. Choose another.")
+        return self._categories.get(chosen)
+
+    @cached_property
+    def typed(self) -> dict[str, Any]:
+        return {name: self[name].value() or "" for name in self.fields}
+
+    @property
+    def stamp(self) -> str:
+        """The page sends it back, so that a row left alone undoes no edit made elsewhere."""
+        return f"{self.item.pk}:{zlib.crc32(repr(self.typed).encode()):x}"
+
+    @property
+    def shown_stamp(self) -> str:
+        return f"{self.item.pk}:" if self.is_bound else self.stamp
+
+    @property
+    def price_is_outdated(self) -> bool:
+        if self.listing.price in (None, self.item.price):
+            return False
+        stated = price_of(self.listing.description)
+        return stated is not None and stated.value not in (None, self.listing.price)
+
+    @property
+    def lost_contact(self) -> bool:
+        return REMOVED in self.listing.description

@@ -1,0 +1,14 @@
+from chat.pile.drafting import draft_next
+from chat.pile.pasting import forget_old_piles
+from market.schedule import every
+
+
+@every(1)
+def draft_pasted_items() -> None:
+    while draft_next():
+        pass
+
+
+@every(6 * 3600)
+def tidy_piles() -> None:
+    forget_old_piles()

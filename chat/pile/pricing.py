@@ -1,0 +1,137 @@
+"""The price on an item. Lists are full of sizes and model numbers, so a number needs a reason."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.conf import settings
+
+from chat.amounts import Amount, find_amounts
+from chat.prices import asking_price
+from market.money import MAX_PRICE, parse_amount
+
+EACH = "The price is for each."
+_TERMS = r"(?:o\.?b\.?o|o\.?n\.?o|ovno|or (?:best|nearest) offer|each|ea|apiece|firm|neg\w*)\b\.?"
+_CUE = re.compile(
+    r"(?:\b(?:asking(?: price)?(?: is)?|price(?: is|d at)?|for|now|want)[ :=]*|@ ?)$", re.IGNORECASE
+)
+_SET_OFF = re.compile(r"(?:^|[:=|\t…–—]|\.\.|\s-|-\s)\s*$")
+_COUNTED = re.compile(
+    r"(?:\b(?:quantity|qty|count|age|size|model|mileage|miles|hours|pages|seats|speeds|gears|"
+    r"weight|width|height|depth|length|waist|serial|zip)\s*[:=-]?\s*|[0-9]-)$",
+    re.IGNORECASE,
+)
+_ENDS = re.compile(r"\s*(?:$|[,;.!)|(]|\s[-–—]\s)")
+_HAS_TERMS = re.compile(rf"\s*{_TERMS}", re.IGNORECASE)
+_EACH = re.compile(r"[ (/]*(?:each|ea|apiece|a piece|per)\b", re.IGNORECASE)
+_EXTRA = r"(?:shipping|postage|delivery|p&p|deposit)"
+_OTHER_BEFORE = re.compile(
+    rf"(?:\b{_EXTRA}|\b(?:ship|deliver|post)(?: it)?|\b(?:msrp|retail(?:s|ed)?|list price|"
+    r"(?:bought|purchased)(?: \w+){0,3}|valued?|sells|goes)|(?:^|[(,.] ?)new)"
+    r"(?: is| for| at| price| over)*[ :]*$|\+ ?$",
+    re.IGNORECASE,
+)
+_OTHER_AFTER = re.compile(
+    rf"\+? (?:(?:for |in )?{_EXTRA}(?! (?:is|incl|avail|extra|poss))|to (?:ship|post)|when new|"
+    r"retail|value|worth|gift ?card|voucher|coin|bill|note)s?\b",
+    re.IGNORECASE,
+)
+_RANGE = re.compile(r"(?:[-–]| to )[$€£]?[0-9]+(?:\.[0-9]+)?(?![0-9]*[a-z\"])")
+_FREE = re.compile(
+    r"(?:\bfor |(?<!hands)(?<!smoke)(?<!pet)(?<!feel)(?<!bpa)(?<!rust)(?<!\w-) |^|[(:\t])"
+    r"(?P<word>free)(?:\s*(?:$|[,;.!:)(–—|])|\s+-| to (?:an? |any|good|collect|whoever|take)|"
+    r" if you)"
+    r"|^(?P<first>free)\b(?![ -]?(?:weights?|standing|people|range|wheel|style|local|spirit|"
+    rf"{_EXTRA}))|\b(?P<gift>giving (?:it |them )?away)\b",
+    re.IGNORECASE,
+)
+_NAMED_CURRENCIES = {"dol": "$", "dlr": "$", "buc": "$", "qui": "£", "eur": "EUR", "rup": "INR"}
+_MARK = re.compile(r"[$€£¥₹]|(?<![a-z])(?:dol|dlr|buc|qui|eur|rup|usd|gbp|inr|cad|aud)", re.I)
+
+
+@dataclass(frozen=True)
+class Tag:
+    """A price, and where in its line it stands."""
+
+    value: Decimal | None
+    start: int
+    end: int
+    doubt: str = ""
+
+
+def tags_in(line: str, *, bare: bool = False) -> list[Tag]:
+    """With `bare`, the list is known to end its lines with prices that have no sign."""
+    amounts = find_amounts(line)
+    tags = [_tag(line, a) for a in amounts if a.certain and _is_asked(a)]
+    tags = tags or [_tag(line, a) for a in amounts if _stands_as_price(a, bare) and _is_asked(a)]
+    if not tags and (free := _FREE.search(line)) and not re.search(_EXTRA, line, re.IGNORECASE):
+        return [Tag(Decimal(0), *free.span(free.lastgroup or 0))]
+    return tags
+
+
+def price_of(text: str, *, bare: bool = False) -> Tag | None:
+    """The first one asked: in "$5 each or 3 for $12" the rest is an offer."""
+    tags = list(_all_tags(text, bare))
+    return next((tag for tag in tags if tag.value != 0), tags[0] if tags else None)
+
+
+def without_prices(line: str, *, bare: bool = False, mark: str = " ") -> str:
+    for tag in reversed(tags_in(line, bare=bare)):
+        line = line[: tag.start] + mark + line[tag.end :]
+    return line
+
+
+def ends_in_bare_number(line: str) -> bool:
+    return line.rstrip(" .")[-1:].isdigit() and not tags_in(line) and bool(tags_in(line, bare=True))
+
+
+def _all_tags(text: str, bare: bool) -> Iterator[Tag]:
+    for line in text.split("\n"):
+        yield from tags_in(line, bare=bare)
+
+
+def _stands_as_price(amount: Amount, bare: bool) -> bool:
+    if amount.could_be_year and not re.search(r"(?i)(?:asking|price)\W*$", amount.before):
+        return False
+    if _COUNTED.search(amount.before):
+        return False
+    if _HAS_TERMS.match(amount.after):
+        return True
+    if bare and not amount.after.strip(" ."):
+        return True
+    placed = _CUE.search(amount.before) or _SET_OFF.search(amount.before)
+    is_seats = amount.value <= 12 and amount.before.lower().endswith("for ")
+    return bool(placed and _ENDS.match(amount.after)) and not is_seats
+
+
+def _is_asked(amount: Amount) -> bool:
+    """Not what it once cost, nor what sending it would."""
+    if _OTHER_BEFORE.search(amount.before) or _OTHER_AFTER.match(amount.after):
+        return False
+    before, after = (re.sub(r"[0-9$€£¥₹]", "", text) for text in (amount.before, amount.after))
+    return amount.value <= MAX_PRICE and asking_price(f"{before}$1{after}") == 1
+
+
+def _tag(line: str, amount: Amount) -> Tag:
+    start, end = amount.start, amount.end
+    if spread := _RANGE.match(amount.after):
+        end += spread.end()
+        return Tag(None, start, end, f"“{line[start:end]}” is a range, so name one price.")
+    start -= len(found[0]) if (found := re.search(r"\b[A-Z]{1,2}$", amount.before)) else 0
+    if not _is_our_currency(line[start : amount.start], line[amount.start : end]):
+        doubt = f"“{line[start:end]}” is not in {settings.PARLEY_CURRENCY}, so name the price."
+        return Tag(None, amount.start, end, doubt)
+    terms = _HAS_TERMS.match(amount.after)
+    doubt = EACH if _EACH.match(amount.after) else ""
+    return Tag(amount.value, amount.start, end + (terms.end() if terms else 0), doubt)
+
+
+def _is_our_currency(country: str, written: str) -> bool:
+    """`country` is the NZ of "NZ$20"."""
+    for mark in _MARK.findall(written):
+        try:
+            parse_amount(f"{country * (mark == '$')}{_NAMED_CURRENCIES.get(mark.lower(), mark)}1")
+        except ValueError:
+            return False
+    return True

@@ -1,0 +1,89 @@
+"""The review table: reading what was posted from it, and doing that row by row."""
+
+from django.http import QueryDict
+
+from chat.pile import queries
+from chat.pile.forms import RowForm
+from chat.pile.models import Item, Pile
+from chat.pile.reviewing import correct_draft
+from chat.pile.tokens import count_tokens
+from market.errors import Refused
+from market.forms import ids_in
+from market.models import Category
+from market.services.listings import NEEDS_PRICE, delete_draft, publish_draft
+
+State = Item.State
+
+
+class Table:
+    def __init__(self, pile: Pile) -> None:
+        items = queries.items_of(pile)
+        self.categories = {str(category.pk): category for category in Category.objects.all()}
+        self.category_names = [(pk, category.name) for pk, category in self.categories.items()]
+        made = [(item, item.listing) for item in items if item.listing and item.has_listing]
+        self.rows = [RowForm(i, draft, self.categories) for i, draft in made if draft.is_draft]
+        self.published = [listing for _, listing in made if not listing.is_draft]
+        self.skipped = [item for item in items if item.state == State.SEEN]
+        self.aside = [item for item in items if item.state == State.ASIDE]
+        self.refused = [item for item in items if item.state == State.REFUSED]
+        self.discarded = [i for i in items if i.state == State.DRAFTED and not i.listing]
+        self.tokens = count_tokens(items)
+
+    @property
+    def failed(self) -> list[RowForm]:
+        return [row for row in self.rows if row.errors or row.problem]
+
+    @property
+    def all_ticked(self) -> bool:
+        return all(row.ticked for row in self.rows)
+
+    @property
+    def stamps(self) -> str:
+        return " ".join(row.shown_stamp for row in self.rows)
+
+    def tick(self, ids: list[int]) -> None:
+        for row in self.rows:
+            row.ticked = row.item.pk in ids
+
+    def submit(self, data: QueryDict) -> int:
+        """Saves every changed row that is valid. Gives how many were published or discarded."""
+        action, shown = data.get("action"), set(data.get("shown", "").split())
+        self.rows = [self._as_posted(row, data, shown) for row in self.rows]
+        self.tick(ids_in(data, "ticked"))
+        count = 0
+        for row in list(self.rows):
+            try:
+                acted = self._act(row, action if row.ticked else None)
+            except Refused as refusal:
+                row.problem = str(refusal)
+                continue
+            if acted:
+                self.rows.remove(row)
+                count += 1
+        return count
+
+    def carry_over(self, posted: "Table") -> None:
+        """Shows again what was typed and ticked in the rows that are left."""
+        failed = {row.item.pk: row for row in posted.failed}
+        self.rows = [failed.get(row.item.pk, row) for row in self.rows]
+        self.tick([row.item.pk for row in posted.rows if row.ticked])
+
+    def _as_posted(self, row: RowForm, data: QueryDict, shown: set[str]) -> RowForm:
+        posted = RowForm(row.item, row.listing, self.categories, data)
+        is_changed = posted.add_prefix("title") in data and posted.stamp not in shown
+        return posted if is_changed else row
+
+    def _act(self, row: RowForm, action: str | None) -> bool:
+        if action == "discard":
+            delete_draft(listing=row.listing)
+            return True
+        if row.is_bound:
+            if not row.is_valid():
+                return False
+            correct_draft(listing=row.listing, **row.cleaned_data)
+        if action != "publish":
+            return False
+        if row.listing.price is None:
+            raise Refused(NEEDS_PRICE)
+        publish_draft(listing=row.listing)
+        return True

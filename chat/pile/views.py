@@ -1,0 +1,99 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from chat.pile import access, pasting, queries
+from chat.pile.forms import PasteForm
+from chat.pile.models import Pile
+from chat.pile.table import Table
+from market import drafts
+from market.errors import Refused
+from market.forms import ids_in
+from market.money import currency_symbol
+from market.queries import last_place
+
+SHOWN_PILES = 20
+
+
+def paste(request: HttpRequest) -> HttpResponse:
+    seller = request.user if request.user.is_authenticated else None
+    if request.method != "POST":
+        place = last_place(seller) if seller else ""
+        form = PasteForm(initial=drafts.requested_draft(request) or {"pickup_place": place})
+    elif (form := PasteForm(request.POST)).is_valid():
+        if seller is None:
+            messages.info(request, "Your list is kept. Sign in or sign up to make the drafts.")
+            return drafts.sign_in_and_return(request, form.cleaned_data)
+        try:
+            pile = pasting.paste_pile(seller=seller, **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error("text", str(refusal))
+        else:
+            drafts.discard_draft(request)
+            return redirect(pile)
+    piles = queries.piles_of(seller)[:SHOWN_PILES] if seller else ()
+    return render(request, "pile/paste.html", {"form": form, "piles": piles})
+
+
+@login_required
+def review(request: HttpRequest, pk: int) -> HttpResponse:
+    pile = access.own_pile(request, pk)
+    if request.method == "POST":
+        return _submit(request, pile)
+    if progress := queries.progress_of(pile):
+        return render(request, "pile/working.html", {"pile": pile, "progress": progress})
+    table = Table(pile)
+    if request.GET.get("tick") == "all":
+        table.tick([row.item.pk for row in table.rows])
+    return _table_page(request, pile, table)
+
+
+@login_required
+@require_safe
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    pile = access.own_pile(request, pk)
+    if so_far := queries.progress_of(pile):
+        return render(request, "pile/_progress.html", {"pile": pile, "progress": so_far})
+    return HttpResponseClientRefresh()
+
+
+@login_required
+@require_POST
+def forget(request: HttpRequest, pk: int) -> HttpResponse:
+    pasting.forget_pile(pile=access.own_pile(request, pk))
+    messages.success(request, "The pile is forgotten. Its drafts and listings are still yours.")
+    return redirect("pile:paste")
+
+
+def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:
+    posted, action = Table(pile), request.POST.get("action", "")
+    count = posted.submit(request.POST)
+    if count:
+        done = "published" if action == "publish" else "discarded"
+        messages.success(request, f"{count} draft{pluralize(count)} {done}.")
+    if posted.failed:
+        table = Table(pile)
+        table.carry_over(posted)
+        return _table_page(request, pile, table)
+    if action in ("publish", "discard") and not count:
+        messages.info(request, f"Tick the drafts to {action} first. Any changes are saved.")
+    elif action == "save":
+        messages.success(request, "Your changes are saved.")
+    elif action == "tick":
+        return redirect(f"{pile.get_absolute_url()}?tick=all")
+    skipped = [item.pk for item in posted.skipped] if action == "unskip" else []
+    if again := skipped or ids_in(request.POST, "again"):
+        try:
+            pasting.draft_anyway(pile=pile, ids=again)
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+    return redirect(pile)
+
+
+def _table_page(request: HttpRequest, pile: Pile, table: Table) -> HttpResponse:
+    facts = {"currency": currency_symbol(), "kept_days": pasting.KEPT_DAYS}
+    return render(request, "pile/review.html", {"pile": pile, "table": table, **facts})

@@ -1,0 +1,112 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from chat.pile.jobs import draft_pasted_items
+from chat.pile.models import Item
+from market.models import Category, Listing, Visitor
+from market.services.photos import set_photos, store_photo
+from tests.market.samples import PASSWORD, upload
+
+PASTE = reverse("pile:paste")
+
+
+@pytest.fixture
+def client(client, seller):
+    client.force_login(seller)
+    return client
+
+
+def filled_in(page, ticked=(), **changes):
+    """What a browser would send, with changes such as `Sofa_price="5"`."""
+    data = {"shown": re.search(r'name="shown" value="(.*?)"', page.text)[1], "ticked": []}
+    for row in page.context["table"].rows:
+        for name, value in row.typed.items():
+            data[row.add_prefix(name)] = changes.get(f"{row.listing.title}_{name}", value)
+        data["ticked"] += [row.prefix] * (ticked == "all" or row.listing.title in ticked)
+    return data
+
+
+def stock():
+    return {each.title: (each.status, each.price) for each in Listing.objects.all()}
+
+
+def test_progress_is_shown_until_the_table_is_ready(client):
+    page = client.post(PASTE, {"text": "Hi all\nSofa $100\n<b>Desk</b>\nSofa $100"}, follow=True)
+    assert "0 of 2 drafted" in page.text and 'http-equiv="refresh"' in page.text
+    pile = page.context["pile"]
+    poll = reverse("pile:progress", args=[pile.pk])
+    assert "0 of 2 drafted" in client.get(poll).text
+    draft_pasted_items()
+    assert client.get(poll)["HX-Refresh"] == "true"
+    text = client.get(pile.get_absolute_url()).text
+    for shown in ("Review 2 drafts", "by a plain rule", "No price found", "Skipped (1)", "Hi all"):
+        assert shown in text
+    assert "<b>" not in text and "2 to review" in client.get(PASTE).text
+
+
+def test_a_refused_paste_and_one_made_before_signing_in_are_kept(client):
+    page = client.post(PASTE, {"text": "\0Thanks for looking"})
+    assert "No item was found" in page.text and "Thanks for looking</textarea>" in page.text
+    client.logout()
+    sign_in = client.post(PASTE, {"text": "Sofa $100"})["Location"]
+    page = client.post(sign_in, {"login": "seller", "password": PASSWORD}, follow=True)
+    assert "Sofa $100</textarea>" in page.text
+
+
+def test_good_rows_are_saved_and_published_while_bad_ones_keep_what_was_typed(client, drafted):
+    url = drafted("Sofa $100\nDesk\nLamp $5\nRug $9").get_absolute_url()
+    home = Category.objects.create(name="Home", slug="home")
+    changes = {"Sofa_title": "Couch", "Sofa_category": home.pk, "Lamp_price": "five"}
+    data = filled_in(client.get(url), ("Sofa", "Desk", "Lamp"), Rug_price="7.50", **changes)
+    page = client.post(url, data | {"action": "publish"})
+    assert stock() == {
+        "Couch": ("active", 100),
+        "Desk": ("draft", None),
+        "Lamp": ("draft", 5),
+        "Rug": ("draft", 7.5),
+    }
+    assert Listing.objects.get(title="Couch").category == home
+    for shown in ("1 draft published", "Name a price", 'value="five"', "has the old price"):
+        assert shown in page.text
+    assert page.text.count(" checked") == 2
+
+    client.post(url, filled_in(page, ("Desk", "Lamp"), Desk_price="free") | {"action": "discard"})
+    assert stock().keys() == {"Couch", "Rug"}
+    client.post(url, {"again": Item.objects.get(lead="Lamp").pk})
+    draft_pasted_items()
+    assert stock()["Lamp"] == ("draft", 5)
+
+
+def test_the_table_undoes_nothing_that_was_done_in_another_tab(client, seller, drafted):
+    url = drafted("Sofa $100\nDesk $40\nLamp $5").get_absolute_url()
+    page = client.get(url)
+    Listing.objects.filter(title="Sofa").update(title="Couch")
+    Listing.objects.filter(title="Lamp").update(status="active")
+    desk, uploader = (
+        Listing.objects.get(title="Desk"),
+        Visitor.objects.get_or_create(user=seller)[0],
+    )
+    set_photos(listing=desk, photos=[store_photo(uploader=uploader, upload=upload())])
+    client.post(url, filled_in(page, ("Lamp",), Desk_price="30") | {"action": "discard"})
+    assert stock() == {"Couch": ("draft", 100), "Desk": ("draft", 30), "Lamp": ("active", 5)}
+    assert desk.photos.count() == 1
+
+
+def test_a_full_pile_is_shown_by_as_many_queries_and_published_by_one_post(client, drafted):
+    def queries(pile):
+        with CaptureQueriesContext(connection) as made:
+            return client.get(pile.get_absolute_url()), len(made)
+
+    small = drafted("Sofa")
+    client.get(PASTE)
+    _, few = queries(small)
+    Listing.objects.all().delete()
+    pile = drafted("\n".join(f"Lamp {n}W $5" for n in range(200)))
+    page, many = queries(pile)
+    assert many == few
+    client.post(pile.get_absolute_url(), filled_in(page, "all") | {"action": "publish"})
+    assert Listing.objects.filter(status="active").count() == 200
