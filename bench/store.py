@@ -22,9 +22,12 @@ def shared_site() -> Iterator[Site]:
         yield site
 
 
-def megabytes(site: Site) -> float:
-    """Pages that processes share are counted once for each, so this errs high."""
+def processes(site: Site) -> list[psutil.Process]:
     assert site.process
     supervisor = psutil.Process(site.process.pid)
-    processes = [supervisor, *supervisor.children(recursive=True)]
-    return float(sum(process.memory_info().rss for process in processes) / 1e6)
+    return [supervisor, *supervisor.children(recursive=True)]
+
+
+def megabytes(site: Site) -> float:
+    """Pages that processes share are counted once for each, so this errs high."""
+    return float(sum(process.memory_info().rss for process in processes(site)) / 1e6)

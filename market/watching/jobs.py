@@ -4,17 +4,21 @@ from django.utils import timezone
 
 from market.models import Listing
 from market.schedule import every
+from market.search.lookout import Lookout
 from market.watching.alerts import BATCH, raise_alerts
 from market.watching.digests import send_digests
 from market.watching.models import Alert
 
 KEPT = timedelta(days=90)
 
+_lookout = Lookout()
+
 
 @every(5)
 def alert_watchers() -> None:
-    while raise_alerts() == BATCH:
-        pass
+    with _lookout.has_news() as has_news:
+        while has_news and raise_alerts() == BATCH:
+            pass
     send_digests()
 
 

@@ -27,7 +27,9 @@ class PostgreSQL:
         "CREATE TABLE IF NOT EXISTS market_changes (id bigint PRIMARY KEY, writer xid8)",
         "CREATE INDEX IF NOT EXISTS market_changes_writer ON market_changes (writer)",
         LOG.format(EVERYTHING),
-        f"""CREATE FUNCTION market_keep_words() RETURNS trigger LANGUAGE plpgsql AS $$
+        # A plan made while a table is empty would scan it still when an import has filled it.
+        f"""CREATE FUNCTION market_keep_words() RETURNS trigger
+           LANGUAGE plpgsql SET enable_seqscan = off AS $$
            BEGIN
              {LOG.format(f"coalesce(new.id, old.id, {EVERYTHING})")}
              IF tg_op = 'TRUNCATE' THEN

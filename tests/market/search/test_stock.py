@@ -11,6 +11,7 @@ from django.utils import timezone
 from market.models import Category, Listing
 from market.queries import for_sale
 from market.search import embed_pending, embedder, search_listings
+from market.search.lookout import Lookout
 from market.search.stock import current_stock
 from market.search.vectors import VectorStore
 from tests.market.samples import make_listing
@@ -95,3 +96,19 @@ def test_compact_vectors_keep_their_cosines_as_listings_come_and_go(meaning):
         stock, titles = current_stock(), dict(Listing.objects.values_list("pk", "title"))
         exact = [encode(titles[pk]) @ encode("couch") for pk in stock.ids]
         assert store.closeness(stock, encode("couch")) == pytest.approx(exact, abs=0.003)
+
+
+def test_a_lookout_has_news_until_a_round_has_dealt_with_it(meaning):
+    lookout = Lookout()
+
+    def has_news():
+        with lookout.has_news() as answer:
+            return answer
+
+    assert (has_news(), has_news()) == (True, False)
+    make_listing()
+    with pytest.raises(OSError), lookout.has_news():
+        raise OSError
+    assert (has_news(), has_news()) == (True, False)
+    embed_pending()
+    assert (has_news(), has_news()) == (True, False)

@@ -1,0 +1,118 @@
+"""A store of any size from a file of titles, and things to search it for."""
+
+import csv
+import itertools
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+Row = dict[str, str]
+
+COLOURS = ("black", "white", "grey", "red", "blue", "green", "brown", "silver")
+ENDINGS = ("must go", "barely used", "great condition", "cheap", "like new", "moving sale")
+SENTENCES = (
+    "In good condition.",
+    "Used for {n} months and well looked after.",
+    "A few small marks, nothing that affects its use.",
+    "Selling because we are moving.",
+    "Bought new {n} weeks ago.",
+    "Cash on pickup, evenings and weekends.",
+    "From a home without smoke or pets.",
+    "The price is firm.",
+    "I am also selling: {other}.",
+)
+CONDITIONS = ("new", "like_new", "good", "good", "fair", "")
+COLUMNS = (
+    "sku", "title", "description", "price", "category", "condition", "pickup_place",
+    "shipping_price",
+)  # fmt: skip
+
+
+def read_rows(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ",")
+        return [{name.lower(): text or "" for name, text in row.items() if name} for row in rows]
+
+
+def write_listings(sources: Sequence[Row], size: int, path: Path) -> None:
+    """Each round through the sources words them anew. A SKU ends in its source's number."""
+    chance = random.Random(1)
+    numbers = itertools.cycle(chance.sample(range(len(sources)), len(sources)))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(COLUMNS)
+        for count, number in enumerate(itertools.islice(numbers, size)):
+            source = sources[number]
+            title = source["title"][:80]
+            if count >= len(sources):
+                model = f"{chance.choice('ABCDEFGH')}{chance.randrange(1000)}"
+                title = f"{title} - {chance.choice(COLOURS)} {model}, {chance.choice(ENDINGS)}"
+            text = " ".join(chance.sample(SENTENCES, 3))
+            text = text.format(n=chance.randrange(2, 40), other=chance.choice(sources)["title"])
+            writer.writerow(
+                (
+                    f"{count}-{number}",
+                    title,
+                    source.get("description") or text,
+                    round(float(source.get("price") or 50) * chance.uniform(0.7, 1.3)),
+                    source.get("category", ""),
+                    chance.choice(CONDITIONS),
+                    f"District {int(chance.triangular(1, 200, 1))}",
+                    chance.choice(("", "", 0, 5, 12)),
+                )
+            )
+
+
+def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str, Row]]:
+    """Without end: the sort of search, and the parameters of the browse page."""
+    chance = random.Random(1)
+    titles = [re.findall(r"[^\W_]+", row["title"].lower()) or ["desk"] for row in sources]
+    words = Counter(itertools.chain(*titles))
+    common = [word for word, _ in words.most_common(30)] + ["good", "condition", "used"]
+    long = [word for word, _ in words.most_common(500) if len(word) > 4] or common
+    categories = sorted({row.get("category", "") for row in sources})
+
+    def typo(word: str) -> str:
+        at = chance.randrange(1, len(word) - 1) if len(word) > 2 else 0
+        return word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
+
+    while True:
+        for query in chance.sample(typed, min(len(typed), 3)):
+            yield "From the file of queries", {"q": query}
+        yield "Part of a title", {"q": " ".join(chance.choice(titles)[: chance.randint(1, 3)])}
+        yield "A whole title", {"q": " ".join(chance.choice(titles))[:200]}
+        yield "A typo", {"q": typo(chance.choice(long))}
+        yield "A very common word", {"q": chance.choice(common)}
+        yield "One letter, or no words", {"q": chance.choice(["", "", "", *"aeisx"])}
+        narrowed = {
+            "q": chance.choice([*common, *[""] * 10]),
+            "max_price": str(chance.choice((20, 100, 500, 5000))),
+            "category": chance.choice(["", "", *categories]),
+            "sort": chance.choice(("", "price_asc", "price_desc", "newest")),
+        }
+        yield "Budget, category and sort", narrowed
+        deep = {"q": chance.choice(["", *common[:3]]), "page": str(chance.randrange(10, 3000))}
+        yield "A deep page", deep
+
+
+def lend_vectors() -> None:
+    """Gives each listing that still waits the vector of one made from the same title.
+
+    Runs in the store's own process. A search takes as long whatever the vectors hold.
+    """
+    from market.models import Listing
+    from market.search.embedder import Vector, get_embedder
+    from market.search.indexing import TEXT, save_vectors
+
+    embedder, vectors = get_embedder(), dict[str, Vector]()
+    assert embedder
+    rows = list(Listing.objects.filter(embedding=None).order_by("pk").values_list("sku", *TEXT))
+    for start in range(0, len(rows), 1000):
+        lent = {}
+        for sku, pk, title, description in rows[start : start + 1000]:
+            if (source := sku.partition("-")[2]) not in vectors:
+                vectors[source] = embedder.encoder.encode(title)
+            lent[pk, title, description] = vectors[source]
+        save_vectors(lent)
