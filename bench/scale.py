@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -87,16 +88,18 @@ def settled(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
 
 def chatting(site: Site, demo: Site, messages: Sequence[str]) -> Figures:
     seconds: dict[Site, list[float]] = {site: [], demo: []}
+    tiers = Counter[str]()
     for number, message in enumerate(messages):
         for each in (site, demo) if number % 2 else (demo, site):
-            if (answer := send(each, message)).by != "local":
-                raise SiteError(f"{message!r} was answered by {answer.by}, not the local model.")
+            answer = send(each, message)
+            tiers[answer.by] += 1
             seconds[each].append(answer.seconds)
     here, there = (statistics.median(seconds[each]) for each in (site, demo))
     return {
         "Chat median / p95": f"{here:.3f} / {p95(seconds[site]):.3f} s",
         "The same on the demo catalog": f"{there:.3f} / {p95(seconds[demo]):.3f} s",
         "Chat median, times the demo's": f"{here / there:.2f}",
+        "Both were answered by": ", ".join(f"{n} {by}" for by, n in tiers.most_common()),
         "Prefix tokens": str(site.status()["local"]["prefix_tokens"]),
         "Memory of all processes": f"{megabytes(site):.0f} MB",
         "Memory on the demo catalog": f"{megabytes(demo):.0f} MB",

@@ -12,8 +12,6 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-_AMOUNTS = ("price", "shipping_price")
-
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
@@ -91,15 +89,13 @@ class Listing(models.Model):
     class Meta:
         indexes = (
             models.Index(fields=("status", "-published_at", "-id"), name="listing_newest"),
-            models.Index(fields=("status", "price"), name="listing_by_price"),
-            # Each holds all that the facets count, so that counting never reads a listing's text.
+            models.Index(fields=("status", "id"), name="listing_oldest"),
             models.Index(
-                fields=("status", "category", "condition", "pickup_place", *_AMOUNTS),
-                name="listing_by_category",
+                fields=("status", "category", "-published_at", "-id"), name="listing_by_category"
             ),
+            models.Index(fields=("status", "pickup_place"), name="listing_by_place"),
             models.Index(
-                fields=("status", "pickup_place", "category", "condition", *_AMOUNTS),
-                name="listing_by_place",
+                fields=("seller", "-published_at", "-id", "status"), name="listing_by_seller"
             ),
         )
         constraints: ClassVar = [

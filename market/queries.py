@@ -40,8 +40,9 @@ def category_names() -> list[str]:
 
 
 def categories_with_counts() -> QuerySet[Category]:
-    stocked = Category.objects.filter(listings__status=Listing.Status.ACTIVE)
-    return stocked.annotate(count=Count("listings")).order_by("name")
+    # Not a join, which would sort every listing by its category's name.
+    own = for_sale().filter(category=OuterRef("pk")).values("category")
+    return stocked_categories().annotate(count=own.annotate(count=Count("*")).values("count"))
 
 
 def listings_of(seller: User) -> QuerySet[Listing]:

@@ -226,34 +226,22 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="listing",
-            index=models.Index(fields=["status", "price"], name="listing_by_price"),
+            index=models.Index(fields=["status", "id"], name="listing_oldest"),
         ),
         migrations.AddIndex(
             model_name="listing",
             index=models.Index(
-                fields=[
-                    "status",
-                    "category",
-                    "condition",
-                    "pickup_place",
-                    "price",
-                    "shipping_price",
-                ],
-                name="listing_by_category",
+                fields=["status", "category", "-published_at", "-id"], name="listing_by_category"
             ),
         ),
         migrations.AddIndex(
             model_name="listing",
+            index=models.Index(fields=["status", "pickup_place"], name="listing_by_place"),
+        ),
+        migrations.AddIndex(
+            model_name="listing",
             index=models.Index(
-                fields=[
-                    "status",
-                    "pickup_place",
-                    "category",
-                    "condition",
-                    "price",
-                    "shipping_price",
-                ],
-                name="listing_by_place",
+                fields=["seller", "-published_at", "-id", "status"], name="listing_by_seller"
             ),
         ),
         migrations.AddConstraint(

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from market.search.columns import Mask
+from market.search.codes import Mask
 from market.search.evidence import Evidence
 from market.search.goods import Kinds, goods
 from market.search.grammar import VAGUE_NOUNS

@@ -11,7 +11,8 @@ from functools import partial
 
 import numpy as np
 
-from market.search.columns import KINDS, Mask, Numbers, Scores, Stock
+from market.search.codes import KINDS, Mask, Numbers, Scores
+from market.search.columns import Stock
 from market.search.evidence import Evidence
 from market.search.goods import Kinds, goods
 from market.search.grammar import ADULTS, CHILDREN, QUALIFIERS
@@ -87,8 +88,9 @@ def _candidates(query: Query, evidence: Evidence, limits: Thresholds, vouching: 
 
 def _support(query: Query, stock: Stock, vouching: dict[str, float]) -> Scores:
     """How close the closest kind is that vouches for each listing."""
+    named = frozenset(vouching)
     closest = [
-        max(map(vouching.__getitem__, kinds.intersection(vouching)), default=0.0)
+        0.0 if named.isdisjoint(kinds) else max(map(vouching.__getitem__, kinds & named))
         for kinds in KINDS.values
     ]
     return np.array(closest, np.float32).take(stock.belongs_to if query.is_need else stock.kinds)

@@ -1,24 +1,32 @@
 """What is for sale as arrays with a row for each listing, so that no search loops over them."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, Generic, Self, TypeVar
+from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from market.models import Listing
-from market.search.goods import Kinds
+from market.search import fulltext
+from market.search.codes import (
+    CATEGORIES,
+    CONDITIONS,
+    FOLDED_PLACES,
+    KINDS,
+    PLACES,
+    WORDS,
+    Mask,
+    Numbers,
+    Scores,
+)
+from market.search.goods import Name
 from market.search.titles import checksum, read_title
 from market.search.words import spellings, words_of
 
-Mask = NDArray[np.bool_]
-"""True for some rows of a stock."""
-Numbers = NDArray[np.integer[Any]]
-Scores = NDArray[np.floating[Any]]
-Value = TypeVar("Value", bound=Hashable)
-
+REMEMBERED_PHRASES = 256
 SORTS = {
     "price_asc": ("cents", 1),
     "price_desc": ("cents", -1),
@@ -30,42 +38,9 @@ FIELDS = (
 )  # fmt: skip
 
 
-class Codes(Generic[Value]):
-    """Small numbers for values that many rows share. A value keeps its number for good."""
-
-    def __init__(self) -> None:
-        self.values: list[Value] = []
-        self.known: dict[Value, int] = {}
-
-    def of(self, values: Iterable[Value]) -> Numbers:
-        return np.fromiter(map(self._code, values), np.int32)
-
-    def where(self, column: Numbers, test: Callable[[Value], object]) -> Mask:
-        """Tests each value once, however many rows have it."""
-        return np.fromiter(map(test, self.values), np.bool_).take(column)
-
-    def counts(self, column: Numbers) -> dict[Value, int]:
-        counts = np.bincount(column).tolist()
-        return {value: count for value, count in zip(self.values, counts, strict=False) if count}
-
-    def _code(self, value: Value) -> int:
-        if value not in self.known:
-            self.values.append(value)
-            self.known[value] = len(self.values) - 1
-        return self.known[value]
-
-
-CATEGORIES = Codes[int | None]()
-CONDITIONS = Codes[str]()
-PLACES = Codes[str]()
-FOLDED_PLACES = Codes[str]()
-KINDS = Codes[Kinds]()
-WORDS = Codes[str]()
-
-
 @dataclass(frozen=True, eq=False)
 class Stock:
-    """Never changed once made, so threads share it without a lock. Rows are in no order."""
+    """Any write makes a new one, so threads share it without a lock. Rows are in no order."""
 
     ids: Numbers
     cents: Numbers
@@ -83,6 +58,7 @@ class Stock:
     words: Numbers
     """Not a column: every title's words, one title after another."""
     _orders: dict[str, Numbers] = field(default_factory=dict, init=False)
+    _holding: dict[Name, NDArray[np.uint8]] = field(default_factory=dict, init=False)
 
     @classmethod
     def read(cls, rows: Sequence[Sequence[Any]]) -> Self:
@@ -131,13 +107,20 @@ class Stock:
                 rows[self._row_of_word[np.flatnonzero(self.words == code)]] = True
         return rows
 
+    def holding(self, phrase: Name) -> Mask:
+        """Asks the word index. The commonest words cost it most, and are asked for most."""
+        if (bits := self._holding.get(phrase)) is None:
+            if len(self._holding) >= REMEMBERED_PHRASES:
+                self._holding.clear()
+            bits = self._holding[phrase] = np.packbits(self.among(fulltext.containing(phrase)))
+        return np.unpackbits(bits, count=len(self.ids)).view(np.bool_)
+
     def has_title_word(self, word: str) -> bool:
         code = WORDS.known.get(word, len(self._word_is_used))
-        return code < len(self._word_is_used) and bool(self._word_is_used[code])
+        return code < len(self._word_is_used) and self._word_is_used[code]
 
     def title_words_from(self, letter: str) -> list[str]:
-        words = (WORDS.values[code] for code in np.flatnonzero(self._word_is_used).tolist())
-        return [word for word in words if word[0] == letter]
+        return [word for word in compress(WORDS.values, self._word_is_used) if word[0] == letter]
 
     def best_first(self, rows: Mask, scores: Scores) -> Numbers:
         """Their ids. In every order, a tie goes to the higher id."""
@@ -167,8 +150,8 @@ class Stock:
         return np.repeat(np.arange(len(self.ids), dtype=np.int32), self.length)
 
     @cached_property
-    def _word_is_used(self) -> Mask:
-        return np.bincount(self.words) > 0
+    def _word_is_used(self) -> list[bool]:
+        return list(map(bool, np.bincount(self.words).tolist()))
 
 
 _ARRAYS = [column.name for column in fields(Stock) if column.init]

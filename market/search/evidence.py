@@ -8,9 +8,10 @@ import numpy as np
 from market.models import Category, Listing
 from market.search import fulltext
 from market.search.ages import rules_out
-from market.search.columns import CATEGORIES, KINDS, Mask, Scores, Stock
+from market.search.codes import CATEGORIES, KINDS, Mask, Scores
+from market.search.columns import Stock
 from market.search.embedder import get_embedder
-from market.search.goods import NO_KINDS, Kinds, Name, goods
+from market.search.goods import NO_KINDS, Kinds, goods
 from market.search.query import Query
 from market.search.titles import Title, read_title
 from market.search.vectors import store
@@ -24,7 +25,6 @@ class Evidence:
         self._embedder = get_embedder() if query.text else None
         self._vector = self._embedder.embed(query.text) if self._embedder else None
         self._age = query.age
-        self._holding: dict[Name, Mask] = {}
         self._titled: dict[str, Mask] = {}
         self._categories: dict[int | None, Title] = {
             pk: read_title(name) for pk, name in Category.objects.values_list("pk", "name")
@@ -87,9 +87,7 @@ class Evidence:
 
     def holding(self, *phrase: str) -> Mask:
         """The listings with the phrase in their title or description."""
-        if phrase not in self._holding:
-            self._holding[phrase] = self.stock.among(fulltext.containing(phrase))
-        return self._holding[phrase]
+        return self.stock.holding(phrase)
 
     def says(self, word: str) -> Mask:
         return self.holding(word) | self.is_titled(word)

@@ -14,7 +14,8 @@ import numpy as np
 
 from market.models import Category, Listing
 from market.money import CENT
-from market.search.columns import CATEGORIES, CONDITIONS, FOLDED_PLACES, PLACES, Mask, Stock
+from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, PLACES, Mask
+from market.search.columns import Stock
 from market.search.filters import Filters, priced
 from market.search.results import Results, judge, ranked, shows_related, within
 from market.search.stock import current_stock

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from market.models import Category
 from market.money import MAX_PRICE
-from market.search.columns import CATEGORIES, CONDITIONS, FOLDED_PLACES, Mask, Numbers, Stock
+from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, Mask, Numbers
+from market.search.columns import Stock
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from market.models import Listing
-from market.search.columns import KINDS, Numbers, Stock
+from market.search.codes import KINDS, Numbers
+from market.search.columns import Stock
 from market.search.goods import goods
 from market.search.grammar import FILLERS, JOINS, LINKS
 from market.search.spelling import mend

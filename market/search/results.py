@@ -12,7 +12,8 @@ from market.models import Listing
 from market.search import fulltext
 from market.search.by_kind import judge_by_kind
 from market.search.by_meaning import judge_by_meaning
-from market.search.columns import SORTS, Mask, Numbers, Stock
+from market.search.codes import Mask, Numbers
+from market.search.columns import SORTS, Stock
 from market.search.evidence import Evidence
 from market.search.filters import Filters
 from market.search.query import read_query

@@ -8,7 +8,8 @@ from django.db import connection
 from market.models import Listing
 from market.queries import for_sale
 from market.search import fulltext
-from market.search.columns import FIELDS, Numbers, Stock
+from market.search.codes import Numbers
+from market.search.columns import FIELDS, Stock
 
 CHUNK = 2000
 
@@ -24,8 +25,8 @@ class StockKeeper:
             mark, changed = fulltext.changed_since(self._mark)
             stock = self._stock
             if changed is None:
-                everything = for_sale().values_list("pk", flat=True).iterator()
-                stock = _with_listings(Stock.read([]), np.sort(np.fromiter(everything, np.int64)))
+                everything = for_sale().order_by("pk").values_list("pk", flat=True).iterator()
+                stock = _with_listings(Stock.read([]), np.fromiter(everything, np.int64))
             elif len(changed):
                 stock = _with_listings(stock.without(changed), changed)
             # What a transaction sees may yet be rolled back, and is not for other threads.

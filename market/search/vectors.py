@@ -5,7 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from market.search.columns import Numbers, Scores, Stock
+from market.search.codes import Numbers, Scores
+from market.search.columns import Stock
 from market.search.embedder import DIMENSIONS, Vector
 from market.search.models import Embedding
 

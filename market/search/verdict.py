@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from market.search.columns import Mask, Scores
+from market.search.codes import Mask, Scores
 from market.search.evidence import Evidence
 from market.search.query import Query
 
