@@ -25,7 +25,7 @@ State = Import.State
 
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 5
-SAMPLE_SIZE = 8
+SAMPLE_SIZE = 6
 GAVE_UP = "The site could not finish this file. Upload it again, or in smaller parts."
 
 
