@@ -130,9 +130,14 @@ class Llama:
         """All that a saved cache depends on. The adapter takes no part in the prefix."""
         self.vocabulary = Vocabulary(self._model)
         self.chat_template = (c.llama_model_chat_template(self._model, None) or b"").decode()
+        self._window: int = c.llama_model_n_swa(self._model)
         self.can_rewind = not (
             c.llama_model_is_recurrent(self._model) or c.llama_model_is_hybrid(self._model)
         )
+
+    def can_shorten(self, length: int) -> bool:
+        """Whether a cached prompt this long can be cut. What is past a sliding window is lost."""
+        return self.can_rewind and not 0 < self._window < length
 
     def close(self) -> None:
         c.llama_batch_free(self._batch)

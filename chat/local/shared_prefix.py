@@ -47,7 +47,7 @@ class SharedPrefix:
         if tokens != self.tokens:
             self._alone(partial(self._llama.share, _LIVE, _NEXT, kept))
             # Until the first prompt is read, there is nobody to keep waiting.
-            size = PRIMING_CHUNK if self.tokens else BATCH
+            size = PRIMING_CHUNK if self.tokens and not restored else BATCH
             seconds = sum(
                 self._alone(partial(self._read, start, tokens[start : start + size]))
                 for start in range(kept, len(tokens), size)
@@ -71,7 +71,7 @@ class SharedPrefix:
 
     def _reusable(self, cached: list[int], wanted: list[int]) -> int:
         kept = shared_length(cached, wanted)
-        return kept if kept == len(cached) or self._llama.can_rewind else 0
+        return kept if kept == len(cached) or self._llama.can_shorten(len(cached)) else 0
 
     def _restore(self, wanted: list[int]) -> bool:
         if not (self._snapshots and (found := self._snapshots.load(wanted))):

@@ -8,9 +8,11 @@ from contextlib import closing
 
 import gguf
 import numpy as np
+import pytest
 
 from chat.local.commands import parse
 from chat.local.engine import Engine
+from chat.local.llama import Read
 from chat.local.prompt import Catalog, local_prompt, user_message
 
 WIDTH, LAYERS = 64, 6
@@ -68,3 +70,18 @@ def test_another_architecture_runs_from_the_same_prompt_with_its_own_template(tm
                 assert parse(done.text)
                 assert done.cached_tokens >= prefix.tokens
                 assert engine.template.turn(message).count(MARKERS.index("<end_of_turn>")) == 1
+
+
+def test_a_change_further_back_than_the_window_gives_what_a_fresh_reading_would(tmp_path):
+    write_gemma(tmp_path / "gemma.gguf")
+
+    def state_after(*prompts):
+        with closing(Engine(tmp_path / "gemma.gguf", threads=1)) as engine:
+            for prompt in prompts:
+                engine.prime(prompt)
+            llama, end = engine._llama, len(engine.prefix)
+            return llama.read([Read(0, end, [300], 1)])[0][0].copy()
+
+    rules = "the quick brown fox jumps over the lazy dog " * 3
+    changed = state_after(f"{rules}{'old lamp ' * 20}", f"{rules}desk")
+    assert changed == pytest.approx(state_after(f"{rules}desk"), abs=0.1)

@@ -8,6 +8,7 @@ from chat.local import snapshots
 from chat.local.cores import usable_cores
 from chat.local.engine import Engine
 from chat.local.files import SHIPPED_ADAPTER
+from chat.local.shared_prefix import PRIMING_CHUNK
 from chat.local.snapshots import Snapshots
 from tests.chat.local.asking import ask, first_read, prime
 
@@ -47,7 +48,11 @@ def test_shared_restored_and_freshly_read_prefixes_give_the_same_replies(
         assert replies(second) == fresh
     assert fresh[0] == texts
     with started() as changed_meanwhile:
-        assert 0 < prime(changed_meanwhile, "Oak desk", "Kettle").read_tokens < 10
+        passes.clear()
+        assert (
+            PRIMING_CHUNK < prime(changed_meanwhile, "Oak desk", *["Kettle"] * 4).read_tokens < 50
+        )
+        assert len(passes) == 1
 
 
 def test_only_the_newest_is_kept_and_none_above_the_bound(saved, tmp_path, monkeypatch):
