@@ -11,6 +11,7 @@ from django.conf import settings
 from chat.actions import Search
 from chat.budget import read_budget, read_sort, without_budget
 from chat.hosted import tier as hosted
+from chat.hosted.service import configured_services
 from chat.local import tier as local
 from chat.tiers import Choice, Question, TierUnavailable
 from chat.words import search_words
@@ -42,7 +43,7 @@ def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
     passed: list[tuple[str, str]] = []
     for name in tiers[:-1]:
         try:
-            with _a_thread_to_wait_in():
+            with _a_thread_to_wait_in(name, question):
                 return replace(TIERS[name](question), passed=tuple(passed))
         except TierUnavailable as unavailable:
             passed.append((name, unavailable.cause))
@@ -62,10 +63,17 @@ def _threads_for_waiting() -> threading.Semaphore:
 
 
 @contextmanager
-def _a_thread_to_wait_in() -> Iterator[None]:
+def _a_thread_to_wait_in(tier: str, question: Question) -> Iterator[None]:
+    if question.gone():
+        raise _passed_over(tier, "The visitor has left.", "left")
     if not _threads_for_waiting().acquire(blocking=False):
-        raise TierUnavailable("Too many messages are waiting for a model.", "busy")
+        raise _passed_over(tier, "Too many messages are waiting for a model.", "busy")
     try:
         yield
     finally:
         _threads_for_waiting().release()
+
+
+def _passed_over(tier: str, reason: str, cause: str) -> TierUnavailable:
+    is_on = configured_services() if tier == "hosted" else settings.PARLEY_LOCAL_MODEL != "off"
+    return TierUnavailable(reason, cause if is_on else "off")

@@ -61,6 +61,7 @@ def handle_chat(
     )
     choice = router.choose(question, tiers)
     if choice.tier == "keyword" and caller.gone():
+        recording.record_abandoned(choice=choice)
         raise limits.Refused("The connection was closed before the answer was ready.")
     reply = Reply(visitor, message, screen)
     if choice.tier == "keyword":

@@ -47,11 +47,16 @@ def record_message(
         amounts[Key(Name.WAIT_MICROSECONDS)] = _microseconds(choice.queue_seconds)
     if choice.miss:
         amounts[Key(Name.MISSES, tier, _label(choice.miss))] = 1
-    amounts.update(Key(Name.PASSED, name, _label(cause)) for name, cause in choice.passed)
-    counts.add(amounts)
+    counts.add({**amounts, **_passed(choice)})
     if not understood and settings.PARLEY_CHAT_LOG_DAYS:
         with transaction.atomic():
             UnclearMessage.objects.create(visitor=visitor, text=one_line(message), tier=tier)
+
+
+@_never_failing()
+def record_abandoned(*, choice: Choice) -> None:
+    """A message whose visitor left. No tier answered it."""
+    counts.add(_passed(choice))
 
 
 @_never_failing()
@@ -78,6 +83,10 @@ def record_priming(*, seconds: float, prefix_tokens: int, read_tokens: int, sour
 
 def forget_messages(*, visitor: Visitor) -> None:
     visitor.unclear_messages.all().delete()
+
+
+def _passed(choice: Choice) -> dict[Key, int]:
+    return {Key(Name.PASSED, name, _label(cause)): 1 for name, cause in choice.passed}
 
 
 def _tokens(usage: Usage) -> dict[str, int]:

@@ -7,8 +7,11 @@ import pytest
 
 from chat import limits, router
 from chat.caller import Caller, caller_of
+from chat.hosted.mock import MockHosted
 from chat.local import wire
 from chat.models import Turn
+from chat.monitor.counts import Name
+from chat.monitor.periods import totals
 from chat.service import handle_chat
 from chat.tiers import Question
 from market.look import Look
@@ -64,13 +67,23 @@ def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck
             handle_chat(visitor=new_visitor(), message="desks", caller=leaving)
     until(lambda: not stuck_model)
     assert not Turn.objects.exists()
+    assert totals().by_label(Name.PASSED, "local") == {"left": 1}
+    assert not totals().by_tier(Name.MESSAGES)
+
+
+def test_no_quota_is_spent_on_a_visitor_who_has_already_left(db, settings):
+    with MockHosted() as mock:
+        settings.PARLEY_HOSTED_URL, settings.PARLEY_HOSTED_KEY = mock.url, "key"
+        choice = router.choose(Question("desks", Look(), gone=lambda: True), ("hosted", "keyword"))
+    assert choice.passed == (("hosted", "left"),)
 
 
 def test_some_threads_are_always_kept_for_pages(settings, stuck_model):
-    settings.PARLEY_LOCAL_HINTS, left = 0, threading.Event()
+    settings.PARLEY_LOCAL_HINTS, settings.PARLEY_CHAT_TIMEOUT, left = 0, 600, threading.Event()
     question, tiers = Question("desks", Look(), gone=left.is_set), ("local", "keyword")
     with ThreadPoolExecutor(settings.PARLEY_THREADS) as pool:
         sent = [pool.submit(router.choose, question, tiers) for _ in range(settings.PARLEY_THREADS)]
         until(lambda: sum(each.done() for each in sent) == 6 and len(stuck_model) == 18)
         assert {each.result().passed for each in sent if each.done()} == {(("local", "busy"),)}
+        assert router.choose(question).passed == (("hosted", "off"), ("local", "busy"))
         left.set()
