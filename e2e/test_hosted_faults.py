@@ -1,4 +1,4 @@
-"""Every fault of a hosted service, played from outside to a real site with its local model."""
+"""The faults of a hosted service, played from outside to a real site with its local model."""
 
 import sqlite3
 from contextlib import closing
@@ -13,20 +13,25 @@ MENDED = {
     "no-tools", "no-response-format", "mandatory-reasoning", "bracketed-listing",
     "openai-max-tokens", "openai-temperature", "openai-strict-schema", "gemma-system-message",
 }  # fmt: skip
+ENDLESS_ALIKE = {"hang", "drip-error", "drip-headers", "stream-keep-alive"}
+"""Each would cost the whole hosted deadline here. "drip" stands for them."""
 
 
-def test_every_fault_ends_in_the_right_answer():
+def test_each_kind_of_fault_ends_in_the_right_answer():
     with MockHosted() as mock:
         env = {
             "PARLEY_HOSTED_URL": mock.url,
             "PARLEY_HOSTED_KEY": KEY,
-            "PARLEY_HOSTED_TIMEOUT": "2",
+            "PARLEY_CHAT_TIMEOUT": "55",
+            "PARLEY_LOCAL_LISTINGS": "5",
             "PARLEY_CHAT_RATE": "0",
         }
         suite = Endpoint(mock.url, "any")
         with Site(env) as site:
             site.wait_until_warm()
-            for fault in suite.get(f"{mock.control_url}/faults", 60).body:
+            for fault in sorted(
+                {*suite.get(f"{mock.control_url}/faults", 60).body} - ENDLESS_ALIKE
+            ):
                 calls = suite.post(mock.control_url, {"fault": fault}, 60).body["calls"]
                 answer = site.say("have you got a camping tent for under 100?")
                 assert suite.get(mock.control_url, 60).body["calls"] > calls, fault

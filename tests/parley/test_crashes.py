@@ -1,6 +1,6 @@
 import itertools
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -53,7 +53,7 @@ def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_s
 
 
 def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalog):
-    site = new_site({"PARLEY_LOCAL_MODEL": "", "PARLEY_CHAT_RATE": "0"})
+    site = new_site({"PARLEY_LOCAL_MODEL": "", "PARLEY_CHAT_TIMEOUT": "55"})
     site.manage("import_listings", catalog, "--seller", "shop")
     site.start()
     site.wait_until_warm()
@@ -62,7 +62,7 @@ def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalo
     with ThreadPoolExecutor() as pool:
         reply = pool.submit(site.say, LONG_MESSAGE)
         while model.cpu_times().user < at_work:
-            assert not reply.done()
+            assert not wait([reply], 0.005).done
         model.kill()
     assert reply.result()["tier"] == "keyword"
     assert [card["sku"] for card in site.say("brass lamp")["cards"]] == ["lamp"]
