@@ -66,6 +66,9 @@ class Backend(Protocol):
     def check(self) -> None:
         """Called between primings, to look after the cache. Raises while the model is unusable."""
 
+    def is_stuck(self) -> bool:
+        """Whether nothing but a restart of this process will help."""
+
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
     ) -> Completion:

@@ -67,6 +67,9 @@ class Engine:
     def check(self) -> None:
         self._prefix.tend()
 
+    def is_stuck(self) -> bool:
+        return self._scheduler.is_stuck()
+
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
     ) -> Completion:

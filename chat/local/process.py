@@ -50,9 +50,13 @@ class ModelProcess:
         primed = self._primer.primed if self._primer else None
         if request["ask"] == "status":
             active = min(count := len(self._unanswered), SEATS)
+            stuck = self._backend is not None and self._backend.is_stuck()
             return {
                 "loaded": self._backend is not None,
-                "error": self._error,
+                "stuck": stuck,
+                "error": "The model has stopped in the middle of its work."
+                if stuck
+                else self._error,
                 "catalog": primed[0] if primed else None,
                 "prefix": asdict(primed[1]) if primed else None,
                 "queue": {"active": active, "waiting": count - active, "capacity": MAX_WAITING},

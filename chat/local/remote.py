@@ -102,6 +102,9 @@ class RemoteBackend:
             raise
         self._lost = False
 
+    def is_stuck(self) -> bool:
+        return False  # Every call has a deadline.
+
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
     ) -> Completion:

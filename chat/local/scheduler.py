@@ -4,18 +4,20 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from chat.local.backend import Completion
 from chat.local.llama import BATCH, MAX_OUTPUTS, Llama, Logits, Read
-from chat.local.waiting import Job, Queue, Work
+from chat.local.waiting import Job, Queue, Work, busy
 
 T = TypeVar("T")
 
 PASS_TOKENS = 64
 """A larger batch is no faster for each token, and makes the first in it wait for the last."""
+STUCK_SECONDS = 120
+"""No model that is fast enough to use takes this long over one batch."""
 
 
 @dataclass(eq=False)
@@ -36,6 +38,7 @@ class Scheduler:
         self._seated: list[_Seated] = []
         self._chores: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._closed = False
+        self._step_began: float | None = None
         self._thread = threading.Thread(target=self._run, name="llama", daemon=True)
         self._thread.start()
 
@@ -46,10 +49,19 @@ class Scheduler:
         self._thread.join()
 
     def answer(self, job: Job) -> Completion:
+        if self._step_seconds() > job.patience:
+            raise busy()
         with self._changed:
             self._queue.add(job, [each.job for each in self._seated])
             self._changed.notify()
+        if not wait([job.result], job.patience).done:
+            # The scheduler's thread looks at the queue only between steps, and one may be long.
+            with self._changed:
+                self._queue.drop_stale()
         return job.result.result()
+
+    def is_stuck(self) -> bool:
+        return not self._thread.is_alive() or self._step_seconds() > STUCK_SECONDS
 
     def alone(self, chore: Callable[[], T]) -> T:
         """Run a short step of priming while no reply is under way.
@@ -72,10 +84,16 @@ class Scheduler:
                     self._changed.wait()
                 self._queue.drop_stale()
                 self._seat_newcomers()
+            self._step_began = time.monotonic()
             if self._seated:
                 self._decode()
             elif self._chores:
                 self._do_chore()
+            self._step_began = None
+
+    def _step_seconds(self) -> float:
+        began = self._step_began
+        return 0 if began is None else time.monotonic() - began
 
     def _seat_newcomers(self) -> None:
         while self._queue.jobs:

@@ -23,6 +23,8 @@ PATIENCE = 1 / 3
 _REPLY_COST = 15
 """Writing a reply takes about as long as reading this many tokens."""
 _MEMORY = 0.95
+_COSTLIEST_PASS = 256
+"""Twice the largest batch. A pass that takes longer than this many tokens should was a stall."""
 
 
 @dataclass(eq=False)
@@ -43,14 +45,18 @@ class Job:
     def cost(self) -> int:
         return self.tokens + _REPLY_COST
 
+    @property
+    def patience(self) -> float:
+        return max(0, self.seconds * PATIENCE)
+
     def reason_to_drop(self, *, seated: bool) -> BackendError | None:
         waited = time.monotonic() - self.arrived
         if self.sender.gone():
             return BackendError("The visitor has left.", "left")
         if waited > self.seconds:
             return BackendError("The local model ran out of time.", "timeout")
-        if not seated and waited > self.seconds * PATIENCE:
-            return _busy()
+        if not seated and waited >= self.patience:
+            return busy()
         return None
 
 
@@ -72,12 +78,12 @@ class Queue:
         ahead = [*seated, *(other for other in self.jobs if other.turn < job.turn)]
         to_start = self._estimate(ahead[: max(0, len(ahead) - SEATS + 1)])
         to_end = self._estimate([*ahead, job]) if ahead else 0
-        if to_start > max(0, job.seconds * PATIENCE) or to_end > max(0, job.seconds):
-            raise _busy()
+        if to_start > job.patience or to_end > max(0, job.seconds):
+            raise busy()
         self.jobs = sorted([*self.jobs, job], key=lambda each: each.turn)
         # Those who come together are all in the queue until the pass under way has ended.
         if len(self.jobs) + len(seated) > MAX_WAITING + SEATS:
-            self.jobs.pop().result.set_exception(_busy())
+            self.jobs.pop().result.set_exception(busy())
 
     def take(self) -> Job:
         self._round += 1
@@ -90,6 +96,9 @@ class Queue:
                 job.result.set_exception(reason)
 
     def note_work(self, seconds: float) -> None:
+        """A stall says nothing of the pace, and would turn crowds away long after it ended."""
+        if self._cost:
+            seconds = min(seconds, _COSTLIEST_PASS * self._seconds / self._cost or seconds)
         self._seconds += seconds
 
     def note_finished(self, job: Job) -> None:
@@ -99,5 +108,5 @@ class Queue:
         return sum(job.cost for job in jobs) * self._seconds / self._cost if self._cost else 0
 
 
-def _busy() -> BackendError:
+def busy() -> BackendError:
     return BackendError("Too many messages are waiting for the local model.", "busy")

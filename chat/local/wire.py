@@ -18,6 +18,7 @@ Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100
 _LONGEST_LINE = 64 * 1024
 _WATCH_SECONDS = 0.1
+_STATUS_SECONDS = 1.0
 
 Gone = Callable[[], bool]
 
@@ -45,12 +46,21 @@ def call(path: Path, request: Json, timeout: float, gone: Gone = lambda: False) 
             if gone():
                 raise Abandoned
             if time.monotonic() > deadline:
-                raise TimeoutError
+                raise TimeoutError("timed out")
         with connection.makefile("rb") as stream:
             line = stream.readline(_LONGEST_LINE)
     if not line.endswith(b"\n"):
         raise ConnectionError("The model process closed the connection.")
     return dict(json.loads(line))
+
+
+def is_hung(path: Path) -> bool:
+    """A process that is not listening is starting or dead, which is not the same."""
+    try:
+        return bool(call(path, {"ask": "status"}, _STATUS_SECONDS)["stuck"])
+    except OSError as error:
+        # The second means that its backlog of connections is full.
+        return isinstance(error, TimeoutError | BlockingIOError)
 
 
 def listen(path: Path, respond: Callable[[Json, Gone], Json]) -> socketserver.BaseServer:

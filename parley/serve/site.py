@@ -2,8 +2,10 @@
 
 import os
 import sys
+from functools import partial
 from importlib.util import find_spec
 
+from chat.local import wire
 from parley import data_dir, paths
 from parley.config import HOST_NAME, load_config
 from parley.environment import SettingError
@@ -36,7 +38,8 @@ def serve(arguments: list[str]) -> None:
             Child("job runner", [*CHILD, "run_jobs"]),
         ]
         if config.local_model != "off":
-            children.append(Child("model process", [*CHILD, "run_model"]))
+            hung = partial(wire.is_hung, wire.socket_path(config.data_dir))
+            children.append(Child("model process", [*CHILD, "run_model"], seems_hung=hung))
         supervisor.keep_running(children)
 
 

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import FrameType
 
@@ -15,6 +15,9 @@ FIRST_DELAY = 0.5
 LONGEST_DELAY = 60.0
 HEALTHY_AFTER = 60.0
 STOP_WITHIN = 8.0
+CHECK_EVERY = 5.0
+FAILED_CHECKS = 6
+"""So many in a row mean a hung child. Counted, not timed: the whole machine may be paused."""
 
 
 @dataclass
@@ -22,7 +25,10 @@ class Child:
     name: str
     command: Sequence[str]
     pass_fds: Sequence[int] = ()
+    seems_hung: Callable[[], bool] = lambda: False
+    failed_checks: int = 0
     due: float = 0.0
+    """When it is next started or, while it runs, checked."""
     delay: float = 0.0
     started: float = 0.0
     process: subprocess.Popen[bytes] | None = None
@@ -33,7 +39,8 @@ class Child:
         self.process = subprocess.Popen(
             self.command, stdin=subprocess.PIPE, pass_fds=self.pass_fds, process_group=0
         )
-        self.started = time.monotonic()
+        self.started, self.failed_checks = time.monotonic(), 0
+        self.due = self.started + CHECK_EVERY
 
     def reap(self) -> int:
         """Ends whatever is left of the child, and gives its exit status."""
@@ -43,6 +50,31 @@ class Child:
             os.killpg(process.pid, signal.SIGKILL)
         with process:
             return process.wait()
+
+    def tend(self) -> None:
+        now = time.monotonic()
+        if self.process is None and now >= self.due:
+            try:
+                self.start()
+            except OSError as error:
+                self._retry(f"could not start ({error.strerror})", uptime=0)
+        elif self.process and self.process.poll() is not None:
+            status = self.reap()
+            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+            self._retry(how, uptime=now - self.started)
+        elif self.process and now >= self.due:
+            self.failed_checks = self.failed_checks + 1 if self.seems_hung() else 0
+            self.due = now + CHECK_EVERY
+            if self.failed_checks >= FAILED_CHECKS:
+                self.reap()
+                self._retry("stopped answering", uptime=now - self.started)
+
+    def _retry(self, how: str, *, uptime: float) -> None:
+        self.delay = next_delay(self.delay, uptime)
+        self.due = time.monotonic() + self.delay
+        # A closed log must not take the site down.
+        with contextlib.suppress(OSError):
+            print(f"The {self.name} {how}; restarting it in {self.delay:g} s.", file=sys.stderr)
 
 
 def next_delay(previous: float, uptime: float) -> float:
@@ -79,30 +111,10 @@ class Supervisor:
         try:
             while not self.stopping:
                 for child in children:
-                    self._tend(child)
-                waits = [child.due - time.monotonic() for child in children if not child.process]
-                self._sleep(min([LONGEST_DELAY, *waits]))
+                    child.tend()
+                self._sleep(min(child.due for child in children) - time.monotonic())
         finally:
             self._stop(children)
-
-    def _tend(self, child: Child) -> None:
-        now = time.monotonic()
-        if child.process is None and now >= child.due:
-            try:
-                child.start()
-            except OSError as error:
-                self._retry(child, f"could not start ({error.strerror})", uptime=0)
-        elif child.process and child.process.poll() is not None:
-            status = child.reap()
-            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
-            self._retry(child, how, uptime=now - child.started)
-
-    def _retry(self, child: Child, how: str, *, uptime: float) -> None:
-        child.delay = next_delay(child.delay, uptime)
-        child.due = time.monotonic() + child.delay
-        # A closed log must not take the site down.
-        with contextlib.suppress(OSError):
-            print(f"The {child.name} {how}; restarting it in {child.delay:g} s.", file=sys.stderr)
 
     def _stop(self, children: Sequence[Child]) -> None:
         running = [(child, child.process) for child in children if child.process]

@@ -8,15 +8,24 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from e2e.site import Site
+from parley.serve import supervisor
 from parley.serve.listener import host_names, listen
-from parley.serve.supervisor import next_delay
+from parley.serve.supervisor import FAILED_CHECKS, Child, next_delay
+
+
+@pytest.fixture(scope="module")
+def shared_site():
+    with Site({"PARLEY_LOCAL_MODEL": "off"}, demo=False) as site:
+        yield site
 
 
 @pytest.fixture
-def site(new_site):
-    site = new_site()
-    site.start()
-    return site
+def site(shared_site):
+    """Started again for whichever test comes after one that stopped it."""
+    if shared_site.process.poll() is not None:
+        shared_site.restart()
+    return shared_site
 
 
 def family(site):
@@ -45,12 +54,12 @@ def fetch(site, path, **headers):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_stops_everything(site, number):
-    processes = family(site)
+    processes, earlier = family(site), len(site.log())
     assert len(processes) >= 3
     site.process.send_signal(number)
     assert site.process.wait(60) == 0
     assert survivors(processes) == []
-    assert "Traceback" not in site.log()
+    assert "Traceback" not in site.log()[earlier:]
 
 
 def test_nothing_outlives_a_killed_supervisor_and_it_starts_again(site):
@@ -71,6 +80,20 @@ def test_killed_children_are_restarted(site):
     assert fetch(site, "/")[0] == 200
     assert site.wait_until(lambda: site.child("run_jobs"), "a new job runner") != jobs
     assert "The job runner was killed by signal 9" in site.log()
+
+
+def test_a_child_is_ended_only_when_it_seems_hung_at_every_check_in_a_row(monkeypatch, capsys):
+    monkeypatch.setattr(supervisor, "CHECK_EVERY", 0)
+    checks = [*[True] * (FAILED_CHECKS - 1), False, *[True] * FAILED_CHECKS]
+    child = Child("model process", ["cat"], seems_hung=lambda: checks.pop(0))
+    child.start()
+    process = child.process
+    process.send_signal(signal.SIGSTOP)
+    while checks:
+        assert process.poll() is None
+        child.tend()
+    assert process.returncode == -signal.SIGKILL
+    assert "The model process stopped answering; restarting it" in capsys.readouterr().err
 
 
 def test_restarts_back_off_until_a_child_stays_up():

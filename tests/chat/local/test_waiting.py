@@ -60,3 +60,23 @@ def test_a_message_that_has_waited_a_third_of_its_time_gives_up():
     late.arrived -= 7
     queue.drop_stale()
     assert (late.result.exception().cause, queue.jobs) == ("busy", [prompt])
+
+
+def test_one_stall_does_not_turn_the_next_crowd_away():
+    queue = Queue()
+    for seconds in [0.3] * 20 + [600]:
+        queue.note_work(seconds)
+        queue.note_finished(job(0))
+    for number in range(16):
+        queue.add(job(number), [])
+    assert len(queue.jobs) == 16
+
+
+def test_a_machine_that_stays_slow_is_soon_believed():
+    queue = paced(0.3)
+    for _ in range(5):
+        queue.note_work(60)
+        queue.note_finished(job(0))
+    queue.add(job(1), [])
+    with pytest.raises(BackendError, match="Too many"):
+        queue.add(job(2), [])
