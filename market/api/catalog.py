@@ -57,7 +57,7 @@ class Kinds(BaseModel):
 def search_catalog(request: ApiRequest, search: Query[Search]) -> CardPage:
     """Search what is for sale
 
-    Finds by word and by meaning. Prices in `q` are not read: use `min_price` and `max_price`.
+    Finds by word and by meaning. Give a budget as `min_price` and `max_price`, not in `q`.
     """
     low, high = search.min_price, search.max_price
     if low is not None and high is not None and low > high:

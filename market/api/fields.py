@@ -46,8 +46,11 @@ Link = Annotated[str, WithJsonSchema({"type": "string", "format": "uri-reference
 Written = Annotated[str, WithJsonSchema({"type": "string", "x-untrusted": True})]
 """Text that a user wrote. The MCP server hands it to an agent marked as such."""
 
+# The choices come from the models, which a type checker cannot follow.
 if TYPE_CHECKING:
-    Code = Condition = ListingStatus = str
+    Code = str
+    Condition = str
+    ListingStatus = str
 else:
     Code = Literal[*CODES.values()]
     Condition = Literal[*Listing.Condition.values]

@@ -20,7 +20,9 @@ from market.trade.access import own_offer
 from market.trade.queries import offers_of, offers_waiting_for
 
 if TYPE_CHECKING:
-    Answer = Side = Status = str
+    Answer = str
+    Side = str
+    Status = str
 else:
     Answer = Literal["accept", "counter", "decline", "withdraw"]
     Side = Literal["buyer", "seller"]

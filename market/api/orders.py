@@ -23,7 +23,10 @@ from market.trade.queries import orders_of, orders_waiting_for
 from market.trade.transitions import TRANSITIONS, transitions_for
 
 if TYPE_CHECKING:
-    Payment = Role = Status = Step = str
+    Payment = str
+    Role = str
+    Status = str
+    Step = str
 else:
     Payment = Literal[*models.Order.Payment.values]
     Role = Literal[*models.Role.values]

@@ -44,9 +44,12 @@ class OwnListings(Paging):
 
 
 class ListingChanges(Body):
+    # A factory publishes no default, which a client might send and so erase what was there.
     title: Title = about("What it is.", default_factory=str)
     price: Amount | None = about("Only a draft can go without. 0 gives it away.", default=None)
-    description: Annotated[str, Field(max_length=5000), PARAGRAPHS] = ""
+    description: Annotated[str, Field(max_length=5000), PARAGRAPHS] = about(
+        "Size, age, what is included, any marks.", default_factory=str
+    )
     category: str | None = about("A category’s name or slug.", default=None)
     condition: Condition | None = None
     place: Annotated[str, Field(max_length=120), ONE_LINE] | None = about(

@@ -58,7 +58,9 @@ def test_a_crash_has_that_shape_too_and_gives_nothing_away(monkeypatch):
 def test_the_reference_page_has_every_route_and_no_broken_link(client):
     document, page = client.get("/api/v1/openapi.json").json(), client.get("/api/v1/docs").text
     assert {"/api/v1/listings", "/api/v1/status", "/api/v1/chat"} <= document["paths"].keys()
-    names = {it["operationId"] for each in document["paths"].values() for it in each.values()}
+    names = {
+        f"route-{it['operationId']}" for each in document["paths"].values() for it in each.values()
+    }
     assert names | set(re.findall('href="#(.+?)"', page)) <= set(re.findall(' id="(.+?)"', page))
 
 
