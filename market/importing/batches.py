@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from market.importing.categories import category_ids
+from market.importing.inserting import insert_listings
 from market.importing.items import Item
 from market.importing.report import Report, Skipped
 from market.models import Category, Listing, Photo
@@ -38,10 +39,8 @@ FIXED: dict[str, str] = {
 
 @dataclass
 class Changes:
-    new: list[Listing] = field(default_factory=list)
+    new: list[dict[str, Any]] = field(default_factory=list)
     edited: list[Listing] = field(default_factory=list)
-    editable: dict[int, Listing] = field(default_factory=dict)
-    """By row."""
 
 
 def rehearse_batch(items: list[Item], seller: User, report: Report) -> None:
@@ -60,16 +59,26 @@ def save_batch(
     """To be called in a transaction that holds the seller's lock."""
     ids = category_ids({item.category[0] for item in items if item.category})
     changes = _compare(items, seller, Listing.objects.select_for_update(no_key=True), ids, report)
-    Listing.objects.bulk_create(changes.new)
+    insert_listings(changes.new, seller=seller)
     # An upsert, because bulk_update() builds a CASE for each field and is many times slower.
     Listing.objects.bulk_create(
         changes.edited, update_conflicts=True, update_fields=WRITTEN, unique_fields=["id"]
     )
     if gone := [listing.pk for listing in changes.edited if not listing.is_for_sale]:
         end_each(Offer.objects.filter(listing__in=gone))
-    for row, stored in photos.items():
-        if (listing := changes.editable.get(row)) and not listing.photos.exists():
-            set_photos(listing=listing, photos=stored)
+    for item in items:
+        if item.row in photos:
+            _attach(item, seller, photos[item.row])
+
+
+def _attach(item: Item, seller: User, photos: list[Photo]) -> None:
+    bare = Listing.objects.filter(seller=seller, photos=None)
+    if item.listing_id:
+        listing = bare.filter(pk=item.listing_id, status__in=EDITABLE).first()
+    else:
+        listing = bare.filter(sku=item.sku).exclude(sku="").first()
+    if listing:
+        set_photos(listing=listing, photos=photos)
 
 
 def _compare(
@@ -96,9 +105,7 @@ def _compare(
             values["category_id"] = categories[item.category[0]] if item.category else None
         listing = by_id.get(item.listing_id or 0) or by_sku.get(item.sku)
         if listing is None:
-            status = item.status or Status.ACTIVE
-            listing = Listing(seller_id=seller.pk, status=status, published_at=now, **values)
-            changes.new.append(listing)
+            changes.new.append({**values, "status": str(item.status or Status.ACTIVE)})
             report.created += 1
         elif not (different := _differences(listing, item, values, report)):
             report.updated += 1  # Left untouched, so that it is not indexed again.
@@ -110,8 +117,6 @@ def _compare(
             vars(listing).update(different)
             changes.edited.append(listing)
             report.updated += 1
-        if listing.status in EDITABLE or not listing.pk:
-            changes.editable[item.row] = listing
     return changes
 
 

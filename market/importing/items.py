@@ -119,7 +119,7 @@ class _Checker:
                 known = ", ".join(str(label).lower() for label in Listing.Condition.labels)
                 self._note(f"The condition was left out, as it is not one of {known}.", head)
             else:
-                values["condition"] = condition
+                values["condition"] = str(condition)
         return values
 
     def _shorten(self, values: dict[str, Any], head: Row) -> None:

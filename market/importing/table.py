@@ -84,7 +84,7 @@ def _sheets(path: Path) -> Iterator[list[Sheet]]:
 
 
 def _read(sheets: list[Sheet], choices: Choices) -> Table:
-    found = [(header, sheet) for sheet in sheets if (header := _likeliest_header(sheet, choices))]
+    found = [(best, sheet) for sheet in sheets if (best := _likeliest_header(sheet, choices))]
     if not found:
         raise UnreadableFile("The file is empty, or its first rows are not a table.")
     (_, at), sheet = max(found, key=lambda each: each[0][0])
