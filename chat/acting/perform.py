@@ -4,7 +4,7 @@ import re
 from typing import assert_never
 
 from chat import actions
-from chat.acting import listings, searching, site, styling
+from chat.acting import answering, listings, searching, site, styling
 from chat.acting.reply import Button, Reply
 from chat.actions import Action, Nothing
 from chat.tiers import Choice
@@ -34,6 +34,10 @@ _LABELS = {
 
 
 def perform(reply: Reply, choice: Choice) -> None:
+    # The keyword tier has told the visitor that it only searches.
+    if choice.tier != "keyword" and (answered := answering.answer_offer(reply)):
+        reply.actions.append(answered)
+        return
     if choice.rival and choice.rival != choice.actions:
         _ask_to_pick(reply, choice)
         return
