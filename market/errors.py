@@ -12,3 +12,7 @@ class TooFast(Refused):
     def __init__(self, message: str, *, wait: timedelta) -> None:
         super().__init__(message)
         self.seconds = max(math.ceil(wait.total_seconds()), 1)
+
+
+class AlreadyDone(Refused):
+    """The same person has done this very thing, so a page takes it for a form sent twice."""

@@ -6,7 +6,8 @@ from django.db import transaction
 from market.accounts.holdings import all_holdings
 from market.accounts.sessions import end_sessions
 from market.errors import Refused
-from market.trade.leaving import close_user_trade, has_open_orders
+from market.locks import locked_user
+from market.trade.leaving import close_user_trade, has_open_orders, lock_user_trade
 
 
 def obstacle_to_deleting(user: User) -> str | None:
@@ -21,7 +22,9 @@ def obstacle_to_deleting(user: User) -> str | None:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    user = locked_user(user)
+    # Before the new name is saved: that holds up a checkout, which may hold one of the listings.
+    lock_user_trade(user)
     if obstacle := obstacle_to_deleting(user):
         raise Refused(obstacle)
     # No one can sign up with this name, because it has spaces.

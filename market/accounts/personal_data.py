@@ -15,10 +15,11 @@ def rename_in_admin_log(users: QuerySet[User]) -> None:
         entries.filter(object_id=str(user.pk)).update(object_repr=user.username)
 
 
-def delete_with_their_mail(addresses: QuerySet[EmailAddress]) -> None:
+def delete_account_mail(users: QuerySet[User]) -> None:
     """Password resets and confirmations are sent to an address, not to a user."""
-    Mail.objects.filter(user=None, address__in=addresses.values("email")).delete()
-    addresses.delete()
+    known = EmailAddress.objects.filter(user__in=users).values_list("email", flat=True)
+    for address in {*known, *users.values_list("email", flat=True)}:
+        Mail.objects.filter(user=None, address__iexact=address).delete()
 
 
 declare(
@@ -29,13 +30,9 @@ declare(
         "account",
         ("id", "username", "email", "first_name", "last_name", "date_joined", "last_login"),
     ),
-    Holding(
-        EmailAddress,
-        "user",
-        delete_with_their_mail,
-        "email_addresses",
-        ("email", "verified", "primary"),
-    ),
+    # Before the addresses, which are all that leads to that mail.
+    Holding(User, "pk", delete_account_mail),
+    Holding(EmailAddress, "user", delete, "email_addresses", ("email", "verified", "primary")),
     Holding(User.groups.through, "user", delete),
     Holding(User.user_permissions.through, "user", delete),
     Holding(LogEntry, "user", keep),

@@ -11,6 +11,7 @@ from market.errors import Refused
 from market.inbox.blocks import blocked_between, has_blocked
 from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
+from market.locks import locked_user
 from market.notices.outbox import notify, withdraw
 from market.pace import check_pace
 from market.text import paragraphs
@@ -26,7 +27,7 @@ def send_message(*, thread: Thread, sender: User, body: str) -> Message:
     """`thread` may be an unsaved one from `thread_about`. Sending twice gives the same message."""
     body = checked_body(body)
     # One sender's requests take turns, so that a double submit and the limits are seen.
-    User.objects.select_for_update(no_key=True).get(pk=sender.pk)
+    locked_user(sender)
     if reason := why_closed(thread, sender):
         raise Refused(reason)
     thread, is_new = Thread.objects.get_or_create(

@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseStopPolling
 from market import drafts
 from market.access import signed_in_user, visible_listing
 from market.errors import Refused, TooFast
+from market.gone import hands_back
 from market.inbox import access, blocks, messaging
 from market.inbox.forms import MessageForm
 from market.inbox.models import Message, Thread
@@ -37,6 +38,7 @@ def thread_list(request: HttpRequest) -> HttpResponse:
 
 
 @page_with_form
+@hands_back("body")
 def write(request: HttpRequest, pk: int) -> HttpResponse:
     if request.user.is_authenticated:
         return _conversation(request, access.thread_for_listing(request, pk))

@@ -9,14 +9,14 @@ from django.utils import timezone
 from market.accounts.sessions import end_sessions
 from market.api.tokens import revoke_all_tokens
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.moderation.models import Ban, Decision, Removal, Report
 from market.moderation.queries import ban_of, open_reports, removal_of
 from market.notices.outbox import notify
 from market.trade.guards import locked_listing
-from market.trade.leaving import close_listing_trade, close_user_trade
-from market.trade.models import Order
-from market.trade.transitions import LISTING_BECOMES
+from market.trade.leaving import close_listing_trade, close_user_trade, lock_user_trade
+from market.trade.transitions import listing_status_after
 
 Action = Decision.Action
 Status = Listing.Status
@@ -33,7 +33,7 @@ def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to:
 
 @transaction.atomic
 def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
-    seller = _locked(listing.seller)
+    seller = locked_user(listing.seller)
     removal = removal_of(listing)
     if removal and removal.decision.action == Action.REMOVE:
         raise Refused("This listing has been removed already.")
@@ -51,7 +51,7 @@ def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
 
 @transaction.atomic
 def restore_listing(*, moderator: User, listing: Listing, note: str) -> None:
-    seller = _locked(listing.seller)
+    seller = locked_user(listing.seller)
     if not seller.is_active:
         raise Refused("The seller is banned or has left, so the listing cannot be restored.")
     if not _unhide(Removal.objects.filter(listing=listing)):
@@ -63,11 +63,12 @@ def restore_listing(*, moderator: User, listing: Listing, note: str) -> None:
 
 @transaction.atomic
 def ban_person(*, moderator: User, person: User, note: str) -> None:
-    person = _locked(person)
+    person = locked_user(person)
     if person.is_staff or person.is_superuser:
         raise Refused("Staff cannot be banned. Take away their staff status in the admin first.")
     if not person.is_active:
         raise Refused("This person is banned already, or has left.")
+    lock_user_trade(person)
     decision = _record(moderator, Action.BAN, person, note)
     _answer(open_reports().filter(person=person), decision)
     Ban.objects.create(person=person, decision=decision)
@@ -82,10 +83,11 @@ def ban_person(*, moderator: User, person: User, note: str) -> None:
 
 @transaction.atomic
 def unban_person(*, moderator: User, person: User, note: str) -> None:
-    person = _locked(person)
+    person = locked_user(person)
     ban = ban_of(person)
     if ban is None:
         raise Refused("This person is not banned.")
+    lock_user_trade(person)
     _record(moderator, Action.UNBAN, person, note)
     _unhide(ban.decision.removals.all())
     ban.delete()
@@ -93,11 +95,6 @@ def unban_person(*, moderator: User, person: User, note: str) -> None:
     person.save(update_fields=["is_active"])
     body = "A moderator lifted the ban. You can sign in again."
     _tell(person, "Your account is open again", body, reverse("account_login"))
-
-
-def _locked(person: User) -> User:
-    """Two moderators' decisions about one person and their listings take turns."""
-    return User.objects.select_for_update(no_key=True).get(pk=person.pk)
 
 
 def _record(moderator: User, action: Action, about: Listing | User, note: str) -> Decision:
@@ -135,8 +132,8 @@ def _hide(listings: QuerySet[Listing], decision: Decision) -> None:
 def _unhide(removals: QuerySet[Removal]) -> int:
     for removal in removals.filter(status_before=Status.RESERVED):
         # Its order has ended or moved on in the meantime.
-        order = locked_listing(removal.listing_id).orders.latest("id")
-        removal.status_before = LISTING_BECOMES.get(Order.Status(order.status), Status.RESERVED)
+        order = locked_listing(removal.listing_id).orders.order_by("id").last()
+        removal.status_before = listing_status_after(order) if order else Status.WITHDRAWN
         removal.save(update_fields=["status_before"])
     for status in set(removals.values_list("status_before", flat=True)):
         listings = Listing.objects.filter(removal__in=removals.filter(status_before=status))

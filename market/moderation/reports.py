@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.moderation.models import Report
 from market.moderation.queries import may_judge, open_reports
@@ -23,7 +24,7 @@ def file_report(*, reporter: User, about: Listing | User, reason: str, details: 
     if person == reporter:
         raise Refused("You cannot report yourself or your own listing.")
     # Makes one person's reports take turns, so that the limit holds.
-    User.objects.select_for_update(no_key=True).get(pk=reporter.pk)
+    locked_user(reporter)
 
     case = open_reports().filter(person=person, listing=listing)
     own = case.filter(reporter=reporter)

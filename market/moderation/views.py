@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from market.access import signed_in_user
 from market.errors import Refused
+from market.gone import hands_back
 from market.models import Listing
 from market.moderation import access, decisions, queries
 from market.moderation.forms import DecisionForm, ReportForm
@@ -28,6 +29,7 @@ shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 @login_required
 @shows_and_takes_a_form
+@hands_back("details")
 def report_listing(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.reportable_listing(request, pk)
     return _report(request, listing, {"listing": listing, "back": listing.get_absolute_url()})
@@ -35,6 +37,7 @@ def report_listing(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @shows_and_takes_a_form
+@hands_back("details")
 def report_person(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.reportable_person(request, pk)
     back = reverse("market:profile", args=[pk])

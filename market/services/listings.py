@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Category, Listing, Photo
 from market.pace import check_pace
 from market.services.photos import set_photos
@@ -84,7 +85,7 @@ def save_draft(*, seller: User, details: Details, photos: Sequence[Photo] = ()) 
 
 def just_saved(*, seller: User, details: Details, draft: bool) -> Listing | None:
     """What the same form made a moment ago. Holds back its twin until the transaction ends."""
-    User.objects.select_for_update(no_key=True).get(pk=seller.pk)
+    locked_user(seller)
     recent = Listing.objects.filter(seller=seller, updated_at__gt=timezone.now() - DOUBLE_SUBMIT)
     return recent.filter(**vars(details), status=Status.DRAFT if draft else Status.ACTIVE).first()
 
@@ -137,6 +138,8 @@ def move_listing(*, listing: Listing, move: Move) -> None:
         return
     if listing.status not in move.sources:
         raise Refused(obstacle(listing))
+    if move.target in Listing.PUBLIC and not listing.seller.is_active:
+        raise Refused(f"The seller of “{listing.title}” is banned or has left.")
     listing.status = move.target
     listing.save(update_fields=["status", "updated_at"])
     if not listing.is_for_sale:

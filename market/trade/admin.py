@@ -15,7 +15,7 @@ from market.trade.transitions import transitions_for
 
 DECISIONS = {
     "complete": "Complete the order: the sale stands",
-    "cancel": "Cancel the order: the listing goes back on sale",
+    "cancel": "Cancel the order: the listing is freed, or withdrawn if it was handed over",
 }
 
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.money import format_price
 from market.trade import letters
@@ -55,6 +56,7 @@ def place_order(
 ) -> Order:
     """Reserve the listing, for pickup unless `shipping` is given. Asking twice gives one order."""
     note = checked_text(note)
+    buyer = locked_user(buyer)
     listing = locked_listing(listing.pk)
     if own := open_orders().filter(listing=listing, buyer=buyer).first():
         return own

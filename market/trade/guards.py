@@ -12,7 +12,10 @@ from market.trade.models import MAX_NOTE, Role
 def locked_listing(pk: int) -> Listing:
     """The listing as it is now. Its orders and offers change only under this one lock."""
     locking = Listing.objects.select_for_update(of=("self",), no_key=True)
-    return locking.select_related("seller").get(pk=pk)
+    try:
+        return locking.select_related("seller").get(pk=pk)
+    except Listing.DoesNotExist:
+        raise Refused("This listing has been deleted.") from None
 
 
 def obstacle(listing: Listing, buyer: User | None) -> str:

@@ -28,6 +28,14 @@ def close_listing_trade(*, listing: Listing) -> None:
         decide_order(order=order, step="cancel", note="The listing was removed.")
 
 
+def lock_user_trade(user: User) -> None:
+    """Lock all that they sell, bid on or have ordered, at once and so in order."""
+    bid_on = Offer.objects.filter(buyer=user, status__in=Offer.LIVE).values("listing")
+    ordered = open_orders().filter(buyer=user).values("listing")
+    involved = Listing.objects.filter(Q(seller=user) | Q(pk__in=bid_on) | Q(pk__in=ordered))
+    list(involved.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
 @transaction.atomic
 def close_user_trade(*, user: User) -> None:
     """An order that is handed over or disputed runs its course, since the item may have moved."""

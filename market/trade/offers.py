@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from market.errors import Refused
+from market.errors import AlreadyDone, Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.money import CENT, format_price
 from market.pace import check_pace
@@ -39,19 +40,24 @@ def answers_for(offer: Offer, role: Role) -> tuple[str, ...]:
 @transaction.atomic
 def make_offer(*, listing: Listing, buyer: User, amount: Decimal, note: str = "") -> Offer:
     """It replaces the buyer's unanswered offer, or counters the seller's. Twice gives one."""
+    buyer = locked_user(buyer)
     listing = locked_listing(listing.pk)
     check_can_trade(listing, buyer)
     earlier = Offer.objects.filter(listing=listing, buyer=buyer, status__in=Offer.LIVE).first()
     if earlier and earlier.state == Status.ACCEPTED:
         agreed = format_price(earlier.amount)
         raise Refused(f"You have already agreed on {agreed}. Check out, or withdraw that first.")
-    if earlier and earlier.is_live and (earlier.made_by, earlier.amount) == (Role.BUYER, amount):
+    if earlier and earlier.is_live and _says(earlier, Role.BUYER, amount, note):
         return earlier
     return _propose(listing, buyer, Role.BUYER, amount, note, earlier)
 
 
 @transaction.atomic
 def counter_offer(*, offer: Offer, user: User, amount: Decimal, note: str = "") -> Offer:
+    locked_listing(offer.listing_id)
+    latest = Offer.objects.filter(listing=offer.listing_id, buyer=offer.buyer_id).latest("id")
+    if latest != offer and latest.is_live and _says(latest, role_in(offer, user), amount, note):
+        raise AlreadyDone("Your counter-offer is sent already.")
     role = _allowed(offer, user, "counter")
     check_can_trade(offer.listing, offer.buyer)
     return _propose(offer.listing, offer.buyer, role, amount, note, offer)
@@ -106,8 +112,20 @@ def _allowed(offer: Offer, user: User, answer: str) -> Role:
     role = role_in(offer, user)
     if answer not in answers_for(offer, role):
         amount, state = format_price(offer.amount), offer.state.label.lower()
-        raise Refused(f"You cannot {answer} the offer of {amount}: it is {state}.")
+        error = AlreadyDone if _has_answered(offer, role, answer) else Refused
+        raise error(f"You cannot {answer} the offer of {amount}: it is {state}.")
     return role
+
+
+def _has_answered(offer: Offer, role: Role, answer: str) -> bool:
+    if answer == "withdraw":
+        return offer.state == Status.WITHDRAWN
+    outcome = {"accept": Status.ACCEPTED, "decline": Status.DECLINED}.get(answer)
+    return offer.state == outcome and role != offer.made_by
+
+
+def _says(offer: Offer, by: Role, amount: Decimal, note: str) -> bool:
+    return (offer.made_by, offer.amount) == (by, amount) and checked_text(note) in ("", offer.note)
 
 
 def _propose(

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from market.errors import Refused
+from market.errors import AlreadyDone, Refused
 from market.inbox.blocks import blocked_between
 from market.models import Listing
 from market.trade import letters
@@ -13,8 +13,10 @@ from market.trade.models import Order, Role
 from market.trade.offers import end_offers
 from market.trade.transitions import (
     LISTING_BECOMES,
+    TRANSITIONS,
     Transition,
     deadline,
+    listing_status_after,
     timed_transition,
     transitions_for,
 )
@@ -76,19 +78,26 @@ def lock(order: Order) -> None:
 def _take(order: Order, step: str, role: Role, note: str) -> None:
     if (transition := transitions_for(order, role).get(step)) is None:
         status = order.get_status_display().lower()
-        raise Refused(f"This order is {status}, so the {role} cannot do that now.")
+        error = AlreadyDone if _has_taken(order, step, role, note) else Refused
+        raise error(f"This order is {status}, so the {role} cannot do that now.")
     note = checked_text(note)
     if transition.target == Order.Status.DISPUTED and not note:
         raise Refused("Say what went wrong, so that the operator can decide.")
     _apply(order, transition, role, note)
 
 
+def _has_taken(order: Order, step: str, role: Role, note: str) -> bool:
+    leads_here = any(each.step == step and each.target == order.status for each in TRANSITIONS)
+    same = order.events.filter(status=order.status, by=role, note=checked_text(note))
+    return leads_here and same.exists()
+
+
 def _apply(order: Order, transition: Transition, role: Role, note: str) -> None:
     order.status = transition.target
     order.due_at = deadline(order)
-    if released := LISTING_BECOMES.get(transition.target):
+    if transition.target in LISTING_BECOMES:
         order.closed_at = timezone.now()
-        _release_listing(order, released)
+        _release_listing(order)
     order.save(update_fields=("status", "due_at", "closed_at"))
     order.events.create(by=role, status=order.status, note=note)
     # Not at checkout, or anyone could end a listing's offers by ordering and cancelling.
@@ -97,7 +106,8 @@ def _apply(order: Order, transition: Transition, role: Role, note: str) -> None:
     letters.order_changed(order, by=role)
 
 
-def _release_listing(order: Order, status: Listing.Status) -> None:
+def _release_listing(order: Order) -> None:
+    status = listing_status_after(order)
     if status == Listing.Status.ACTIVE and not order.seller.is_active:
         status = Listing.Status.WITHDRAWN
     held = Listing.objects.filter(pk=order.listing_id, status=Listing.Status.RESERVED)

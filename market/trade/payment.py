@@ -22,10 +22,10 @@ def instructions_for(order: Order, user: User) -> str:
 @transaction.atomic
 def set_instructions(*, seller: User, text: str) -> None:
     """Empty text removes them. What a buyer has already been shown never changes."""
-    if not (text := checked_text(text, "Payment instructions")):
+    if text := checked_text(text, "Payment instructions"):
+        PaymentInstructions.objects.update_or_create(seller=seller, defaults={"text": text})
+    else:
         PaymentInstructions.objects.filter(seller=seller).delete()
-        return
-    PaymentInstructions.objects.update_or_create(seller=seller, defaults={"text": text})
     Order.objects.filter(
         seller=seller, status=Order.Status.RESERVED, payment=Order.Payment.INSTRUCTIONS
     ).update(payment_instructions=text)

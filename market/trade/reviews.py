@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from market.errors import Refused
+from market.errors import AlreadyDone, Refused
 from market.trade import letters
 from market.trade.guards import checked_text
 from market.trade.models import Order, Review, Role
@@ -30,8 +30,10 @@ def write_review(*, order: Order, author: User, rating: int, text: str = "") -> 
     role = role_in(order, author)
     if (until := reviews_open_until(order)) is None:
         raise Refused(f"An order can be reviewed for {TIME_TO_REVIEW.days} days once completed.")
-    if order.reviews.filter(author=author).exists():
-        raise Refused("You have already reviewed this order.")
+    text = checked_text(text, "A review")
+    if own := order.reviews.filter(author=author).first():
+        error = AlreadyDone if (own.rating, own.text) == (rating, text) else Refused
+        raise error("You have already reviewed this order.")
     if rating not in RATINGS:
         raise Refused("A rating is from 1 to 5 stars.")
     answering = order.reviews.update(public_from=timezone.now()) > 0
@@ -39,7 +41,7 @@ def write_review(*, order: Order, author: User, rating: int, text: str = "") -> 
         author=author,
         subject=order.seller if role == Role.BUYER else order.buyer,
         rating=rating,
-        text=checked_text(text, "A review"),
+        text=text,
         public_from=timezone.now() if answering else until,
     )
     letters.reviewed(review, both=answering)

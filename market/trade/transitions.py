@@ -53,6 +53,14 @@ LISTING_BECOMES = {
 """The final statuses. In any other, the order holds its listing reserved."""
 
 
+def listing_status_after(order: Order) -> Listing.Status:
+    """Only its seller knows whether an item that was handed over has come back."""
+    status = LISTING_BECOMES.get(Status(order.status), Listing.Status.RESERVED)
+    if status == Listing.Status.ACTIVE and order.events.filter(status=Status.HANDED_OVER).exists():
+        return Listing.Status.WITHDRAWN
+    return status
+
+
 def transitions_for(order: Order, role: Role) -> dict[str, Transition]:
     return {each.step: each for each in _leaving(order) if role in each.by}
 

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.watching.criteria import Criteria
 from market.watching.models import Alert, Favourite, SavedSearch
@@ -20,7 +21,7 @@ def add_favourite(*, user: User, listing: Listing) -> Favourite:
         raise Refused("This is your own listing.")
     if not listing.is_public:
         raise Refused("This listing is no longer on the site.")
-    _take_turns(user)
+    locked_user(user)
     favourite, is_new = Favourite.objects.get_or_create(user=user, listing=listing)
     shown = Favourite.objects.filter(user=user, listing__status__in=Listing.PUBLIC)
     if is_new and shown.count() > MAX_FAVOURITES:
@@ -36,7 +37,7 @@ def remove_favourite(*, user: User, listing: Listing) -> None:
 def save_search(*, user: User, criteria: Criteria) -> SavedSearch:
     """Alerts start from now. Saving twice gives the same search."""
     checked = Criteria.read(criteria.filters)
-    _take_turns(user)
+    locked_user(user)
     search, is_new = SavedSearch.objects.get_or_create(
         user=user, filters=checked.filters, defaults={"label": checked.label()}
     )
@@ -51,7 +52,3 @@ def delete_search(*, search: SavedSearch) -> None:
 
 def mark_seen(*, user: User, up_to: datetime) -> None:
     Alert.objects.filter(user=user, is_seen=False, created_at__lte=up_to).update(is_seen=True)
-
-
-def _take_turns(user: User) -> None:
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from market import access, drafts
 from market.content.policies import policy_text
 from market.errors import Refused
+from market.gone import hands_back
 from market.models import Listing
 from market.money import parse_amount
 from market.trade.access import own_open_order, visiting_user
@@ -17,9 +18,12 @@ from market.trade.models import Order
 from market.trade.payment import instructions_of
 
 
+@hands_back("note", "address")
 def checkout(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.visible_listing(request, pk)
     if own := own_open_order(request, listing):
+        if request.method == "POST":
+            messages.info(request, "This item has one order, and these are its terms.")
         return redirect(own)
     if request.method != "POST":
         draft = drafts.requested_draft(request)
@@ -41,7 +45,7 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
             note=form.cleaned_data["note"],
         )
     except Refused as refusal:
-        listing.refresh_from_db()
+        listing = access.visible_listing(request, pk)
         return _page(request, listing, form, refusal=str(refusal))
     drafts.discard_draft(request)
     messages.success(request, "It is reserved for you. The seller has been told.")

@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from market import access, drafts
-from market.errors import Refused
+from market.errors import AlreadyDone, Refused
+from market.gone import hands_back
 from market.models import Listing
 from market.text import one_line
 from market.trade import offers, queries
@@ -28,13 +29,13 @@ ANSWERS = {
 }
 
 
+@hands_back("note")
 def make(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.visible_listing(request, pk)
     if request.method != "POST":
         if own := own_open_order(request, listing):
             return redirect(own)
-        prefill = {"amount": one_line(request.GET.get("amount", ""))[:40]}
-        form = OfferForm(initial=drafts.requested_draft(request) or prefill)
+        form = OfferForm(initial=drafts.requested_draft(request) or _prefill(request))
         return _form_page(request, listing, form)
     form = OfferForm(request.POST)
     if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
@@ -47,7 +48,7 @@ def make(request: HttpRequest, pk: int) -> HttpResponse:
             listing=listing, buyer=access.signed_in_user(request), **form.cleaned_data
         )
     except Refused as refusal:
-        listing.refresh_from_db()
+        listing = access.visible_listing(request, pk)
         form.add_error("amount", str(refusal))
         return _form_page(request, listing, form, status=409)
     drafts.discard_draft(request)
@@ -86,12 +87,19 @@ def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
             ANSWERS[answer](offer=offer, user=user)
         else:
             raise Http404
+    except AlreadyDone:
+        pass
     except Refused as refusal:
         return _negotiation_page(request, offer, form, refusal=str(refusal))
-    messages.success(request, f"The offer is {offer.get_status_display().lower()}.")
+    else:
+        messages.success(request, f"The offer is {offer.get_status_display().lower()}.")
     if answer == "accept" and user == offer.buyer:
         return redirect("trade:checkout", offer.listing_id)
     return redirect(offer)
+
+
+def _prefill(request: HttpRequest) -> dict[str, str]:
+    return {"amount": one_line(request.GET.get("amount", ""))[:40]}
 
 
 def _form_page(
@@ -125,7 +133,7 @@ def _negotiation_page(
         "obstacle": obstacle(listing, offer.buyer),
         "quote": quote_for(listing, offer.buyer),
         "order": Order.objects.filter(offer=latest).first(),
-        "form": form or OfferForm(label="Your price"),
+        "form": form or OfferForm(initial=_prefill(request), label="Your price"),
         "refusal": refusal,
     }
     return render(request, "trade/negotiation.html", context, status=409 if refusal else 200)

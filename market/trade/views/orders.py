@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from market.access import signed_in_user
-from market.errors import Refused
+from market.errors import AlreadyDone, Refused
 from market.trade import orders, queries, reviews
 from market.trade.access import own_order
 from market.trade.forms import NoteForm, ReviewForm
@@ -56,6 +56,8 @@ def order(request: HttpRequest, pk: int) -> HttpResponse:
         return _page(request, shown, {step: form})
     try:
         messages.success(request, _carry_out(shown, user, step, form))
+    except AlreadyDone:
+        pass
     except Refused as refusal:
         return _page(request, shown, {step: form}, refusal=str(refusal))
     return redirect(shown)

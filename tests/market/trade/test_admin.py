@@ -9,7 +9,7 @@ from tests.market.samples import make_listing, make_order, status_of
 
 @pytest.mark.parametrize(
     ("decision", "outcome"),
-    [("cancel", ("cancelled", "active")), ("complete", ("completed", "sold"))],
+    [("cancel", ("cancelled", "withdrawn")), ("complete", ("completed", "sold"))],
 )
 def test_the_operator_decides_a_dispute(admin_client, seller, new_mail, decision, outcome):
     set_instructions(seller=seller, text="Account 123")
