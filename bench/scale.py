@@ -28,6 +28,7 @@ from chat.evaluation.playing import OWN_CASES, read_cases
 from e2e.site import MANAGE, Site, SiteError
 
 SETTINGS = {"PARLEY_CHAT_RATE": "0"}
+UNREADY = ("loading", "priming")
 WATCHED_SECONDS = 5
 """One round of the frequent jobs."""
 
@@ -53,7 +54,7 @@ def importing(site: Site, listings: Path, size: int) -> Figures:
 
 def while_embedding(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
     """A small store may be embedded before the chat's model is ready, and has no such figures."""
-    site.wait_until(lambda: site.status()["local"]["state"] == "warm", "the chat's model", 900)
+    site.wait_until(lambda: site.status()["local"]["state"] not in UNREADY, "the model", 900)
     if not (before := _pending(site)):
         return {}
     started = time.perf_counter()
@@ -179,6 +180,7 @@ def main() -> None:
                 write_listings(sources, size, listings := Path(folder, "listings.csv"))
                 with new_store(server_url) as settings:
                     columns[f"{size:,}"] = measure(Site(settings, demo=False), listings, size)
+                print(columns[f"{size:,}"], file=sys.stderr, flush=True)
             names = max(columns.values(), key=len)
             rows = ([name, *(each.get(name, "") for each in columns.values())] for name in names)
             print(table((database, *columns), rows), flush=True)
