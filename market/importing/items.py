@@ -23,7 +23,7 @@ LONGEST_SHOP_TITLE = 255
 TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( value| price)?:?|sum(me)?:?", re.I)
 ONE_NUMBER = re.compile(r"\D{0,4}[0-9][0-9.,'\s]{0,20}\D{0,3}")
 # A bare number is an entry in Google's or eBay's own list.
-NO_CATEGORY = re.compile(r"[\W0-9]*|n/?a|nan|none|null|uncategori[sz]ed|#.*", re.I)
+NO_CATEGORY = re.compile(r"[\W\d]*|n/?a|nan|none|null|uncategori[sz]ed|#.*", re.I)
 
 
 class UnknownColumns(UnreadableFile):
