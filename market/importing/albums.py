@@ -46,7 +46,7 @@ class Album:
         if not item.photos:
             named_after_sku = self._names.get(item.sku.casefold())
             return [named_after_sku] if named_after_sku else [], False
-        found = []
+        found: list[str | None] = []
         for line in item.photos.split("\n")[:MAX_NAMES]:
             whole = None if "://" in line else self._names.get("/".join(_parts(line)))
             names = [name for name in re.split(r"[,;|]|\s(?=https?://)", line) if name.strip()]

@@ -19,6 +19,7 @@ from market.importing.matching import match_items
 from market.importing.photos import PhotoStore, note_missing_photos
 from market.importing.report import Report
 from market.importing.table import Table
+from market.locks import locked_user
 from market.models import Listing, Photo
 
 BATCH_SIZE = 2000
@@ -128,7 +129,7 @@ def _batches(plan: Plan, done: int) -> Iterator[tuple[list[Item], dict[int, list
 
 def lock_active_seller(seller: User) -> None:
     """A ban takes the same lock, so it hides every listing that an import has made."""
-    if not User.objects.select_for_update(no_key=True).get(pk=seller.pk).is_active:
+    if not locked_user(seller).is_active:
         raise Refused(INACTIVE)
 
 
