@@ -29,7 +29,7 @@ class Timed:
             yield f"{name} median / p95", f"{middle:.0f} / {milliseconds(p95(seconds))}"
 
     def by_sort(self) -> Iterator[tuple[str, str]]:
-        seconds = defaultdict(list)
+        seconds: dict[str, list[float]] = defaultdict(list)
         for sort, *both in zip(self.sorts, self.api, self.browse, strict=True):
             seconds[sort] += both
         return ((sort.lower(), milliseconds(p95(each))) for sort, each in seconds.items())

@@ -103,10 +103,13 @@ def _is_worth_a_look(query: Query, evidence: Evidence, rows: Mask) -> Mask:
 def _best_variety(query: Query, evidence: Evidence, matches: Mask) -> Mask:
     """A qualifier narrows the matches only when some listing has it."""
     if query.for_child or query.for_adult:
-        suited = matches & (evidence.belongs_to(FOR_CHILDREN) == query.for_child)
+        for_children = evidence.belongs_to(FOR_CHILDREN)
+        suited = matches & (for_children if query.for_child else ~for_children)
         matches = suited if suited.any() else matches
     if not query.modifiers or not matches.any():
         return matches
-    counts = np.sum([evidence.is_titled(word) for word in query.modifiers], axis=0, dtype=np.int8)
+    counts = np.zeros(len(matches), np.int8)
+    for word in query.modifiers:
+        counts += evidence.is_titled(word)
     best: Mask = matches & (counts == counts[matches].max())
     return best

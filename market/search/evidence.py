@@ -54,7 +54,8 @@ class Evidence:
 
     def may_reach(self, threshold: float) -> Mask:
         """A listing that is not embedded yet gets the benefit of the doubt."""
-        return (self.closeness == 0) | (self.closeness >= threshold)
+        is_unknown: Mask = self.closeness == 0
+        return is_unknown | (self.closeness >= threshold)
 
     def kinds_are(self, test: Callable[[Kinds], object]) -> Mask:
         """Tests what each title says that its listing is."""

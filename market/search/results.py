@@ -34,7 +34,8 @@ class Results:
 
     def ids(self, offset: int, limit: int) -> list[int]:
         start = min(max(offset, 0), self.count)
-        return self._ids[start : min(start + max(limit, 0), self.count)].tolist()
+        ids: list[int] = self._ids[start : min(start + max(limit, 0), self.count)].tolist()
+        return ids
 
     def __contains__(self, pk: int) -> bool:
         return pk in self._ids

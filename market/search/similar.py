@@ -2,7 +2,7 @@
 
 from market.models import Category
 from market.search.goods import goods
-from market.search.results import judge
+from market.search.results import Results, judge
 from market.search.stock import current_stock
 from market.search.titles import read_title
 
@@ -13,7 +13,7 @@ def similar_ids(title: str, limit: int) -> list[int]:
     # A title says more than a search does, so its plain kind is tried after it.
     for text in (title, *sorted(read_title(title).kinds)[:1]):
         if (verdict := judge(text, stock)) and verdict.matches.any():
-            return stock.best_first(verdict.matches, verdict.scores)[:limit].tolist()
+            return Results(stock.best_first(verdict.matches, verdict.scores)).ids(0, limit)
     return []
 
 

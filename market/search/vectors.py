@@ -11,6 +11,7 @@ from market.search.embedder import DIMENSIONS, Vector
 from market.search.models import Embedding
 
 CHUNK = 1000
+FIRST_ROOM = 2**17
 
 
 class VectorStore:
@@ -74,8 +75,8 @@ class VectorStore:
         self._ids = np.append(self._ids, ids[is_new])
         places[is_new] = np.arange(used, len(self._ids))
         if len(self._ids) > len(self._rows):
-            # The system gives the spare half no memory until it is written.
-            grown = np.empty(2 * len(self._ids), self._rows.dtype)
+            # The system gives the spare rows no memory until it is written.
+            grown = np.empty(max(2 * len(self._ids), FIRST_ROOM), self._rows.dtype)
             grown[:used] = self._rows[:used]
             self._rows = grown
         return places
