@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -12,6 +11,7 @@ from chat.pile.contact import without_contact
 from chat.pile.models import Item, Pile
 from chat.tiers import TierUnavailable
 from market.errors import Refused
+from market.locks import locked_user
 from market.services.listings import Details, save_draft
 from market.suggestions import suggestions_for
 
@@ -86,7 +86,7 @@ def _title(item: Item) -> titles.Title | None:
 @transaction.atomic
 def _store(item: Item, title: titles.Title, details: Details) -> None:
     """The draft and the record of it commit together, so a second worker finds nothing to do."""
-    seller = User.objects.select_for_update(no_key=True).get(pk=item.pile.seller_id)
+    seller = locked_user(item.pile.seller)
     waiting = Item.objects.filter(pk=item.pk, state=State.WAITING)
     if not (seller.is_active and waiting.exists()):
         return

@@ -24,6 +24,7 @@ _CHATTER = _any_of("""hi(?![ -]?(?:fi|hat|vis|top)); hello(?! kitty); hey; dear;
     good (?:morning|afternoon|evening); thanks; thank you; many thanks; cheers; regards;
     best(?: wishes| regards|,); please; (?:we|i)(?:'re|'m| are| am) (?:moving|leaving|relocating|
     downsizing|clearing|having); (?:moving|garage|yard|estate|house|moving out) (?:sale|clearance);
+    downsizing; relocating; clearing out;
     moving(?: out| abroad| house| away| overseas| to| on| next); everything; all (?:items|prices|
     must|of (?:it|these)); (?:local |porch )?pick[ -]?up(?! truck); collection (?:only|from|in);
     collect from; buyer (?:collects|must|pays|to); cash; venmo; paypal; zelle; call(?! of duty);
@@ -54,6 +55,11 @@ _STARTS_CHATTER = re.compile(rf"\W*{_CHATTER}(?!\w)", re.IGNORECASE)
 _STARTS_DETAIL = re.compile(rf"\(|{_DETAIL}(?![\w-])|{CONDITION}\W*(?:$|[,.;!])", re.IGNORECASE)
 _IS_LABELLED = re.compile(rf"{_LABEL}\s*[:=]", re.IGNORECASE)
 _IS_HEADING = re.compile(rf"\W*{_HEADING}(?: stuff| items| things)?\W*", re.IGNORECASE)
+_TERMS = re.compile(r"[,.]| (?:or|no|cash|if|and)\b", re.IGNORECASE)
+_PRICED_KIND = re.compile(
+    r"(?:\w+ )?(?:books|games|dvds|cds|records|movies|toys|clothes|tools|plants)\W+\S+ each\W*",
+    re.IGNORECASE,
+)
 _DECORATED = re.compile(r"#+ .*|([=*_~-]{2,}).*\1|\[.*\]|.*:[*_]*")
 _OFFERS = re.compile(r"\b(?:selling|for sale|have an?|parting with|getting rid of)\b", re.I)
 _LONGEST_HEADING = 10
@@ -97,7 +103,14 @@ class Line:
 
     @cached_property
     def is_only_a_price(self) -> bool:
-        return bool(self.tags) and all(re.fullmatch(_PRICE_WORDS, word) for word in self.words)
+        """Or a price and its terms: "$520, no trades"."""
+        if not self.tags:
+            return False
+        tag = self.tags[0]
+        has_terms = tag.value != 0 and not tag.start and _TERMS.match(self.public, tag.end)
+        if has_terms and not self.names_a_thing:
+            return True
+        return all(re.fullmatch(_PRICE_WORDS, word) for word in self.words)
 
     @cached_property
     def is_detail(self) -> bool:
@@ -136,6 +149,11 @@ class Line:
             return False
         marked = _DECORATED.fullmatch(self.public) and not self.tags
         return bool(marked or _IS_HEADING.fullmatch(self.public))
+
+    @property
+    def prices_a_kind(self) -> bool:
+        """Above bullets, "Books - $2 each" is a heading."""
+        return bool(not self.bulleted and _PRICED_KIND.fullmatch(self.public))
 
     @property
     def is_priced_item(self) -> bool:

@@ -15,6 +15,7 @@ from chat.pile.splitting import Piece, split_pile
 from chat.pile.titles import by_rule, lead_of
 from chat.words import words
 from market.errors import Refused
+from market.locks import locked_user
 from market.models import Listing
 from market.services.listings import MAX_DRAFTS
 
@@ -35,7 +36,7 @@ def paste_pile(*, seller: User, text: str, pickup_place: str = "") -> Pile:
     items = [_item(piece) for piece in pieces]
     listed = _listings_by_name(seller, {name for item in items for name in _names(item)})
     with transaction.atomic():
-        _lock(seller)
+        locked_user(seller)
         _check_rate(seller)
         _skip_the_seen(seller, items, listed)
         _check_room(seller, sum(item.state == State.WAITING for item in items))
@@ -49,7 +50,7 @@ def paste_pile(*, seller: User, text: str, pickup_place: str = "") -> Pile:
 @transaction.atomic
 def draft_anyway(*, pile: Pile, ids: list[int]) -> None:
     """Queues what was skipped, set aside or discarded."""
-    _lock(pile.seller)
+    locked_user(pile.seller)
     without_draft = Q(listing=None) | ~Q(state=State.DRAFTED)
     items = pile.items.filter(without_draft, pk__in=ids).exclude(state=State.WAITING)
     _check_room(pile.seller, items.count())
@@ -60,7 +61,7 @@ def draft_anyway(*, pile: Pile, ids: list[int]) -> None:
 @transaction.atomic
 def forget_pile(*, pile: Pile) -> None:
     """Stops the work on it. The drafts that it has made stay."""
-    _lock(pile.seller)
+    locked_user(pile.seller)
     pile.delete()
 
 
@@ -145,10 +146,6 @@ def _skip_the_seen(seller: User, items: list[Item], listed: dict[str, int]) -> N
         if item.fingerprint in earlier or same_name or (item.fingerprint, item.price) in above:
             item.state = State.SEEN
         above.add((item.fingerprint, item.price))
-
-
-def _lock(seller: User) -> None:
-    User.objects.select_for_update(no_key=True).get(pk=seller.pk)
 
 
 def _check_rate(seller: User) -> None:

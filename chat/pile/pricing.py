@@ -24,7 +24,8 @@ _COUNTED = re.compile(
 )
 _ENDS = re.compile(r"\s*(?:$|[,;.!)|(]|\s[-–—]\s)")
 _HAS_TERMS = re.compile(rf"\s*{_TERMS}", re.IGNORECASE)
-_EACH = re.compile(r"[ (/]*(?:each|ea|apiece|a piece|per)\b", re.IGNORECASE)
+_EACH = re.compile(r"[ (/]*(?:each|ea|apiece|a piece)\b", re.IGNORECASE)
+_RATE = re.compile(r"(?: per |/)(?!each|ea\b|obo|ono)[a-z]+\b", re.IGNORECASE)
 _EXTRA = r"(?:shipping|postage|delivery|p&p|deposit)"
 _OTHER_BEFORE = re.compile(
     rf"(?:\b{_EXTRA}|\b(?:ship|deliver|post)(?: it)?|\b(?:msrp|retail(?:s|ed)?|list price|"
@@ -118,6 +119,9 @@ def _tag(line: str, amount: Amount) -> Tag:
     if spread := _RANGE.match(amount.after):
         end += spread.end()
         return Tag(None, start, end, f"“{line[start:end]}” is a range, so name one price.")
+    if rate := _RATE.match(amount.after):
+        end += rate.end()
+        return Tag(None, start, end, f"“{line[start:end]}” is a rate, so name the whole price.")
     start -= len(found[0]) if (found := re.search(r"\b[A-Z]{1,2}$", amount.before)) else 0
     if not _is_our_currency(line[start : amount.start], line[amount.start : end]):
         doubt = f"“{line[start:end]}” is not in {settings.PARLEY_CURRENCY}, so name the price."

@@ -136,7 +136,7 @@ def _heads(line: Line, following: list[Line], *, alone: bool) -> bool:
     below = following[0]
     if below.is_detail and not below.is_heading:
         return False
-    if line.is_heading:
+    if line.is_heading or (line.prices_a_kind and below.bulleted):
         return True
     if line.bulleted or line.tags or len(line.words) > 4:
         return False

@@ -27,7 +27,8 @@ _OPENER = re.compile(
     re.IGNORECASE,
 )
 _STORY = re.compile(
-    r"(?i:i|we|our|any(?:one|body)|this is|here(?:['’]s| is)|time to|looking to|getting rid)\b"
+    r"(?i:i|we|our|(?:does )?any(?:one|body)|this is|here(?:['’]s| is)|time to|"
+    r"looking to|getting rid)\b"
     r"(?:['’]\w+)?(?: [a-z]+){0,6}? (?:my|our|their|his|her|an?|this|these) "
 )
 """What comes before the thing in "We no longer need our cot"."""
@@ -39,7 +40,8 @@ _CLAUSE_END = re.compile(
     rf"(?i)[,;|\t!]\s|\s[-–—]\s|\s\(|\s(?:{CONDITION}|for sale|that|which|because)\b"
 )
 _EXCLAMATION = re.compile(
-    rf"(?i)(?:(?:must go|must sell|moving|reduced|look|for sale|asap|today|{CONDITION})\W*)+"
+    rf"(?i)(?:(?:must go|must sell|moving|reduced|price drop|look|for sale|asap|"
+    rf"today|{CONDITION})\W*)+"
 )
 _EDGES = " \t,;:|=*_#.!…-–—"
 

@@ -17,7 +17,7 @@ class Tokens:
     longest: int
     """The longest context that one item had."""
     conversation_read: int
-    """With no cache. With one of its own, it reads about as many as `read`."""
+    """With no cache. It errs low, as it leaves out each turn’s opening, which is cached here."""
     conversation_longest: int
 
 

@@ -50,6 +50,9 @@ def read(text):
         ("Must go! Selling my oak desk. Paid $300, asking $90.", "Oak desk=90"),
         ("Sofa $100\nComes with two cushions\nDesk $40", "Sofa=100; Desk=40"),
         ("We no longer need our oak cot because she is four. $30", "Oak cot=30"),
+        ("Guitar\nMade in 2021\n$520, no trades\n\nDesk\n$40 or near offer", "Guitar=520; Desk=40"),
+        ("Board games - $5 each\n- Catan\n- Risk", "Catan=5; Risk=5"),
+        ("Dumbbells $1 per pound", "Dumbbells=None"),
         ("Desk, chair and lamp $50", "Desk=50"),
         (
             "Hello Kitty lamp $5\nCall of Duty 4\nHi-fi",
