@@ -26,6 +26,7 @@ _REFUSED = re.compile(
     r"(?:off|less|below|under)\b)",
     re.IGNORECASE,
 )
+_FOR_ALL = re.compile(r" for (?:both|all|the (?:pair|set|lot))\b", re.IGNORECASE)
 _CLOSES = re.compile(r" ?(?:$|[,.?!]|obo|ono|each|firm|cash|pounds|or\b)", re.IGNORECASE)
 _FREE = re.compile(r"\bfor free\b(?!\?)|\bfree to (?:a good|collect|whoever)", re.IGNORECASE)
 
@@ -60,6 +61,8 @@ def _score(amount: Amount) -> int:
     if _HISTORY.search(amount.before) or _REFUSED.match(amount.after):
         return -1
     proposed, closes = bool(_PROPOSED.search(amount.before)), bool(_CLOSES.match(amount.after))
+    if _FOR_ALL.match(amount.after):
+        proposed = closes = True
     if amount.could_be_year and not proposed and not amount.looks_like_money:
         return -1
     plain = 2 * (amount.looks_like_money or closes) if proposed else amount.looks_like_money

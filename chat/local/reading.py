@@ -46,6 +46,8 @@ def _fields(command: Command, text: str) -> dict[str, Any]:
         return {"type": verb, _FIELDS[verb]: first}
     if verb in ("dark", "light"):
         return {"type": "theme", "mode": verb}
+    if verb == "background" and first.lower() in ("dark", "light"):
+        return {"type": "theme", "mode": first.lower()}
     if verb in ("larger", "smaller"):
         return {"type": "theme", "text_size": verb}
     if verb in ("background", "accent"):

@@ -209,3 +209,11 @@ def test_a_draft_is_worded_for_the_seller(message, draft):
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=4), max_size=12).map(" ".join))
 def test_any_message_gives_a_draft(message):
     assert draft_for_seller(message, Listing(title="Bike")).removeprefix("Hello! ").strip()
+
+
+def test_a_dark_background_is_the_dark_mode(talk):
+    assert talk("background dark", "make the background dark").action["mode"] == "dark"
+
+
+def test_a_price_for_several_things_together_is_read(talk):
+    assert talk("sell bar stools", "list 2 bar stools 45 for the pair").action["price"] == "45.00"

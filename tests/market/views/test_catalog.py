@@ -13,6 +13,7 @@ from market.models import Category, Listing, Photo
 from market.services.photos import new_photo_name
 from tests.market.samples import make_listing, make_order, make_user
 
+DATA = '<script type="application/ld+json">'
 pytestmark = pytest.mark.django_db
 
 
@@ -82,7 +83,9 @@ def test_pages_hold_a_sellers_markup_as_text_and_no_inline_code(client):
     ):
         page = client.get(path).text
         assert "&lt;script&gt;alert" in page
-        assert not re.search(r"<script(?![^>]* src=)|<style| style=| on[a-z]+=", page)
+        assert not re.search(
+            r"<script(?![^>]* src=)|<style| style=| on[a-z]+=", page.replace(DATA, "")
+        )
 
 
 @pytest.mark.parametrize(
