@@ -14,6 +14,7 @@ from django.utils import timezone
 from market.api.models import Token
 from market.api.scopes import Scope
 from market.errors import Refused
+from market.locks import locked_user
 
 PREFIX = "parley_"
 MAX_TOKENS = 20
@@ -36,7 +37,7 @@ def create_token(
     *, user: User, name: str, scopes: Collection[str], lifetime: timedelta | None = None
 ) -> tuple[Token, str]:
     """Gives the secret as well, which is not stored."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    locked_user(user)
     if tokens_of(user).filter(name=name).exists():
         raise Refused(f"You already have a token named “{name}”. Revoke it, or pick another name.")
     if tokens_of(user).count() >= MAX_TOKENS:
