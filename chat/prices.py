@@ -61,7 +61,8 @@ def _score(amount: Amount) -> int:
     if _HISTORY.search(amount.before) or _REFUSED.match(amount.after):
         return -1
     proposed, closes = bool(_PROPOSED.search(amount.before)), bool(_CLOSES.match(amount.after))
-    if _FOR_ALL.match(amount.after):
+    has_cents = amount.value % 1 and amount.value.as_tuple().exponent == -2
+    if _FOR_ALL.match(amount.after) or (has_cents and closes):
         proposed = closes = True
     if amount.could_be_year and not proposed and not amount.looks_like_money:
         return -1
