@@ -1,7 +1,7 @@
 """The vocabulary: everything that a message can ask for, whichever tier reads it.
 
 A tier names listings in `refs`: an L-ref, a position such as "second", or the visitor's own words.
-`chat.references` turns those into `listings`. This module imports no Django.
+`chat.acting.references` turns those into `listings`. This module imports no Django.
 """
 
 from collections.abc import Iterable

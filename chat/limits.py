@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from chat.models import RateWindow
 from chat.monitor.recording import record_refusal
-from chat.words import one_line
+from chat.language.words import one_line
 
 MAX_MESSAGE_CHARACTERS = 500
 VISITORS_PER_ADDRESS = 4

@@ -15,7 +15,7 @@ from chat.caller import UNKNOWN, Caller
 from chat.models import Turn
 from chat.monitor import recording
 from chat.tiers import Choice, Exchange, Question, Screen, Tier, Usage
-from chat.words import one_line
+from chat.language.words import one_line
 from market.look import get_look
 from market.models import Listing, Visitor
 

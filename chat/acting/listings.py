@@ -20,7 +20,7 @@ from chat.actions import (
     Search,
     Show,
 )
-from chat.references import Found, all_named, resolve
+from chat.acting.references import Found, all_named, resolve
 from market.comparison import comparison_url
 from market.models import Listing
 from market.money import format_price, plain_amount

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from chat.pointers import read_pointer
-from chat.words import keywords
+from chat.language.pointers import read_pointer
+from chat.language.words import keywords
 from market.content.policies import policy_text
 from market.models import Listing
 from market.money import format_price

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from chat.acting.reply import Button, Reply, page_url, titled
 from chat.actions import Action, Search, Watch
-from chat.budget import Budget, without_budget
-from chat.naming import best_named, holds_every_word
+from chat.language.budget import Budget, without_budget
+from chat.acting.naming import best_named, holds_every_word
 from chat.tiers import Screen
-from chat.words import keywords
+from chat.language.words import keywords
 from market.money import format_price
 from market.queries import listings_by_id
 from market.search import search_listings

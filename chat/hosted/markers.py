@@ -7,7 +7,7 @@ listing would otherwise end the turn.
 import json
 import re
 
-from chat.words import one_line
+from chat.language.words import one_line
 
 OPENING = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][^<>\s]{0,40}>)"  # ChatML, Llama, Gemma, Phi, DeepSeek

@@ -19,7 +19,7 @@ from chat.actions import (
     Topic,
     joined,
 )
-from chat.words import one_line
+from chat.language.words import one_line
 
 MAX_FIELD_CHARACTERS = 500
 KINDS: dict[str, type[Action]] = {

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from chat.tiers import Usage
-from chat.words import one_line
+from chat.language.words import one_line
 
 MAX_BODY_BYTES = 1_000_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

@@ -13,7 +13,7 @@ from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import bucket
 from chat.monitor.models import Priming, UnclearMessage
 from chat.tiers import Choice, Usage
-from chat.words import one_line
+from chat.language.words import one_line
 from market.models import Visitor
 
 logger = logging.getLogger(__name__)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.pointers import Pointer, read_pointer
+from chat.language.pointers import Pointer, read_pointer
 from market.models import Listing
 
 

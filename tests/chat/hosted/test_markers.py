@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.hosted.markers import neutralise, original_span, quoted
-from chat.words import one_line
+from chat.language.words import one_line
 
 MARKERS = [
     "<|im_start|>", "<|eot_id|>", "<start_of_turn>", "<|turn>", "<turn|>", "</s>", "<<SYS>>",

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from chat.actions import Sort
-from chat.budget import read_sort
-from chat.words import FILLER, words
+from chat.language.budget import read_sort
+from chat.language.words import FILLER, words
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _PLACES = {word: place for place, word in enumerate(_ORDINALS)} | {"last": -1}

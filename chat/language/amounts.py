@@ -1,7 +1,7 @@
 """Finding the numbers in a message that could be money.
 
 A size, an age, a count or a model number is left out here. Whether a remaining number is a budget
-or a price is for `chat.budget` and `chat.prices` to say.
+or a price is for `chat.language.budget` and `chat.language.prices` to say.
 """
 
 import re

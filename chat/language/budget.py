@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from chat.actions import MAX_AMOUNT, Sort
-from chat.amounts import RANGE_JOINT, Amount, find_amounts
+from chat.language.amounts import RANGE_JOINT, Amount, find_amounts
 
 AROUND = Decimal("1.15")
 """How far "around 100" stretches."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import OSA
 
-from chat.words import keywords
+from chat.language.words import keywords
 from market.models import Listing
 from market.search import similarities
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from chat.amounts import Amount, find_amounts
+from chat.language.amounts import Amount, find_amounts
 
 _PAD = r"(?:[ :=,]|\b(?:about|around|like|say|maybe|a|is|of|only|just|you|them|him|her|it|me)\b)*$"
 _PROPOSED = re.compile(

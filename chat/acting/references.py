@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from chat.actions import MAX_COMPARED
-from chat.amounts import find_amounts
+from chat.language.amounts import find_amounts
 from chat.local.commands import listing_ref
-from chat.naming import best_named, holds_every_word
-from chat.pointers import Pointer, read_pointer
+from chat.acting.naming import best_named, holds_every_word
+from chat.language.pointers import Pointer, read_pointer
 from chat.tiers import Screen
 from market.models import Listing
 from market.queries import listings_by_id
