@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
+from chat.language.words import one_line
 from chat.models import RateWindow
 from chat.monitor.recording import record_refusal
-from chat.language.words import one_line
 
 MAX_MESSAGE_CHARACTERS = 500
 VISITORS_PER_ADDRESS = 4

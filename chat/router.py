@@ -9,12 +9,12 @@ from functools import cache
 from django.conf import settings
 
 from chat.actions import Search
-from chat.language.budget import read_budget, read_sort, without_budget
 from chat.hosted import tier as hosted
 from chat.hosted.service import configured_services
+from chat.language.budget import read_budget, read_sort, without_budget
+from chat.language.words import search_words
 from chat.local import tier as local
 from chat.tiers import Choice, Question, TierUnavailable
-from chat.language.words import search_words
 
 Chooser = Callable[[Question], Choice]
 

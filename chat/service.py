@@ -12,10 +12,10 @@ from chat.acting.perform import perform
 from chat.acting.reply import Reply
 from chat.actions import ACTIONS, Nothing, public_fields
 from chat.caller import UNKNOWN, Caller
+from chat.language.words import one_line
 from chat.models import Turn
 from chat.monitor import recording
 from chat.tiers import Choice, Exchange, Question, Screen, Tier, Usage
-from chat.language.words import one_line
 from market.look import get_look
 from market.models import Listing, Visitor
 

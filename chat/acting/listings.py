@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from chat.acting import questions, searching
 from chat.acting.drafting import draft_for_seller
+from chat.acting.references import Found, all_named, resolve
 from chat.acting.reply import Button, Reply, titled
 from chat.actions import (
     MAX_COMPARED,
@@ -20,7 +21,6 @@ from chat.actions import (
     Search,
     Show,
 )
-from chat.acting.references import Found, all_named, resolve
 from market.comparison import comparison_url
 from market.models import Listing
 from market.money import format_price, plain_amount

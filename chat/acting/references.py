@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from chat.acting.naming import best_named, holds_every_word
 from chat.actions import MAX_COMPARED
 from chat.language.amounts import find_amounts
-from chat.local.commands import listing_ref
-from chat.acting.naming import best_named, holds_every_word
 from chat.language.pointers import Pointer, read_pointer
+from chat.local.commands import listing_ref
 from chat.tiers import Screen
 from market.models import Listing
 from market.queries import listings_by_id

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from chat.acting.naming import best_named, holds_every_word
 from chat.acting.reply import Button, Reply, page_url, titled
 from chat.actions import Action, Search, Watch
 from chat.language.budget import Budget, without_budget
-from chat.acting.naming import best_named, holds_every_word
-from chat.tiers import Screen
 from chat.language.words import keywords
+from chat.tiers import Screen
 from market.money import format_price
 from market.queries import listings_by_id
 from market.search import search_listings

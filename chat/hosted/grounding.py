@@ -16,13 +16,13 @@ from chat.actions import (
     Theme,
     Watch,
 )
-from chat.language.amounts import find_amounts
-from chat.language.budget import read_budget
 from chat.hosted.schema import Reply
 from chat.hosted.spans import snap
+from chat.language.amounts import find_amounts
+from chat.language.budget import read_budget
+from chat.language.words import keywords, one_line, stem, words
 from chat.local.commands import listing_ref
 from chat.tiers import Question
-from chat.language.words import keywords, one_line, stem, words
 
 MAX_REMARK_CHARACTERS = 300
 _FREE = re.compile(r"\bfree\b|\bgiv(?:e|ing)\b.*\baway\b", re.IGNORECASE)

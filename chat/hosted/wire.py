@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
-from chat.tiers import Usage
 from chat.language.words import one_line
+from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

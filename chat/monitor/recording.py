@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import transaction
 
+from chat.language.words import one_line
 from chat.monitor import counts
 from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import bucket
 from chat.monitor.models import Priming, UnclearMessage
 from chat.tiers import Choice, Usage
-from chat.language.words import one_line
 from market.models import Visitor
 
 logger = logging.getLogger(__name__)
