@@ -3,6 +3,7 @@
 import os
 import sys
 
+from parley import __version__
 from parley.environment import SettingError
 
 # These read no rows, or are the means of changing the schema by hand.
@@ -31,7 +32,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     try:
-        if arguments[:1] == ["serve"]:
+        if arguments in (["--version"], ["version"]):
+            # Django would answer with its own.
+            print(f"Parley {__version__}")
+        elif arguments[:1] == ["serve"]:
             # Imported late, so that the supervisor never holds Django in memory.
             from parley.serve.site import serve
 

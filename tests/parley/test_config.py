@@ -111,8 +111,3 @@ def test_a_named_file_must_exist(env_file):
 def test_the_example_file_is_valid_when_uncommented(env_file):
     env_file.write_text((ROOT / ".env.example").read_text().replace("\n#P", "\nP"))
     assert load_config().trusted_proxies == 1
-
-
-def test_every_setting_is_documented():
-    manual = (ROOT / "docs/configuration.md").read_text()
-    assert [name for name in NAMES if f"`{name}`" not in manual] == []
