@@ -1,0 +1,23 @@
+"""How tests get their browser: a plugin on top of pytest-playwright."""
+
+import pytest
+from playwright.sync_api import expect
+
+from bootstrap.browser import system_browser
+
+PATIENCE_MS = 30_000
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch:
+        # Playwright leaves an event loop on this thread, which Django takes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield {"executable_path": system_browser(), **browser_type_launch_args}
+
+
+@pytest.fixture
+def new_page(new_context):
+    """Opens a page as a visitor of its own. Takes the options of Playwright's new_context."""
+    return lambda **options: new_context(**options).new_page()
