@@ -3,7 +3,8 @@ from django.urls import reverse
 
 from market.look import Look, change_look, get_look, stylesheet_url
 from market.look.stylesheet import render_stylesheet
-from market.visitors import current_visitor
+from market.models import Visitor
+from tests.market.samples import make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -37,10 +38,8 @@ def test_a_malformed_url_is_refused(client, parameters):
 
 @pytest.mark.parametrize(("button", "look"), [("undo", Look(mode="dark")), ("reset", Look())])
 def test_the_buttons_work_without_the_chat(client, button, look):
-    request = client.get("/browse/").wsgi_request
-    request.session = client.session
-    visitor = current_visitor(request)
-    request.session.save()
+    visitor = Visitor.objects.create(user=make_user("sam"))
+    client.force_login(visitor.user)
     change_look(visitor=visitor, mode="dark")
     change_look(visitor=visitor, accent="red")
     response = client.post(reverse(f"market:look_{button}"), {"next": "/browse/?q=desk"})
@@ -51,3 +50,19 @@ def test_the_buttons_work_without_the_chat(client, button, look):
 def test_the_buttons_lead_only_to_this_site(client):
     assert client.post(reverse("market:look_undo"), {"next": "//example.com/"}).url == "/"
     assert client.get(reverse("market:look_reset")).status_code == 405
+
+
+def test_the_buttons_show_only_while_there_is_something_to_take_back(client):
+    def is_hidden():
+        return 'aria-label="The look of your page" hidden>' in client.get("/help/").text
+
+    assert is_hidden()
+    visitor = Visitor.objects.create(user=make_user("sam"))
+    client.force_login(visitor.user)
+    change_look(visitor=visitor, mode="dark")
+    assert not is_hidden()
+    client.post(reverse("market:look_reset"))
+    assert not is_hidden()
+    for _ in range(2):
+        client.post(reverse("market:look_undo"))
+    assert is_hidden()
