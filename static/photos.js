@@ -29,9 +29,7 @@
   async function send(file) {
     const body = new FormData();
     body.append("photo", file);
-    // Signing in from another tab replaces the token that this page was given.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
-    body.append("csrfmiddlewaretoken", token ?? form.elements.csrfmiddlewaretoken.value);
+    body.append("csrfmiddlewaretoken", currentCsrfToken());
     const response = await fetch(url, { method: "POST", body }).catch(() => null);
     if (response?.ok) return element("template", { innerHTML: await response.text() }).content;
     const refusal = await response?.json().catch(() => null);

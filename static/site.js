@@ -1,5 +1,10 @@
-// Comforts only: every page works without this file.
+// Comforts only: every page works without scripts. This one runs before the others.
 "use strict";
+
+// Signing in from another tab replaces the token that this page was given.
+function currentCsrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.querySelector("[name=csrfmiddlewaretoken]").value;
+}
 
 (() => {
   const page = document.getElementById("page");
@@ -12,9 +17,7 @@
     form.ariaBusy = "true";
     // The browser's Stop button fires no event, so the form frees itself.
     setTimeout(() => (form.ariaBusy = null), 15000);
-    // Signing in from another tab replaces the token that this page was given.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
-    if (token) form.elements.csrfmiddlewaretoken.value = token[1];
+    form.elements.csrfmiddlewaretoken.value = currentCsrfToken();
   });
 
   window.addEventListener("pageshow", () => {

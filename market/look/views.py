@@ -1,11 +1,10 @@
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseRedirect
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.utils.cache import patch_cache_control
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 from market.look.services import reset_look, undo_look
 from market.look.stylesheet import look_from_parameters, render_stylesheet
+from market.returning import go_back
 from market.visitors import existing_visitor
 
 ONE_YEAR = 365 * 24 * 60 * 60
@@ -26,17 +25,11 @@ def stylesheet(request: HttpRequest) -> HttpResponse:
 def undo(request: HttpRequest) -> HttpResponse:
     if visitor := existing_visitor(request):
         undo_look(visitor=visitor)
-    return _back(request)
+    return go_back(request, "market:home")
 
 
 @require_POST
 def reset(request: HttpRequest) -> HttpResponse:
     if visitor := existing_visitor(request):
         reset_look(visitor=visitor)
-    return _back(request)
-
-
-def _back(request: HttpRequest) -> HttpResponse:
-    page = request.POST.get("next") or request.headers.get("Referer", "")
-    is_ours = url_has_allowed_host_and_scheme(page, {request.get_host()}, request.is_secure())
-    return HttpResponseRedirect(page if is_ours and page.isprintable() else reverse("market:home"))
+    return go_back(request, "market:home")

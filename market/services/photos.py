@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from market.errors import Refused
-from market.images import render_photo
+from market.images import Renditions, render_photo
 from market.models import Listing, Photo, Visitor
 
 MAX_PHOTOS = 10
@@ -33,6 +33,11 @@ def store_photo(*, uploader: Visitor, upload: IO[bytes]) -> Photo:
     # The oldest make room, because nobody can reach the photos of a form that they left.
     surplus = waiting.filter(uploader=uploader).order_by("-id")[MAX_WAITING_PER_VISITOR - 1 :]
     waiting.filter(pk__in=list(surplus.values_list("pk", flat=True))).delete()
+    return create_photo(renditions=renditions, uploader=uploader)
+
+
+def create_photo(*, renditions: Renditions, uploader: Visitor | None = None) -> Photo:
+    """A photo that waits for its listing. No limit is checked."""
     name = new_photo_name()
     return Photo.objects.create(
         uploader=uploader,

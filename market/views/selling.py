@@ -2,14 +2,14 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from market import access
 from market.errors import Refused
+from market.returning import go_back
 from market.services.listings import MOVES, delete_draft, move_listing, publish_draft
 
 
@@ -30,9 +30,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         state = listing.get_status_display().lower()
         messages.success(request, f"“{listing.title}” is now {state}.")
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
-    return HttpResponseRedirect(back) if is_ours else redirect(listing)
+    return go_back(request, listing.get_absolute_url())
 
 
 @login_required
