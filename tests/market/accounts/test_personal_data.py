@@ -168,6 +168,22 @@ def test_a_deleted_sellers_listings_and_photo_files_go(
     assert User.objects.get(username="olive") != scene.owner
 
 
+def test_a_deleted_seller_is_nowhere_in_public(client, scene):
+    """The scene has listings that were sold, ordered, bid on, asked about and removed."""
+    pages = (
+        *("/", "/browse/", "/browse/?q=oak", "/api/v1/listings", "/api/v1/listings?q=oak"),
+        f"/sitemap-listings-{scene.sitemap_part}.xml",
+    )
+    assert all(scene.listing.get_absolute_url() in client.get(page).text for page in pages)
+    addresses = [f"/listings/{pk}" for pk in Listing.objects.values_list("pk", flat=True)]
+    leave(scene, scene.owner)
+    for page in pages:
+        assert [each for each in addresses if f"{each}/" in client.get(page).text] == []
+    gone = [*(f"{each}/" for each in addresses), f"/people/{scene.owner.pk}/"]
+    gone += [f"/api/v1{each}" for each in addresses]
+    assert {client.get(url).status_code for url in gone} == {404}
+
+
 def test_an_operator_exports_and_deletes_for_someone_who_is_banned(admin_client, scene):
     ban_person(moderator=scene.moderator, person=scene.owner, note="Spam")
     chosen = {"action": "download_data", "_selected_action": scene.owner.pk}
