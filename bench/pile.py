@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bench.figures import table
 from bench.store import shared_site
-from chat.words import words
+from chat.language.words import words
 
 PILE = Path(__file__).with_name("pile.txt")
 _LABEL = re.compile(r" => (.+?) = (\w+)")

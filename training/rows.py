@@ -4,8 +4,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from chat.language.words import words
 from chat.local.commands import Command, parse
-from chat.words import words
 
 DATA = Path(__file__).parent / "data"
 VALIDATION_SHARE = 20

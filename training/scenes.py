@@ -5,9 +5,9 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
+from chat.language.words import keywords
 from chat.local.commands import POINTERS, VERBS, Command
 from chat.local.prompt import Catalog, Line, matching_listings, user_message
-from chat.words import keywords
 from training.rows import Row, read_rows
 
 _LOOKS = (

@@ -6,8 +6,8 @@ last word on each, so a wrong guess costs time and never changes the reply.
 
 import re
 
+from chat.language.words import NOT_IN_A_NAME
 from chat.local.commands import POINTERS, SEPARATOR, VERBS
-from chat.words import NOT_IN_A_NAME
 
 _WORD = re.compile(r"[\w#][\w'\u2019-]*")
 _PHRASE = re.compile(

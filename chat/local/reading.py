@@ -6,11 +6,11 @@ from typing import Any
 
 from chat import actions
 from chat.actions import ACTIONS, Action
-from chat.amounts import find_amounts
-from chat.budget import Budget, read_budget, read_sort, without_budget
+from chat.language.amounts import find_amounts
+from chat.language.budget import Budget, read_budget, read_sort, without_budget
+from chat.language.prices import asking_price, offered_amount
+from chat.language.words import search_words
 from chat.local.commands import POINTERS, VERBS, Command
-from chat.prices import asking_price, offered_amount
-from chat.words import search_words
 
 _SLOTS = ("logo", "headline", "tagline")
 _ABOUT_MONEY = ("search", "refine", "watch", "offer", "sell")

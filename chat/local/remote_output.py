@@ -2,8 +2,8 @@
 
 from chat.hosted.markers import neutralise, original_span
 from chat.hosted.spans import find_span
+from chat.language.words import keywords, one_line
 from chat.local.commands import VERBS, Command, Verb, listing_ref, parse, render
-from chat.words import keywords, one_line
 
 
 def checked_commands(output: str, message: str) -> str:

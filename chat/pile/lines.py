@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from chat.language.words import words
 from chat.pile.contact import REMOVED, without_contact
 from chat.pile.pricing import Tag, tags_in, without_prices
-from chat.words import words
 from market.search.titles import read_title
 
 

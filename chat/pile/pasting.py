@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from chat.language.words import words
 from chat.pile.models import Item, Pile
 from chat.pile.pricing import without_prices
 from chat.pile.splitting import Piece, split_pile
 from chat.pile.titles import by_rule, lead_of
-from chat.words import words
 from market.errors import Refused
 from market.locks import locked_user
 from market.models import Listing

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from chat.language.words import words
 from chat.local import tier
 from chat.local.commands import parse
 from chat.pile.contact import REMOVED, without_contact
 from chat.pile.lines import CONDITION, Line
 from chat.pile.pricing import without_prices
 from chat.tiers import Usage
-from chat.words import words
 from market.forms import MAX_TITLE
 from market.search.titles import read_title
 from market.text import one_line

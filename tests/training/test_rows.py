@@ -1,9 +1,9 @@
 import random
 
 from chat.evaluation.playing import OWN_CASES, read_cases
+from chat.language.words import words
 from chat.local.commands import VERBS, render
 from chat.local.constraint import Constraint
-from chat.words import words
 from training.rows import read_rows
 from training.scenes import random_catalog, staged, varied
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chat.language.words import one_line
 from chat.local.commands import Command, parse, render
 from chat.local.constraint import Constraint
 from chat.local.drafts import draft
 from chat.local.reading import exact_phrase, to_actions
-from chat.words import one_line
 
 messages = st.text(max_size=40).map(one_line).filter(bool)
 
