@@ -8,13 +8,12 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from market.models import Category, Listing
+from market.models import MAX_DESCRIPTION, MAX_PLACE, Category, Listing
+from market.models import MAX_TITLE as MAX_TITLE
 from market.money import currency_symbol, parse_amount, plain_amount
 from market.search import Filters
 from market.services.listings import NEEDS_PRICE, Details
 from market.text import one_line, paragraphs
-
-MAX_TITLE = 120
 
 
 def ids_in(data: QueryDict, name: str) -> list[int]:
@@ -58,14 +57,16 @@ class ListingForm(forms.Form):
     )
     price = MoneyField(error_messages={"required": NEEDS_PRICE})
     description = ParagraphsField(
-        max_length=5000, required=False, help_text="Size, age, what is included, any marks."
+        max_length=MAX_DESCRIPTION,
+        required=False,
+        help_text="Size, age, what is included, any marks.",
     )
     category = forms.ModelChoiceField(Category.objects.all(), required=False, empty_label="None")
     condition = forms.ChoiceField(
         choices=[("", "Not stated"), *Listing.Condition.choices], required=False
     )
     pickup_place = LineField(
-        max_length=120,
+        max_length=MAX_PLACE,
         required=False,
         widget=forms.TextInput(attrs={"dir": "auto", "list": "places"}),
         help_text="A town or area. Everyone sees it, so keep your address for the buyer.",
@@ -97,7 +98,7 @@ class BrowseForm(forms.Form):
     min_price = MoneyField(required=False, label="Min price")
     max_price = MoneyField(required=False, label="Max price")
     condition = forms.ChoiceField(choices=Listing.Condition, required=False)
-    place = LineField(max_length=120, required=False, label="Another place")
+    place = LineField(max_length=MAX_PLACE, required=False, label="Another place")
     ships = forms.BooleanField(required=False, widget=forms.HiddenInput)
     sort = forms.ChoiceField(
         required=False,

@@ -12,6 +12,12 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+MAX_SKU = 100
+MAX_TITLE = 120
+MAX_DESCRIPTION = 5000
+MAX_PLACE = 120
+MAX_CATEGORY = 40
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)
@@ -33,7 +39,7 @@ class Visitor(models.Model):
 
 
 class Category(models.Model):
-    name = models.CharField(max_length=40, unique=True)
+    name = models.CharField(max_length=MAX_CATEGORY, unique=True)
     slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
 
     class Meta:
@@ -64,9 +70,9 @@ class Listing(models.Model):
         FOR_PARTS = "for_parts", "For parts"
 
     seller = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="listings")
-    sku = models.CharField("SKU", max_length=100, blank=True)
-    title = models.CharField(max_length=120)
-    description = models.TextField(max_length=5000, blank=True)
+    sku = models.CharField("SKU", max_length=MAX_SKU, blank=True)
+    title = models.CharField(max_length=MAX_TITLE)
+    description = models.TextField(max_length=MAX_DESCRIPTION, blank=True)
     price: "models.DecimalField[Decimal | None, Decimal]" = models.DecimalField(  # type: ignore[assignment]
         max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
     )
@@ -75,7 +81,7 @@ class Listing(models.Model):
         Category, models.SET_NULL, null=True, blank=True, related_name="listings"
     )
     condition = models.CharField(max_length=12, choices=Condition, blank=True)
-    pickup_place = models.CharField(max_length=120, blank=True)
+    pickup_place = models.CharField(max_length=MAX_PLACE, blank=True)
     shipping_price = models.DecimalField(
         max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
     )
