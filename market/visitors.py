@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
 
+from market.look import merge_looks
 from market.models import Visitor
 
 SESSION_KEY = "visitor"
@@ -53,9 +54,6 @@ def _anonymous_visitor(request: HttpRequest) -> Visitor | None:
 
 
 def _merge(*, source: Visitor, target: Visitor) -> None:
-    # Imported here because the look's views import this module.
-    from market.look import merge_looks
-
     merge_looks(source=source, target=target)
     # Found through the model, because this app may not import the apps that point at it.
     for relation in Visitor._meta.related_objects:

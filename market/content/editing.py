@@ -4,7 +4,7 @@ from django.db import transaction
 
 from market.content.models import Policy, SiteText
 from market.content.policies import DEFAULT_POLICIES
-from market.look.values import DEFAULT_TEXT
+from market.content.texts import DEFAULT_TEXT
 
 
 @transaction.atomic

@@ -2,8 +2,7 @@ from typing import ClassVar
 
 from django.db import models
 
-from market.look.values import MAX_TEXT_LENGTH
-
+MAX_TEXT_LENGTH = {"logo": 80, "headline": 160, "tagline": 240}
 MAX_POLICY_LENGTH = 2000
 
 

@@ -26,8 +26,7 @@ DEFAULT_POLICIES = {
 
 
 def policy_text(topic: str) -> str:
-    own = Policy.objects.filter(topic=topic).values_list("text", flat=True).first()
-    return own or DEFAULT_POLICIES[topic]
+    return policy_texts()[topic]
 
 
 def policy_texts() -> dict[str, str]:

@@ -1,5 +1,10 @@
 from market.content.models import SiteText
-from market.look.values import DEFAULT_TEXT
+
+DEFAULT_TEXT = {
+    "logo": "Parley",
+    "headline": "Good things, second time round",
+    "tagline": "Say what you want. We will find it.",
+}
 
 
 def site_texts() -> dict[str, str]:

@@ -5,18 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+from market.content.models import MAX_TEXT_LENGTH
 from market.look.colours import resolve_colour
 from market.look.contrast import ink_for, luminance, mix, to_hex, to_rgb
-from market.look.values import (
-    DEFAULT_TEXT,
-    MAX_GRADIENT_COLOURS,
-    MAX_TEXT_LENGTH,
-    SECTIONS,
-    TEXT_SCALES,
-    Look,
-    LookError,
-    Mode,
-)
+from market.look.values import MAX_GRADIENT_COLOURS, SECTIONS, TEXT_SCALES, Look, LookError, Mode
 
 SIZE_STEPS = {"larger": 1, "smaller": -1}
 # Black and white text read equally well on a background of this luminance.
@@ -65,7 +57,7 @@ def with_text_size(look: Look, direction: str) -> Look:
 def with_texts(look: Look, texts: Mapping[str, str], *, usual: Mapping[str, str]) -> Look:
     """A phrase that is the `usual` one is not stored, so that it follows the operator's edits."""
     for slot, phrase in texts.items():
-        if slot not in DEFAULT_TEXT:
+        if slot not in usual:
             raise LookError("You can reword the logo, the headline and the tagline.")
         if not phrase.strip():
             raise LookError(f"Tell me what the {slot} should say.")

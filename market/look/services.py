@@ -3,27 +3,25 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from django.db import transaction
 
+from market.content.texts import site_texts
 from market.look import edits
-from market.look.values import Look, operators_texts
-
-if TYPE_CHECKING:
-    from market.models import Visitor
+from market.look.values import Look
+from market.models import Visitor
 
 MAX_UNDO_STEPS = 20
 FIELDS = ["look", "look_history"]
 
 
-def get_look(visitor: "Visitor | None") -> Look:
+def get_look(visitor: Visitor | None) -> Look:
     return Look.from_json(visitor.look) if visitor else Look()
 
 
 def change_look(
     *,
-    visitor: "Visitor",
+    visitor: Visitor,
     mode: str | None = None,
     background: str | None = None,
     gradient: Sequence[str] | None = None,
@@ -54,12 +52,12 @@ def change_look(
         if text_size:
             look = edits.with_text_size(look, text_size)
         if texts:
-            look = edits.with_texts(look, texts, usual=operators_texts())
+            look = edits.with_texts(look, texts, usual=site_texts())
         look = edits.with_sections(look, hide=hide, unhide=unhide)
         return _store(visitor, look, same_step=same_step)
 
 
-def undo_look(*, visitor: "Visitor") -> bool:
+def undo_look(*, visitor: Visitor) -> bool:
     with _locked(visitor):
         if not visitor.look_history:
             return False
@@ -68,12 +66,12 @@ def undo_look(*, visitor: "Visitor") -> bool:
         return True
 
 
-def reset_look(*, visitor: "Visitor") -> bool:
+def reset_look(*, visitor: Visitor) -> bool:
     with _locked(visitor):
         return _store(visitor, Look())
 
 
-def merge_looks(*, source: "Visitor", target: "Visitor") -> None:
+def merge_looks(*, source: Visitor, target: Visitor) -> None:
     """Lay what `source` chose over `target`'s look, as one step that `target` can undo."""
     with _locked(target):
         new, old = get_look(source), get_look(target)
@@ -93,15 +91,15 @@ def merge_looks(*, source: "Visitor", target: "Visitor") -> None:
 
 
 @contextmanager
-def _locked(visitor: "Visitor") -> Iterator[None]:
+def _locked(visitor: Visitor) -> Iterator[None]:
     """Two tabs may restyle at once, and neither change may be lost."""
     with transaction.atomic():
-        rows = type(visitor).objects.select_for_update()
+        rows = Visitor.objects.select_for_update()
         visitor.refresh_from_db(fields=FIELDS, from_queryset=rows)
         yield
 
 
-def _store(visitor: "Visitor", look: Look, *, same_step: bool = False) -> bool:
+def _store(visitor: Visitor, look: Look, *, same_step: bool = False) -> bool:
     if look == get_look(visitor):
         return False
     if not same_step:

@@ -4,26 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from market.content.texts import site_texts
+
 Mode = Literal["dark", "light"]
 
-DEFAULT_TEXT = {
-    "logo": "Parley",
-    "headline": "Good things, second time round",
-    "tagline": "Say what you want. We will find it.",
-}
-MAX_TEXT_LENGTH = {"logo": 80, "headline": 160, "tagline": 240}
 MODES = ("dark", "light")
 SECTIONS = ("banner", "categories", "photos", "footer")
 TEXT_SCALES = {-2: 80, -1: 90, 0: 100, 1: 112, 2: 125, 3: 140, 4: 160}
 """Percent of the browser's font size at each step."""
 MAX_GRADIENT_COLOURS = 7
-
-
-def operators_texts() -> dict[str, str]:
-    # Imported here so that this package can be imported without Django's settings.
-    from market.content.texts import site_texts
-
-    return site_texts()
 
 
 class LookError(ValueError):
@@ -46,11 +35,8 @@ class Look:
     def page_colours(self) -> tuple[str, ...]:
         return (self.background,) if self.background else self.gradient
 
-    def text(self, slot: str) -> str:
-        return self.texts.get(slot) or operators_texts()[slot]
-
     def all_texts(self) -> dict[str, str]:
-        return operators_texts() | self.texts
+        return site_texts() | self.texts
 
     def to_json(self) -> dict[str, Any]:
         """Only what differs from the default look."""

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from market import access, queries
 from market.content.models import Policy
-from market.content.policies import policy_text
+from market.content.policies import policy_texts
 from market.services.listings import EDITABLE, moves_for
 
 NEWEST_ON_HOME = 12
@@ -38,5 +38,6 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def how_it_works(request: HttpRequest) -> HttpResponse:
-    topics = [(topic, policy_text(topic)) for topic in Policy.Topic]
+    texts = policy_texts()
+    topics = [(topic, texts[topic]) for topic in Policy.Topic]
     return render(request, "market/help.html", {"topics": topics})

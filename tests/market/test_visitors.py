@@ -37,7 +37,7 @@ def test_an_account_with_a_visitor_takes_over_the_rows_and_the_look(client, anon
     sign_in(client, "sam")
     look = get_look(Visitor.objects.get())
     assert Photo.objects.get().uploader == known
-    assert (look.mode, look.text("logo")) == ("dark", "My corner")
+    assert (look.mode, look.texts["logo"]) == ("dark", "My corner")
 
 
 def test_signing_out_starts_afresh(client, anonymous):

@@ -3,8 +3,8 @@ from django.urls import reverse
 
 from market.content.models import Policy
 from market.content.policies import DEFAULT_POLICIES, policy_texts
-from market.content.texts import site_texts
-from market.look import DEFAULT_TEXT, change_look, get_look
+from market.content.texts import DEFAULT_TEXT, site_texts
+from market.look import change_look, get_look
 from market.visitors import new_visitor
 
 pytestmark = pytest.mark.django_db
@@ -53,5 +53,4 @@ def test_a_visitors_own_wording_wins_on_their_page(edit):
     visitor = new_visitor()
     assert not change_look(visitor=visitor, texts={"logo": "Swap Shop"})
     assert change_look(visitor=visitor, texts={"logo": "Parley"})
-    look = get_look(visitor)
-    assert (look.text("logo"), look.text("headline")) == ("Parley", "Ours alone")
+    assert get_look(visitor).texts == {"logo": "Parley"}

@@ -22,7 +22,6 @@ def test_a_look_is_kept_and_is_one_visitors_alone(visitor):
     assert change_look(visitor=visitor, accent="Sky Blue", texts={"logo": phrase}, hide=["footer"])
     assert stored(visitor) == Look(accent="skyblue", texts={"logo": phrase}, hidden={"footer"})
     assert stored(other) == get_look(None) == Look()
-    assert stored(other).text("logo") == "Parley"
 
 
 def test_no_change_is_no_step(visitor):
