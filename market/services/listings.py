@@ -83,11 +83,16 @@ def save_draft(*, seller: User, details: Details, photos: Sequence[Photo] = ()) 
     return listing
 
 
-def just_saved(*, seller: User, details: Details, draft: bool) -> Listing | None:
-    """What the same form made a moment ago. Holds back its twin until the transaction ends."""
+@transaction.atomic
+def submit_listing(
+    *, seller: User, details: Details, photos: Sequence[Photo], as_draft: bool
+) -> Listing:
+    """The same form, sent again within moments, gives the listing that it has made already."""
     locked_user(seller)
     recent = Listing.objects.filter(seller=seller, updated_at__gt=timezone.now() - DOUBLE_SUBMIT)
-    return recent.filter(**vars(details), status=Status.DRAFT if draft else Status.ACTIVE).first()
+    twins = recent.filter(**vars(details), status=Status.DRAFT if as_draft else Status.ACTIVE)
+    save = save_draft if as_draft else publish_listing
+    return twins.first() or save(seller=seller, details=details, photos=photos)
 
 
 @transaction.atomic
@@ -116,7 +121,9 @@ def delete_draft(*, listing: Listing) -> None:
 
 
 @transaction.atomic
-def edit_listing(*, listing: Listing, details: Details, photos: Sequence[Photo]) -> None:
+def edit_listing(
+    *, listing: Listing, details: Details, photos: Sequence[Photo], publish: bool = False
+) -> None:
     _lock(listing)
     if listing.status not in EDITABLE:
         raise Refused(obstacle(listing))
@@ -125,6 +132,8 @@ def edit_listing(*, listing: Listing, details: Details, photos: Sequence[Photo])
     Listing.objects.filter(pk=listing.pk).update(**vars(details), updated_at=timezone.now())
     set_photos(listing=listing, photos=photos)
     listing.refresh_from_db()
+    if publish:
+        publish_draft(listing=listing)
 
 
 def moves_for(listing: Listing) -> list[Move]:

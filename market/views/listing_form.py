@@ -5,15 +5,14 @@ from dataclasses import fields
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from market import access, drafts, images, queries
 from market.errors import Refused
-from market.forms import MAX_TITLE, ListingForm, ids_in
-from market.models import Listing
+from market.forms import ListingForm, ids_in
+from market.models import MAX_TITLE, Listing
 from market.services import listings
 from market.services.photos import MAX_PHOTOS
 from market.suggestions import suggestions_for
@@ -37,12 +36,10 @@ def sell(request: HttpRequest) -> HttpResponse:
                 request, form.typed() | {"photos": [photo.pk for photo in chosen.photos]}
             )
     elif ready:
-        save = listings.save_draft if as_draft else listings.publish_listing
         try:
-            with transaction.atomic():
-                seller, details = request.user, form.details()
-                again = listings.just_saved(seller=seller, details=details, draft=as_draft)
-                listing = again or save(seller=seller, details=details, photos=chosen.photos)
+            listing = listings.submit_listing(
+                seller=request.user, details=form.details(), photos=chosen.photos, as_draft=as_draft
+            )
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -68,10 +65,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         return _form_page(request, form.unchecked(), chosen, listing, arranged=True)
     if not chosen.errors and form.is_valid():
         try:
-            with transaction.atomic():
-                listings.edit_listing(listing=listing, details=form.details(), photos=chosen.photos)
-                if publishing:
-                    listings.publish_draft(listing=listing)
+            listings.edit_listing(
+                listing=listing, details=form.details(), photos=chosen.photos, publish=publishing
+            )
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
