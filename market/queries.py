@@ -34,6 +34,13 @@ def stocked_categories() -> QuerySet[Category]:
     return Category.objects.filter(Exists(for_sale().filter(category=OuterRef("pk"))))
 
 
+def categories_named(name: str) -> list[Category]:
+    """By slug or by name, in any case. Folded here because SQLite folds only ASCII."""
+    wanted = name.strip().casefold()
+    categories = Category.objects.all() if wanted else ()
+    return [each for each in categories if wanted in (each.slug.casefold(), each.name.casefold())]
+
+
 def category_names() -> list[str]:
     # Sorted here because databases collate differently, and the local prompt must not vary.
     return sorted(stocked_categories().values_list("name", flat=True))

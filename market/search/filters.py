@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 
-from market.models import Category
 from market.money import MAX_PRICE
+from market.queries import categories_named
 from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, Mask, Numbers
 from market.search.columns import Stock
 
@@ -23,9 +23,8 @@ class Filters:
         limits = {}
         if self.min_price is not None or self.max_price is not None:
             limits["price"] = priced(stock.cents, self.min_price, self.max_price)
-        if wanted := self.category.strip().casefold():
-            rows = Category.objects.values_list("pk", "slug", "name")
-            ids = {pk for pk, slug, name in rows if wanted in (slug.casefold(), name.casefold())}
+        if self.category.strip():
+            ids = {category.pk for category in categories_named(self.category)}
             limits["category"] = CATEGORIES.where(stock.category, ids.__contains__)
         if self.condition:
             limits["condition"] = CONDITIONS.where(stock.condition, self.condition.__eq__)

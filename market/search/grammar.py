@@ -30,6 +30,9 @@ FILLERS = PLACEHOLDERS | _singulars(
     "just about"
 )
 
+LITTLE_WORDS = FILLERS | LINKS | JOINS
+"""They say nothing about the goods."""
+
 GIFTS = _singulars("gift present")
 OCCASIONS = _singulars(
     "birthday christmas xmas anniversary holiday wedding valentine day shower graduation retirement"

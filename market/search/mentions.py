@@ -8,14 +8,13 @@ from market.models import Listing
 from market.search.codes import KINDS, Numbers
 from market.search.columns import Stock
 from market.search.goods import goods
-from market.search.grammar import FILLERS, JOINS, LINKS
+from market.search.grammar import LITTLE_WORDS
 from market.search.spelling import mend
 from market.search.stock import current_stock
 from market.search.words import singular, words_of
 
 MAX_WORDS = 40
 NUMBER_WEIGHT = 0.3
-IGNORED = FILLERS | LINKS | JOINS
 
 
 def word_matches(text: str, limit: int) -> list[Listing]:
@@ -56,7 +55,7 @@ def _read(text: str, stock: Stock) -> list[str]:
 
 
 def _telling(words: list[str]) -> list[str]:
-    return [word for word in dict.fromkeys(words) if word not in IGNORED and len(word) > 1]
+    return [word for word in dict.fromkeys(words) if word not in LITTLE_WORDS and len(word) > 1]
 
 
 def _listings(ids: Numbers) -> list[Listing]:

@@ -16,6 +16,7 @@ from market.search.grammar import (
     HANDLING_VERBS,
     JOINS,
     LINKS,
+    LITTLE_WORDS,
     OCCASIONS,
     PLACEHOLDERS,
     QUALIFIERS,
@@ -32,7 +33,6 @@ OLDEST_CHILD = 12
 DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
 ARTICLES = frozenset({"a", "the", "my", "our", "some"})
 NOT_THINGS = QUALIFIERS | VAGUE_NOUNS | CHILDREN | ADULTS
-IGNORED = FILLERS | LINKS | JOINS
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _read(typed: list[str]) -> Query:
     dropped = FILLERS | ADULTS | GIFTS | OCCASIONS if is_gift else FILLERS
     kept = [i for i, root in enumerate(roots) if i in named or root not in dropped]
     cut = next((i for i in kept if roots[i] in LINKS and i not in named), len(roots))
-    telling = [i for i in kept if i in named or roots[i] not in IGNORED]
+    telling = [i for i in kept if i in named or roots[i] not in LITTLE_WORDS]
     subject = tuple(roots[i] for i in telling if i < cut)
     context = tuple(roots[i] for i in telling if i > cut)
     for_child = age <= OLDEST_CHILD if age is not None else not CHILDREN.isdisjoint(roots)
@@ -195,7 +195,7 @@ def is_noun(word: str) -> bool:
 
 def _without_opening(words: list[str]) -> list[str]:
     """Drops "I am looking for" and "new in", but not "something for", which states a need."""
-    opening = list(takewhile(lambda word: singular(word) in IGNORED - PLACEHOLDERS, words))
+    opening = list(takewhile(lambda word: singular(word) in LITTLE_WORDS - PLACEHOLDERS, words))
     if opening[-1:] == ["to"]:
         return words
     last_link = max((i for i, word in enumerate(opening) if word in LINKS), default=-1)

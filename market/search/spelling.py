@@ -107,9 +107,9 @@ def _nearest(word: str, stock: Stock) -> str:
         for other in dictionary().get((first, length), "").split()
     ]
     # An ordinary word one slip away is likelier than a ware two slips away.
-    for choices, edits in ((wares, 1), (english, 1), (wares, 2)):
-        if len(word) < 4 + 2 * (edits - 1) and (edits > 1 or choices is english):
-            continue
+    for choices, edits, shortest in ((wares, 1, 3), (english, 1, 4), (wares, 2, 6)):
+        if len(word) < shortest:
+            break
         close = process.extract(word, choices, scorer=OSA.distance, score_cutoff=edits, limit=None)
         if close:
             return min(close, key=lambda hit: (hit[1], _sound(hit[0]) != _sound(word), hit[2]))[0]

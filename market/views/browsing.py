@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 from market import queries
 from market.comparison import MAX_COMPARED
 from market.forms import BrowseForm, ids_in
-from market.models import Category
 from market.search import search_with_facets
 from market.views.facet_links import PLACES_SHOWN, applied_filters, facet_links, without_filters
 
@@ -28,7 +27,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     )
     page = Paginator(range(results.count), PAGE_SIZE).get_page(request.GET.get("page"))
     listings = queries.listings_by_id(results.ids((page.number - 1) * PAGE_SIZE, PAGE_SIZE))
-    category = _category_named(filters.category)
+    category = next(iter(queries.categories_named(filters.category)), None)
     picked = queries.listings_by_id(ids_in(request.GET, "listing")[:MAX_COMPARED])
     has_more_places = len(facets.places) > PLACES_SHOWN
     context = {
@@ -53,9 +52,3 @@ def _carried(form: BrowseForm, *, shows_place: bool) -> list[BoundField]:
     """The filters that links have set, which a new search or sort must keep."""
     names = ("category", "condition", "ships", *(() if shows_place else ("place",)))
     return [form[name] for name in names if form.cleaned_data.get(name)]
-
-
-def _category_named(name: str) -> Category | None:
-    wanted = name.casefold()
-    categories = Category.objects.all() if wanted else ()
-    return next((c for c in categories if wanted in (c.slug.casefold(), c.name.casefold())), None)
