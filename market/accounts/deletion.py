@@ -1,4 +1,4 @@
-"""Deleting an account. Its row stays, nameless, so that counterparts keep their own records."""
+"""Deleting an account. Its row stays, nameless, for as long as others' records point at it."""
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,6 +8,9 @@ from market.accounts.sessions import end_sessions
 from market.errors import Refused
 from market.locks import locked_user
 from market.trade.leaving import close_user_trade, has_open_orders, lock_user_trade
+
+NAMELESS = "Deleted user "
+"""With its id, a deleted account's name. No one can sign up with it, because it has spaces."""
 
 
 def obstacle_to_deleting(user: User) -> str | None:
@@ -27,8 +30,7 @@ def delete_account(*, user: User) -> None:
     lock_user_trade(user)
     if obstacle := obstacle_to_deleting(user):
         raise Refused(obstacle)
-    # No one can sign up with this name, because it has spaces.
-    user.username = f"Deleted user {user.pk}"
+    user.username = f"{NAMELESS}{user.pk}"
     user.is_active = user.is_staff = user.is_superuser = False
     user.set_unusable_password()
     # Saved first, so that the notices to counterparts do not keep the old name.

@@ -44,5 +44,14 @@ def delete(rows: QuerySet[Any]) -> None:
     rows.delete()
 
 
+def blank(*fields: str, where: Q | None = None) -> Callable[[QuerySet[Any]], None]:
+    """For rows that are someone else's record too, but for the words in these fields."""
+
+    def erase(rows: QuerySet[Any]) -> None:
+        rows.filter(where or Q()).update(**dict.fromkeys(fields, ""))
+
+    return erase
+
+
 def keep(rows: QuerySet[Any]) -> None:
     """For rows that are someone else's record too. They name only the anonymous account."""

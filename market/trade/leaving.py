@@ -9,7 +9,7 @@ from django.db.models import Q
 from market.errors import Refused
 from market.models import Listing
 from market.trade.guards import locked_listing
-from market.trade.models import Offer, Order, OrderEvent, PaymentInstructions, Review, Role
+from market.trade.models import Offer, Role
 from market.trade.offers import end_each, end_offers
 from market.trade.orders import decide_order
 from market.trade.queries import open_orders, orders_of
@@ -43,19 +43,3 @@ def close_user_trade(*, user: User) -> None:
     for order in orders_of(user).filter(closed_at=None).order_by("listing"):
         with suppress(Refused):
             decide_order(order=order, step="cancel", by=Role.SITE, note="An account was closed.")
-
-
-@transaction.atomic
-def erase_user_trade(*, user: User) -> None:
-    """Erase what they wrote. The other party keeps the orders, with their amounts and dates."""
-    PaymentInstructions.objects.filter(seller=user).delete()
-    Review.objects.filter(subject=user).delete()
-    Review.objects.filter(author=user).update(text="")
-    Order.objects.filter(buyer=user).update(address="")
-    Order.objects.filter(seller=user).update(payment_instructions="", pickup_place="")
-    OrderEvent.objects.filter(
-        Q(order__buyer=user, by=Role.BUYER) | Q(order__seller=user, by=Role.SELLER)
-    ).update(note="")
-    Offer.objects.filter(
-        Q(buyer=user, made_by=Role.BUYER) | Q(listing__seller=user, made_by=Role.SELLER)
-    ).update(note="")

@@ -1,40 +1,38 @@
-from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+"""The other party keeps orders and offers, with their amounts and dates, but not the words."""
+
+from django.db.models import Q
 from django.db.models.functions import Now
 
-from market.accounts.holdings import Holding, declare, delete, keep
-from market.trade.leaving import erase_user_trade
-from market.trade.models import Offer, Order, OrderEvent, PaymentInstructions, Review
+from market.accounts.holdings import Holding, blank, declare, delete
+from market.trade.models import Offer, Order, OrderEvent, PaymentInstructions, Review, Role
 
 ORDER = (
     *("id", "listing", "title", "buyer__username", "seller__username", "status"),
     *("price", "shipping_price", "payment", "pickup_place", "created_at", "closed_at"),
 )
+# Each side gets what it wrote, since the order's page shows the other's only for a time.
+PURCHASE = (*ORDER, "address")
+SALE = (*ORDER, "payment_instructions")
 EVENT = ("order", "by", "status", "note", "created_at")
 OFFER = (
     *("listing", "listing__title", "buyer__username", "listing__seller__username"),
     *("made_by", "amount", "note", "status", "created_at"),
 )
 REVIEW = ("order", "author__username", "subject__username", "rating", "text", "created_at")
-
-
-def erase_what_they_wrote(users: QuerySet[User]) -> None:
-    for user in users:
-        erase_user_trade(user=user)
-
+PUBLISHED = Q(public_from__lte=Now(), hidden=False)
 
 declare(
-    Holding(User, "pk", erase_what_they_wrote),
-    # Each side gets what it wrote, since the order's page shows the other's only for a time.
-    Holding(Order, "buyer", keep, "purchases", (*ORDER, "address")),
-    Holding(Order, "seller", keep, "sales", (*ORDER, "payment_instructions")),
-    Holding(OrderEvent, "order__buyer", keep, "order_history", EVENT),
-    Holding(OrderEvent, "order__seller", keep, "order_history", EVENT),
-    Holding(Offer, "buyer", keep, "offers", OFFER),
-    Holding(Offer, "listing__seller", keep, "offers", OFFER),
-    Holding(Review, "author", keep, "reviews", REVIEW),
-    Holding(
-        Review, "subject", delete, "reviews", REVIEW, shown=Q(public_from__lte=Now(), hidden=False)
+    Holding(Order, "buyer", blank("address"), "purchases", PURCHASE),
+    Holding(Order, "seller", blank("payment_instructions", "pickup_place"), "sales", SALE),
+    *(
+        Holding(OrderEvent, whose, blank("note", where=Q(by=role)), "order_history", EVENT)
+        for whose, role in (("order__buyer", Role.BUYER), ("order__seller", Role.SELLER))
     ),
+    *(
+        Holding(Offer, whose, blank("note", where=Q(made_by=role)), "offers", OFFER)
+        for whose, role in (("buyer", Role.BUYER), ("listing__seller", Role.SELLER))
+    ),
+    Holding(Review, "author", blank("text"), "reviews", REVIEW),
+    Holding(Review, "subject", delete, "reviews", REVIEW, shown=PUBLISHED),
     Holding(PaymentInstructions, "seller", delete, "payment_instructions", ("text",)),
 )

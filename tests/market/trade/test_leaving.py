@@ -1,12 +1,8 @@
 from decimal import Decimal
 
+from market.accounts.deletion import delete_account
 from market.trade.checkout import Shipping
-from market.trade.leaving import (
-    close_listing_trade,
-    close_user_trade,
-    erase_user_trade,
-    has_open_orders,
-)
+from market.trade.leaving import close_listing_trade, close_user_trade, has_open_orders
 from market.trade.orders import decide_order
 from tests.market.samples import make_listing, make_offer, make_order, status_of
 
@@ -32,6 +28,6 @@ def test_erasing_takes_only_their_own_words(buyer):
     shipping = Shipping("1 Elm Row", Decimal(5))
     order = make_order(make_listing(shipping_price=5), note="Call 555", shipping=shipping)
     decide_order(order=order, step="cancel", note="Asked for")
-    erase_user_trade(user=buyer)
+    delete_account(user=buyer)
     order.refresh_from_db()
     assert (order.address, [event.note for event in order.events.all()]) == ("", ["", "Asked for"])
