@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from market.models import Listing
 from market.moderation.models import Ban, Decision, Removal, Report
-from market.trade.models import Order
+from market.trade.queries import disputed_orders
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,10 @@ def cases_of(rows: Iterable[Mapping[str, Any]]) -> list[Case]:
     return [Case(grouped[key]) for key in keys if key in grouped]
 
 
-def disputed_orders() -> QuerySet[Order]:
-    return Order.objects.filter(status=Order.Status.DISPUTED)
+def disputes_for(moderator: User) -> int:
+    """How many wait for a decision that they may take."""
+    count = disputed_orders().count()
+    return count if count and moderator.has_perm("trade.change_order") else 0
 
 
 def decisions() -> QuerySet[Decision]:
@@ -63,10 +65,9 @@ def decisions() -> QuerySet[Decision]:
 
 
 def decisions_in_force() -> QuerySet[Decision]:
-    return decisions().filter(
-        Exists(Ban.objects.filter(decision=OuterRef("pk")))
-        | Exists(Removal.objects.filter(decision=OuterRef("pk")))
-    )
+    bans = Ban.objects.filter(decision=OuterRef("pk"))
+    removals = Removal.objects.filter(decision=OuterRef("pk"))
+    return decisions().filter(Exists(bans) | Q(Exists(removals), action=Decision.Action.REMOVE))
 
 
 def ban_of(person: User) -> Ban | None:

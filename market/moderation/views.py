@@ -47,12 +47,13 @@ def report_person(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_safe
 def queue(request: HttpRequest) -> HttpResponse:
-    rows = queries.queue_for(access.moderator(request))
+    moderator = access.moderator(request)
+    rows = queries.queue_for(moderator)
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "cases": queries.cases_of(page),
-        "disputes": queries.disputed_orders().count(),
+        "disputes": queries.disputes_for(moderator),
     }
     return render(request, "moderation/queue.html", context)
 

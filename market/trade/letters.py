@@ -3,8 +3,6 @@
 from datetime import datetime
 
 from django.contrib.auth.models import User
-from django.db.models import Q
-from django.urls import reverse
 from django.utils import dateformat, timezone
 
 from market.inbox.blocks import blocked_between
@@ -60,8 +58,6 @@ def order_changed(order: Order, *, by: Role) -> None:
         who=who, title=order.title, total=format_price(order.total), due=_time(order.due_at)
     )
     _tell_others(order, by, subject, body)
-    if order.status == Order.Status.DISPUTED:
-        _call_operators(order)
 
 
 def note_added(order: Order, *, by: Role) -> None:
@@ -110,22 +106,6 @@ def _tell_others(order: Order, by: Role, subject: str, body: str) -> None:
                 body=body,
                 path=order.get_absolute_url(),
             )
-
-
-def _call_operators(order: Order) -> None:
-    may_decide = (
-        Q(is_superuser=True)
-        | Q(user_permissions__codename="change_order")
-        | Q(groups__permissions__codename="change_order")
-    )
-    for operator in User.objects.filter(may_decide, is_staff=True, is_active=True).distinct():
-        notify(
-            user=operator,
-            kind="moderation",
-            subject=f"Dispute to decide: {order.title}",
-            body=f"Order {order.pk} is disputed. Its listing stays reserved until you decide.",
-            path=reverse("admin:trade_order_change", args=[order.pk]),
-        )
 
 
 def _name(role: Role, buyer: User, seller: User) -> str:

@@ -8,6 +8,7 @@ from market.errors import AlreadyDone, Refused
 from market.inbox.blocks import blocked_between
 from market.models import Listing
 from market.trade import letters
+from market.trade.disputes import call_operators
 from market.trade.guards import checked_text, locked_listing, party
 from market.trade.models import Order, Role
 from market.trade.offers import end_offers
@@ -104,6 +105,8 @@ def _apply(order: Order, transition: Transition, role: Role, note: str) -> None:
     if transition.target == Order.Status.ACCEPTED:
         end_offers(listing=order.listing)
     letters.order_changed(order, by=role)
+    if transition.target == Order.Status.DISPUTED:
+        call_operators(order=order)
 
 
 def _release_listing(order: Order) -> None:

@@ -18,6 +18,10 @@ def open_orders() -> QuerySet[Order]:
     return Order.objects.filter(closed_at=None)
 
 
+def disputed_orders() -> QuerySet[Order]:
+    return Order.objects.filter(status=Order.Status.DISPUTED)
+
+
 def orders_of(user: User) -> QuerySet[Order]:
     """What they are buying and selling."""
     return (

@@ -9,4 +9,4 @@ register.simple_tag(queries.removal_of)
 
 @register.simple_tag
 def waiting_cases(moderator: User) -> int:
-    return queries.queue_for(moderator).count()
+    return queries.queue_for(moderator).count() + queries.disputes_for(moderator)

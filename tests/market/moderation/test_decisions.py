@@ -6,11 +6,12 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 
+from market.accounts.deletion import delete_account
 from market.errors import Refused
 from market.models import Listing
 from market.moderation.decisions import ban_person, remove_listing, restore_listing, unban_person
 from market.moderation.models import Decision
-from market.moderation.queries import open_reports
+from market.moderation.queries import decisions_in_force, open_reports
 from market.moderation.reports import file_report
 from market.notices.models import Mail
 from market.trade.checkout import place_order
@@ -74,6 +75,7 @@ def test_a_removal_hides_the_listing_ends_its_trade_and_tells_the_seller(client,
 def test_a_listing_is_restored_to_what_it_was(moderator, status):
     listing = make_listing(status=status)
     remove_listing(moderator=moderator, listing=listing, note="A mistake")
+    assert decisions_in_force().get().note == "A mistake"
     restore_listing(moderator=moderator, listing=listing, note="")
     assert status_of(listing) == status
 
@@ -155,6 +157,13 @@ def test_the_record_says_who_did_what_and_what_still_stands(decide):
     assert record.index("Third") < record.index("Second") < record.index("First")
     in_force = decide.client.get(reverse("moderation:in_force")).context["page"]
     assert [decision.note for decision in in_force] == ["Third thought"]
+
+
+def test_a_ban_is_no_longer_in_force_once_the_account_is_deleted(moderator):
+    seller = make_order().seller
+    ban_person(moderator=moderator, person=seller, note="Spam")
+    delete_account(user=seller)
+    assert not decisions_in_force().exists()
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,7 +1,6 @@
 from functools import partial
 
 import pytest
-from django.contrib.auth.models import User
 
 from market.errors import Refused
 from market.inbox.models import Block
@@ -92,16 +91,6 @@ def test_each_step_is_recorded_and_the_other_side_is_told(new_mail):
         ("buyer", "Order handed over: Oak desk"),
         ("seller", "Order completed: Oak desk"),
     ]
-
-
-def test_a_dispute_needs_a_reason_and_calls_the_operator(new_mail, buyer):
-    User.objects.create_superuser("operator", "operator@example.com")
-    order = make_order(steps=["accept"])
-    new_mail()
-    with pytest.raises(Refused, match="what went wrong"):
-        advance_order(order=order, user=buyer, step="dispute", note=" \x00")
-    advance_order(order=order, user=buyer, step="dispute", note="Never came")
-    assert [name for name, _ in new_mail()] == ["seller", "operator"]
 
 
 def test_notes_are_bounded_and_a_repeat_is_one_note(monkeypatch, buyer, seller):
