@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "market.inbox",
     "market.moderation",
     "market.notices",
+    "market.rates",
     "market.trade",
     "market.watching",
     "allauth",

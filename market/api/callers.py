@@ -1,12 +1,15 @@
 """Who is calling, and what their token allows."""
 
+from datetime import timedelta
+
+from django.conf import settings
 from django.http import HttpRequest
 
-from market.api.allowance import count_request
 from market.api.errors import ApiError
 from market.api.models import Token
 from market.api.scopes import Scope
 from market.api.tokens import PREFIX, live_token, note_use
+from market.rates.counting import count_request
 
 
 class ApiRequest(HttpRequest):
@@ -24,7 +27,13 @@ def identify(request: ApiRequest, *, needs_token: bool) -> None:
         return
     if (token := live_token(secret)) is None:
         raise _unknown("This token is unknown, expired or revoked.")
-    count_request(user=token.user)
+    count_request(
+        # By person, because another token costs nothing to make.
+        key=f"api user {token.user_id}",
+        limit=settings.PARLEY_API_RATE,
+        window=timedelta(minutes=1),
+        refusal=f"Your tokens can make {settings.PARLEY_API_RATE} requests a minute.",
+    )
     note_use(token=token)
     request.token, request.user = token, token.user
 

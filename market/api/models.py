@@ -60,14 +60,3 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return f"Receipt {self.pk}"
-
-
-class Allowance(models.Model):
-    """How many requests a person's tokens have made in the current minute."""
-
-    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    opened_at = models.DateTimeField(default=timezone.now)
-    count = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"Allowance {self.pk}"

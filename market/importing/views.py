@@ -1,6 +1,6 @@
 import tempfile
+from datetime import timedelta
 
-from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
@@ -17,14 +17,18 @@ from market.importing.forms import ColumnsForm, UploadForm
 from market.importing.limits import allowance_of
 from market.importing.models import Import
 from market.importing.report import sentences
+from market.rates.counting import count_request
 
-TOO_OFTEN = "You can have {} an hour. Try again later."
-RATES = {"import": "60 files read", "export_listings": "20 downloads"}
+PER_HOUR = {"files read": 60, "downloads": 20}
 
 
-def _count(request: HttpRequest, action: str) -> None:
-    if not ratelimit.consume(request, action=action):
-        raise Refused(TOO_OFTEN.format(RATES[action]))
+def _count(request: HttpRequest, what: str) -> None:
+    count_request(
+        key=f"importing {what} user {request.user.pk}",
+        limit=PER_HOUR[what],
+        window=timedelta(hours=1),
+        refusal=f"You can have {PER_HOUR[what]} {what} an hour. Try again later.",
+    )
 
 
 @login_required
@@ -34,7 +38,7 @@ def start(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            _count(request, "import")
+            _count(request, "files read")
             return redirect(uploads.receive_file(seller=seller, **form.cleaned_data))
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -69,7 +73,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def _answer_preview(request: HttpRequest, upload: Import, form: ColumnsForm) -> None:
     """Nothing is imported by columns whose result the seller has not seen."""
     if form.corrections:
-        _count(request, "import")
+        _count(request, "files read")
         uploads.correct_columns(upload=upload, choices=form.corrections)
     elif "start" in request.POST:
         uploads.start_import(upload=upload)
@@ -96,7 +100,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def download(request: HttpRequest) -> HttpResponseBase:
     try:
-        _count(request, "export_listings")
+        _count(request, "downloads")
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("importing:start")

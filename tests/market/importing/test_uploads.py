@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from market.importing import limits, store, worker
+from market.importing import limits, store, views, worker
 from market.importing.jobs import check_uploads, run_imports
 from market.importing.models import Import
 from market.importing.uploads import forget_old_imports
@@ -176,3 +176,11 @@ def test_the_export_holds_only_the_sellers_own_listings(client, seller):
     make_listing("Pine desk", seller=make_user("rival"))
     text = client.post(reverse("importing:export")).getvalue().decode()
     assert "Oak desk" in text and "Pine" not in text
+
+
+def test_readings_and_downloads_are_limited_apart(client, send, monkeypatch):
+    monkeypatch.setattr(views, "PER_HOUR", dict.fromkeys(views.PER_HOUR, 1))
+    export = reverse("importing:export")
+    assert "an hour" not in send(THREE).text and client.post(export).streaming
+    assert "1 files read an hour" in send(THREE).text
+    assert "1 downloads an hour" in client.post(export, follow=True).text
