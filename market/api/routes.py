@@ -44,15 +44,20 @@ class Routes:
         return self._add(method, path, 200, guard, {"security": [{}, {SECURITY_SCHEME: []}]})
 
     def private(
-        self, method: str, path: str, *scopes: Scope, status: int = 200, repeatable: bool = False
+        self,
+        method: str,
+        path: str,
+        *scopes: Scope,
+        status: int = 200,
+        once: receipts.Once = receipts.write_once,
     ) -> Callable[[View], View]:
-        """Any one of the scopes opens it. A `repeatable` write needs no Idempotency-Key."""
-        once = method != "GET" and not repeatable
+        """Any one of the scopes opens it. `once` is how a write honours its Idempotency-Key."""
+        writes = method != "GET"
         granted = [[scope.value] for scope in scopes] or [[]]
         extra: dict[str, Any] = {"security": [{SECURITY_SCHEME: names} for names in granted]}
-        if once:
+        if writes:
             extra["parameters"] = [KEY_PARAMETER]
-        guard = partial(_guarded, needs_token=True, scopes=scopes, once=once)
+        guard = partial(_guarded, needs_token=True, scopes=scopes, once=once if writes else None)
         return self._add(method, path, status, guard, extra)
 
     def _add(
@@ -76,7 +81,7 @@ class Routes:
 
 
 def _guarded(
-    run: Run, *, needs_token: bool, scopes: Sequence[Scope] = (), once: bool = False
+    run: Run, *, needs_token: bool, scopes: Sequence[Scope] = (), once: receipts.Once | None = None
 ) -> Run:
     def guarded(request: ApiRequest, **ids: int) -> HttpResponse:
         try:
@@ -84,7 +89,7 @@ def _guarded(
             if scopes:
                 require(request, *scopes)
             if once and request.token:
-                return receipts.write_once(request, request.token, partial(run, request, **ids))
+                return once(request, request.token, partial(run, request, **ids))
             return run(request, **ids)
         except REFUSALS as refusal:
             return refusal_response(request, refusal)

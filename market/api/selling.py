@@ -23,6 +23,7 @@ from market.api.fields import (
 )
 from market.api.paging import Paging
 from market.api.products import Card, Picture, Product
+from market.api.receipts import upload_once
 from market.api.routes import Routes
 from market.api.scopes import Scope
 from market.errors import Refused, TooFast
@@ -134,7 +135,7 @@ def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
     return Product.of(listing)
 
 
-@routes.private("POST", "/photos", Scope.DRAFT, Scope.SELL, status=201, repeatable=True)
+@routes.private("POST", "/photos", Scope.DRAFT, Scope.SELL, status=201, once=upload_once)
 def upload_photo(request: ApiRequest, photo: File[UploadedFile]) -> Picture:
     """Upload a photo
 

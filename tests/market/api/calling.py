@@ -4,7 +4,7 @@ from django.test import Client
 
 from market.api.scopes import Scope
 from market.api.tokens import create_token
-from tests.market.samples import make_user
+from tests.market.samples import make_user, upload
 
 _serial = count()
 
@@ -25,9 +25,16 @@ class Agent:
         return Client().get(f"/api/v1/{path}", query, headers=self.headers)
 
     def post(self, path, *, method="post", key=None, **body):
-        headers = self.headers | ({} if key is None else {"Idempotency-Key": key})
-        send = getattr(Client(), method)
+        send, headers = getattr(Client(), method), self._keyed(key)
         return send(f"/api/v1/{path}", body, content_type="application/json", headers=headers)
 
     def patch(self, path, **body):
         return self.post(path, method="patch", **body)
+
+    def send_photo(self, file=None, *, key=None):
+        return Client().post(
+            "/api/v1/photos", {"photo": file or upload()}, headers=self._keyed(key)
+        )
+
+    def _keyed(self, key):
+        return self.headers | ({} if key is None else {"Idempotency-Key": key})

@@ -1,14 +1,15 @@
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from market.api import jobs
 from market.api.models import Receipt
 from market.api.products import Product
-from market.models import Listing
+from market.models import Listing, Photo
 from tests.market.api.calling import Agent
-from tests.market.samples import make_listing, race
+from tests.market.samples import make_listing, race, upload
 
 pytestmark = pytest.mark.django_db
 
@@ -57,6 +58,24 @@ def test_twins_sent_at_once_make_one_listing_and_get_one_reply():
     assert {(reply.status_code, reply.json()["id"]) for reply in replies} == {
         (201, Listing.objects.get().pk)
     }
+
+
+def test_a_photo_sent_again_is_stored_once_and_another_under_its_key_is_refused():
+    agent = Agent("seller")
+    assert agent.send_photo(SimpleUploadedFile("a.jpg", b"text"), key="k").status_code == 400
+    first, again = (agent.send_photo(key="k") for _ in range(2))
+    assert (again.status_code, again.json()) == (201, first.json())
+    assert "Idempotent-Replayed" in again
+    other = SimpleUploadedFile("b.jpg", upload().read() + bytes(3 * 2**20))
+    assert agent.send_photo(other, key="k").json()["code"] == "key_reused"
+    assert Photo.objects.get().pk == first.json()["id"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_twin_photos_sent_at_once_get_one_reply():
+    agent = Agent("seller")
+    replies = race(*[lambda: agent.send_photo(key="k")] * 3)
+    assert len({reply.json()["id"] for reply in replies}) == 1
 
 
 def test_receipts_are_kept_for_a_day():

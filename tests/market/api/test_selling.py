@@ -4,19 +4,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from market.models import Category, Listing
 from market.services import listings, uploads
 from tests.market.api.calling import Agent
-from tests.market.samples import make_listing, upload
+from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db
-
-
-def send_photo(client, agent, file=None):
-    return client.post("/api/v1/photos", {"photo": file or upload()}, headers=agent.headers)
 
 
 def test_a_draft_is_written_changed_published_and_found(client):
     Category.objects.create(name="Home office", slug="home-office")
     agent = Agent("seller")
-    photos = [send_photo(client, agent).json()["id"] for _ in range(2)]
+    photos = [agent.send_photo().json()["id"] for _ in range(2)]
     fields = {"category": "home OFFICE", "place": "Mill", "shipping_price": 4.5, "photos": photos}
     draft = agent.post("listings", title=" Oak\n\0desk\ud800", **fields).json()
     path = f"listings/{draft['id']}"
@@ -55,22 +51,22 @@ def test_a_bad_field_is_named_with_its_cause(name, value, cause):
     assert cause in reply["error"] and not Listing.objects.exists()
 
 
-def test_a_photo_must_be_ones_own_and_a_picture(client):
+def test_a_photo_must_be_ones_own_and_a_picture():
     agent = Agent("seller")
-    anothers = send_photo(client, Agent("other")).json()["id"]
+    anothers = Agent("other").send_photo().json()["id"]
     assert agent.post("listings", title="Desk", photos=[anothers]).json()["parameter"] == "photos"
-    refused = send_photo(client, agent, SimpleUploadedFile("a.jpg", b"text"))
+    refused = agent.send_photo(SimpleUploadedFile("a.jpg", b"text"))
     assert "not a JPEG" in refused.json()["error"] and refused.status_code == 400
 
 
-def test_the_limits_of_the_pages_hold_and_say_when_to_retry(client, monkeypatch):
+def test_the_limits_of_the_pages_hold_and_say_when_to_retry(monkeypatch):
     monkeypatch.setattr(listings, "MAX_PUBLISHED_PER_HOUR", 1)
     monkeypatch.setattr(uploads, "MAX_PER_HOUR", 1)
     agent = Agent("seller")
     for _ in range(2):
         last = (
             agent.post("listings", title="Desk", price=5, publish=True),
-            send_photo(client, agent),
+            agent.send_photo(),
         )
     for refused in last:
         assert refused.status_code == 429 and 3000 < int(refused["Retry-After"]) <= 3600
