@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Self
 
+from django.conf import settings
 from pydantic import BaseModel
 
 from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
-from market.cards import card_json
 from market.models import Listing, Photo
 
 
@@ -27,7 +27,22 @@ class Card(BaseModel):
 
     @classmethod
     def of(cls, listing: Listing) -> Self:
-        return cls(**card_json(listing))
+        cover = listing.cover
+        return cls(
+            id=listing.pk,
+            sku=listing.sku,
+            title=listing.title,
+            price=listing.price,
+            currency=settings.PARLEY_CURRENCY,
+            url=listing.get_absolute_url(),
+            description=listing.description,
+            category=listing.category.name if listing.category else None,
+            condition=listing.condition or None,
+            place=listing.pickup_place or None,
+            shipping_price=listing.shipping_price,
+            status=listing.status,
+            photo=cover.thumbnail_url if cover else None,
+        )
 
 
 class Picture(BaseModel):
@@ -47,7 +62,7 @@ class Product(Card):
     @classmethod
     def of(cls, listing: Listing) -> Self:
         return cls(
-            **card_json(listing),
+            **dict(Card.of(listing)),
             seller=Person.of(listing.seller),
             photos=[Picture.of(photo) for photo in listing.photos.all()],
             published_at=None if listing.is_draft else listing.published_at,
