@@ -1,4 +1,4 @@
-"""POST /api/v1/chat and GET /api/v1/status."""
+"""The chat and the site's status, under /api/v1."""
 
 import json
 from dataclasses import asdict
@@ -8,24 +8,20 @@ from django.http import HttpRequest, JsonResponse
 from ninja import Router
 
 from chat import limits
-from chat.api_shapes import CHAT_BODY, ChatReply, SiteStatus
+from chat.api_shapes import CHAT_BODY, ChatReply, Conversation, SiteStatus
 from chat.caller import caller_of
 from chat.hosted import tier as hosted
+from chat.language.words import one_line
 from chat.local import tier as local
 from chat.service import Outcome, handle_button, handle_chat
 from chat.transcript import buttons_of
-from chat.words import one_line
-from market.api.errors import ApiError
-from market.cards import card_json
+from market.api.errors import ApiError, bad_parameter
+from market.api.products import Card
 from market.models import Visitor
 from market.search import pending_count
 from market.visitors import new_visitor
 
 router = Router(tags=["Chat"])
-
-
-class UnknownConversation(limits.Refused):
-    status = 404
 
 
 # The body is read here, not by ninja, so that a malformed one counts against its address too.
@@ -47,6 +43,12 @@ def chat(request: HttpRequest) -> JsonResponse:
     return JsonResponse(outcome_json(outcome))
 
 
+@router.post("/chat/forget", response={204: None}, summary="Forget a conversation")
+def forget_conversation(request: HttpRequest, fields: Conversation) -> None:
+    """Deletes its visitor, with their messages and their look."""
+    _visitor(fields.conversation).delete()
+
+
 @router.get("/status", response=SiteStatus, summary="Say how ready the models and search are")
 def status(request: HttpRequest) -> JsonResponse:
     search = {"pending": pending_count()}
@@ -60,7 +62,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "reply": turn.reply,
         "tier": turn.tier,
         "actions": turn.actions,
-        "cards": [card_json(listing) for listing in outcome.cards],
+        "cards": [Card.of(listing).model_dump(mode="json") for listing in outcome.cards],
         "buttons": buttons_of(turn),
         "usage": asdict(outcome.usage),
     }
@@ -72,15 +74,16 @@ def _read(body: bytes) -> tuple[str, str, str]:
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
-        raise limits.Refused('The body must be a JSON object such as {"message": "any bikes?"}.')
+        raise ApiError(400, 'The body must be a JSON object such as {"message": "any bikes?"}.')
     for name in ("message", "conversation", "button"):
         if not isinstance(fields.get(name), str | None):
-            raise limits.Refused(f'"{name}" must be a string.')
+            raise bad_parameter(name, "It must be a string.")
     return fields.get("message") or "", fields.get("conversation") or "", fields.get("button") or ""
 
 
 def _visitor(token: str) -> Visitor:
     visitor = Visitor.objects.filter(token=one_line(token), user=None).first()
     if visitor is None:
-        raise UnknownConversation("There is no such conversation. Leave it out to start one.")
+        sentence = "There is no such conversation. A message without one starts another."
+        raise ApiError(404, sentence, parameter="conversation")
     return visitor

@@ -1,4 +1,4 @@
-"""The chat's request and replies, as the OpenAPI document describes them."""
+"""The chat's requests and replies, as the OpenAPI document describes them."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from chat.limits import MAX_MESSAGE_CHARACTERS
-from market.api.fields import Link, about
+from market.api.fields import Body, Link, about
 from market.api.products import Card
 
 
@@ -16,6 +16,10 @@ class Said(BaseModel):
     )
     conversation: str | None = about("From an earlier reply, to carry it on.", default=None)
     button: str | None = about("In place of `message`: one of the reply’s buttons.", default=None)
+
+
+class Conversation(Body):
+    conversation: str = about("From an earlier reply.")
 
 
 class Button(BaseModel):

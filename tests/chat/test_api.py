@@ -7,6 +7,7 @@ from django.utils import timezone
 from chat.models import RateWindow, Turn
 from market.demo import load_demo
 from market.models import Visitor
+from tests.market.samples import make_user
 
 pytestmark = pytest.mark.django_db
 
@@ -54,7 +55,7 @@ def test_a_token_continues_its_conversation(client):
         (["desk"], 400, "JSON object"),
         ({}, 400, "empty"),
         ({"message": " \n\x00"}, 400, "empty"),
-        ({"message": 5}, 400, '"message" must be a string'),
+        ({"message": 5}, 400, "message: It must be a string"),
         ({"message": "a" * 501}, 400, "the limit is 500"),
         ({"message": "desk", "conversation": "nope\x00\ud800"}, 404, "no such conversation"),
     ],
@@ -65,6 +66,20 @@ def test_bad_input_is_refused_with_its_cause_and_leaves_nothing(client, body, st
     assert response.status_code == status
     assert cause in response.json()["error"]
     assert not Visitor.objects.exists()
+
+
+def test_a_forgotten_conversation_leaves_nothing(client):
+    gone, kept = (post(client, {"message": "desk"}).json()["conversation"] for _ in range(2))
+    for status in (204, 404):
+        forgotten = client.post("/api/v1/chat/forget", {"conversation": gone}, "application/json")
+        assert forgotten.status_code == status
+    assert Turn.objects.get().visitor.token == Visitor.objects.get().token == kept
+
+
+def test_a_signed_in_persons_visitor_is_no_conversation(client):
+    body = {"conversation": Visitor.objects.create(user=make_user("ada")).token}
+    assert client.post("/api/v1/chat/forget", body, "application/json").status_code == 404
+    assert post(client, body | {"message": "desk"}).status_code == 404
 
 
 def test_odd_characters_are_stored_as_spaces(client):

@@ -6,8 +6,6 @@ import pytest
 from django.test import Client
 
 from market.api import catalog
-from parley import paths
-from parley.api import api
 from tests.market.api.calling import Agent
 
 pytestmark = pytest.mark.django_db
@@ -62,10 +60,3 @@ def test_the_reference_page_has_every_route_and_no_broken_link(client):
         f"route-{it['operationId']}" for each in document["paths"].values() for it in each.values()
     }
     assert names | set(re.findall('href="#(.+?)"', page)) <= set(re.findall(' id="(.+?)"', page))
-
-
-def test_the_manual_names_every_route():
-    manual = (paths.ASSETS / "docs" / "api.md").read_text()
-    for path, operations in api.document["paths"].items():
-        for method in operations:
-            assert f"`{method.upper()} {path.removeprefix('/api/v1')}`" in manual

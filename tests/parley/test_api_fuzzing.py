@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from market.visitors import new_visitor
 from tests.market.api.calling import bearer
 from tests.scene import make_scene
 
@@ -79,3 +80,5 @@ def aim(case, scene):
         case.path_parameters["id"] = getattr(scene, "draft" if wants_draft else kind).pk
     if isinstance(case.body, dict) and "listing" in case.body:
         case.body["listing"] = scene.listing.pk
+    if isinstance(case.body, dict) and case.body.get("conversation"):
+        case.body["conversation"] = new_visitor().token
