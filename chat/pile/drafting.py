@@ -9,6 +9,7 @@ from django.utils import timezone
 from chat.pile import titles
 from chat.pile.contact import without_contact
 from chat.pile.models import Item, Pile
+from chat.pile.pasting import MAX_ITEM_CHARACTERS
 from chat.tiers import TierUnavailable
 from market.errors import Refused
 from market.locks import locked_user
@@ -38,7 +39,7 @@ def draft_next() -> bool:
     details = Details(
         title=title.text,
         price=item.price,
-        description=without_contact(item.text)[:5000],
+        description=without_contact(item.text)[:MAX_ITEM_CHARACTERS],
         category=suggestions_for(title.text).category,
         pickup_place=item.pile.pickup_place,
     )

@@ -10,13 +10,15 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from chat.language.words import words
+from chat.pile.leads import lead_of
 from chat.pile.models import Item, Pile
 from chat.pile.pricing import without_prices
 from chat.pile.splitting import Piece, split_pile
-from chat.pile.titles import by_rule, lead_of
+from chat.pile.titles import by_rule
 from market.errors import Refused
 from market.locks import locked_user
 from market.models import Listing
+from market.pace import check_pace
 from market.services.listings import MAX_DRAFTS
 
 State = Item.State
@@ -31,6 +33,7 @@ KEPT_DAYS = 90
 
 
 def paste_pile(*, seller: User, text: str, pickup_place: str = "") -> Pile:
+    # Before the costly splitting, and again under the lock.
     _check_rate(seller)
     pieces = _checked_pieces(text)
     items = [_item(piece) for piece in pieces]
@@ -149,9 +152,8 @@ def _skip_the_seen(seller: User, items: list[Item], listed: dict[str, int]) -> N
 
 
 def _check_rate(seller: User) -> None:
-    recent = Pile.objects.filter(seller=seller, created_at__gt=timezone.now() - timedelta(hours=1))
-    if recent.count() >= MAX_PILES_PER_HOUR:
-        raise Refused(f"You can paste {MAX_PILES_PER_HOUR} piles an hour. Try again soon.")
+    refusal = f"You can paste {MAX_PILES_PER_HOUR} piles an hour. Try again soon."
+    check_pace(Pile.objects.filter(seller=seller), MAX_PILES_PER_HOUR, timedelta(hours=1), refusal)
 
 
 def _check_room(seller: User, wanted: int) -> None:

@@ -1,7 +1,6 @@
 """The price on an item. Lists are full of sizes and model numbers, so a number needs a reason."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -73,7 +72,7 @@ def tags_in(line: str, *, bare: bool = False) -> list[Tag]:
 
 def price_of(text: str, *, bare: bool = False) -> Tag | None:
     """The first one asked: in "$5 each or 3 for $12" the rest is an offer."""
-    tags = list(_all_tags(text, bare))
+    tags = [tag for line in text.split("\n") for tag in tags_in(line, bare=bare)]
     return next((tag for tag in tags if tag.value != 0), tags[0] if tags else None)
 
 
@@ -85,11 +84,6 @@ def without_prices(line: str, *, bare: bool = False, mark: str = " ") -> str:
 
 def ends_in_bare_number(line: str) -> bool:
     return line.rstrip(" .")[-1:].isdigit() and not tags_in(line) and bool(tags_in(line, bare=True))
-
-
-def _all_tags(text: str, bare: bool) -> Iterator[Tag]:
-    for line in text.split("\n"):
-        yield from tags_in(line, bare=bare)
 
 
 def _stands_as_price(amount: Amount, bare: bool) -> bool:
@@ -110,6 +104,7 @@ def _is_asked(amount: Amount) -> bool:
     """Not what it once cost, nor what sending it would."""
     if _OTHER_BEFORE.search(amount.before) or _OTHER_AFTER.match(amount.after):
         return False
+    # The chat's reader gives a message's one price, so it is shown this number alone, as $1.
     before, after = (re.sub(r"[0-9$€£¥₹]", "", text) for text in (amount.before, amount.after))
     return amount.value <= MAX_PRICE and asking_price(f"{before}$1{after}") == 1
 

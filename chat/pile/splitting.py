@@ -41,11 +41,14 @@ class _Group:
 def split_pile(text: str) -> list[Piece]:
     blocks = _blocks(text)
     bare = _prices_are_bare([line for block in blocks for line in block])
+    blocks = [
+        [part for line in block for part in _run(replace(line, bare=bare))] for block in blocks
+    ]
+    priced_items = [sum(line.is_priced_item for line in block) for block in blocks]
+    spaced = sum(priced_items) > 1 and max(priced_items) == 1
     groups: list[_Group] = []
-    blocks = [[p for line in block for p in _run(replace(line, bare=bare))] for block in blocks]
-    prices = [sum(line.is_priced_item for line in block) for block in blocks]
     for block in blocks:
-        _add_block(groups, block, spaced=max(prices) == 1 < sum(prices))
+        _add_block(groups, block, spaced=spaced)
     return [_piece(group, bare) for group in groups]
 
 

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chat.pile.contact import without_contact
+from chat.pile.leads import MAX_LEAD, lead_of
 from chat.pile.splitting import split_pile
-from chat.pile.titles import MAX_LEAD, by_rule, chosen_span, lead_of
+from chat.pile.titles import by_rule, chosen_span
 from market.text import paragraphs
 
 
@@ -67,7 +68,7 @@ def test_layouts(text, items):
 @pytest.mark.parametrize(
     ("line", "price"),
     [
-        *((f"{name}", None) for name in ("Xbox 360", "Levi's 501, size 32", "Rug - 5x8")),
+        *((name, None) for name in ("Xbox 360", "Levi's 501, size 32", "Rug - 5x8")),
         *((name, None) for name in ("TV - 55 inch", "Table for 6", "Fender Strat - 1998")),
         *((name, None) for name in ("Free weights", "Sofa, smoke-free", "Desk, free delivery")),
         *((name, None) for name in ("Desk (paid $300)", "Lamp €20", "Lamp NZ$20", "Lamp $20-30")),
