@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from chat.language.words import keywords
-from chat.local.commands import POINTERS, VERBS, Command
+from chat.local.commands import POINTERS, SLOTS, VERBS, Command
 from chat.local.prompt import Catalog, Line, matching_listings, user_message
 from training.rows import Row, read_rows
 
@@ -63,8 +63,7 @@ def varied(row: Row, chance: random.Random) -> Row:
 
 
 def _phrase(row: Row) -> str:
-    slots = ("logo", "headline", "tagline")
-    return next((arguments[0] for verb, arguments in row.commands if verb in slots), "")
+    return next((arguments[0] for verb, arguments in row.commands if verb in SLOTS), "")
 
 
 @cache

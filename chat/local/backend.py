@@ -4,6 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+MAX_COMPLETION_TOKENS = 200
+
+Report = Callable[[str], None]
+"""Tells the operator how a long step is going."""
+
 
 class BackendError(Exception):
     """The model could not do what was asked; the text says why, for the operator."""
@@ -55,6 +60,14 @@ class Prefix:
     restored: bool = field(default=False, compare=False)
 
 
+@dataclass(frozen=True)
+class Workload:
+    """The messages that a backend has at this moment."""
+
+    active: int = 0
+    waiting: int = 0
+
+
 class Backend(Protocol):
     """One primer thread calls `prime` while many request threads call `complete`."""
 
@@ -68,6 +81,8 @@ class Backend(Protocol):
 
     def is_stuck(self) -> bool:
         """Whether nothing but a restart of this process will help."""
+
+    def workload(self) -> Workload: ...
 
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE

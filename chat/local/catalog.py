@@ -4,6 +4,7 @@ import hashlib
 
 from django.conf import settings
 
+from chat.local.commands import SLOTS
 from chat.local.prompt import FEWEST_SHARED_WORDS, Catalog, Line, matching_listings, user_message
 from chat.tiers import Question
 from market.content.texts import site_texts
@@ -41,7 +42,7 @@ def look_overrides(look: Look) -> list[str]:
         "gradient": look.gradient,
         "accent": look.accent,
         "larger" if look.text_size > 0 else "smaller": look.text_size,
-        **{slot: slot in look.texts for slot in ("logo", "headline", "tagline")},
+        **{slot: slot in look.texts for slot in SLOTS},
         **{f"no {section}": True for section in sorted(look.hidden)},
     }
     return [name for name, value in changed.items() if value]

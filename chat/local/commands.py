@@ -9,11 +9,13 @@ from typing import NamedTuple, get_args
 
 import webcolors
 
-from chat.actions import MAX_ACTIONS, MAX_COMPARED, Page, Section, Topic
+from chat.actions import MAX_ACTIONS, MAX_COMPARED, Page, Section, Slot, Topic
 
 POSITIONS = ("first", "second", "third", "fourth", "fifth", "last")
 POINTERS = ("it", "them", *POSITIONS, "cheaper", "dearer")
 COLOURS = tuple(webcolors.names())
+SLOTS: tuple[Slot, ...] = get_args(Slot)
+"""Each is also the verb that sets its text."""
 SEPARATOR = " | "
 
 

@@ -9,7 +9,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from chat.actions import MAX_ACTIONS
 from chat.local.commands import SEPARATOR, VERBS
@@ -18,6 +18,9 @@ MAX_QUERY_BYTES = 80
 _QUERY_BYTES = frozenset((string.ascii_letters + string.digits + "'-.&+/").encode())
 _UNSPACED_SCRIPTS = 0x0E00
 """From Thai on come the scripts that put no space between words."""
+
+
+_Stage = Literal["command", "after verb", "argument", "after argument", "word", "after word"]
 
 
 class _Place(NamedTuple):
@@ -29,14 +32,14 @@ class _Place(NamedTuple):
 
 
 class _State(NamedTuple):
-    kind: str
+    kind: Literal["literal", "span", "words", "end"]
     place: _Place
     rest: bytes = b""
     """For a literal, what is left of it."""
-    then: str = ""
+    then: _Stage = "command"
     """For a literal, the stage that follows it."""
     at: int = 0
-    """For a span, its position in the message. For words, their length."""
+    """For a span, its position in the message. Within search words, their length so far."""
 
 
 States = frozenset[_State]
@@ -81,54 +84,58 @@ class Constraint:
     def _step(self, state: _State, byte: int) -> Iterator[_State]:
         kind, place, rest, then, at = state
         if kind == "literal" and rest[0] == byte:
-            yield from [state._replace(rest=rest[1:])] if rest[1:] else self._enter(then, place)
+            if rest[1:]:
+                yield state._replace(rest=rest[1:])
+            else:
+                yield from self._enter(then, place, at)
         elif kind == "span" and self._message[at : at + 1] == bytes([byte]):
             if byte == ord("|") and VERBS[place.verb].most > 1:
                 return
             if at + 1 < len(self._message):
                 yield state._replace(at=at + 1)
             if at + 1 in self._ends:
-                yield from self._enter("argued", place)
+                yield from self._enter("after argument", place)
         elif kind == "words" and byte in _QUERY_BYTES:
-            yield from self._enter("word", place, at + 1)
+            yield from self._enter("after word", place, at + 1)
 
-    def _enter(self, stage: str, place: _Place, length: int = 0) -> Iterator[_State]:
-        if stage == "command":
-            for name in VERBS:
-                if name != "none" or place.line == 1:
-                    for text in (name, f" {name}"):
-                        yield _State("literal", _Place(place.line, name), text.encode(), "verb")
-        elif stage == "argument":
-            yield from self._argument(place)
-        elif stage == "argued":
-            yield from self._after(place._replace(arguments=place.arguments + 1))
-        elif stage == "verb":
-            yield from self._after(place)
-        elif stage == "word":
-            yield from self._enter("argued", place)
-            if length < MAX_QUERY_BYTES:
-                yield _State("words", place, at=length)
-                yield _State("literal", place, b" ", f"words {length + 1}")
-        else:
-            yield from self._words(place, int(stage.split()[1]), whole=stage.startswith("whole"))
+    def _enter(self, stage: _Stage, place: _Place, length: int = 0) -> Iterator[_State]:
+        match stage:
+            case "command":
+                yield from self._verbs(place.line)
+            case "after verb":
+                yield from self._after(place)
+            case "argument":
+                yield from self._argument(place)
+            case "after argument":
+                yield from self._after(place._replace(arguments=place.arguments + 1))
+            case "word":
+                yield from self._word(place, length)
+            case "after word":
+                yield from self._enter("after argument", place)
+                if length < MAX_QUERY_BYTES:
+                    yield _State("words", place, at=length)
+                    yield _State("literal", place, b" ", "word", length + 1)
 
-    def _words(self, place: _Place, length: int, whole: bool = False) -> Iterator[_State]:
+    def _verbs(self, line: int) -> Iterator[_State]:
+        for name in VERBS:
+            if name != "none" or line == 1:
+                for text in (name, f" {name}"):
+                    yield _State("literal", _Place(line, name), text.encode(), "after verb")
+
+    def _word(self, place: _Place, length: int) -> Iterator[_State]:
         """Words of the model's own are ASCII; any other must be copied, to stay valid UTF-8."""
-        if whole:
-            yield from self._enter("word", place, length)
-            return
         yield _State("words", place, at=length)
         for word in self._foreign:
-            yield _State("literal", place, word, f"whole {length + len(word)}")
+            yield _State("literal", place, word, "after word", length + len(word))
 
     def _argument(self, place: _Place) -> Iterator[_State]:
         verb = VERBS[place.verb]
         for choice in verb.choices + (self._refs if verb.listing else ()):
-            yield _State("literal", place, choice.encode(), "argued")
+            yield _State("literal", place, choice.encode(), "after argument")
         if verb.span:
             yield from (_State("span", place, at=start) for start in self._starts)
         if verb.words:
-            yield from self._words(place, 0)
+            yield from self._word(place, 0)
 
     def _after(self, place: _Place) -> Iterator[_State]:
         verb = VERBS[place.verb]

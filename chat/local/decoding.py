@@ -10,7 +10,6 @@ from chat.local.constraint import Constraint, States
 from chat.local.drafts import draft
 from chat.local.llama import MAX_OUTPUTS, Llama, Logits, Read
 
-MAX_COMPLETION_TOKENS = 200
 _SHORTLIST = 64
 
 

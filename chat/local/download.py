@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url, snapshot_download
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
-from chat.local.backend import BackendError
+from chat.local.backend import BackendError, Report
 
-Report = Callable[[str], None]
 _PERCENT_STEP = 5
 _STALL_SECONDS = 120
 

@@ -7,7 +7,7 @@ last word on each, so a wrong guess costs time and never changes the reply.
 import re
 
 from chat.language.words import NOT_IN_A_NAME
-from chat.local.commands import POINTERS, SEPARATOR, VERBS
+from chat.local.commands import POINTERS, SEPARATOR, SLOTS, VERBS
 
 _WORD = re.compile(r"[\w#][\w'\u2019-]*")
 _PHRASE = re.compile(
@@ -26,7 +26,7 @@ def draft(written: str, message: str) -> str:
     if not (verb.span or verb.words):
         said = [choice for choice in verb.choices if choice in message.lower()]
         return f" {said[0]}" if said and not begun else ""
-    if name in ("logo", "headline", "tagline"):
+    if name in SLOTS:
         return _phrase(begun, message)
     source = message.lower() if verb.words else message
     if not begun:

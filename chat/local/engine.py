@@ -3,9 +3,17 @@
 import re
 from pathlib import Path
 
-from chat.local.backend import ANYONE, BackendError, Completion, Prefix, Sender
+from chat.local.backend import (
+    ANYONE,
+    MAX_COMPLETION_TOKENS,
+    BackendError,
+    Completion,
+    Prefix,
+    Sender,
+    Workload,
+)
 from chat.local.constraint import Constraint
-from chat.local.decoding import MAX_COMPLETION_TOKENS, Decoder
+from chat.local.decoding import Decoder
 from chat.local.llama import Llama, Read
 from chat.local.prompt import MAX_PROMPT_TOKENS, OPENINGS
 from chat.local.scheduler import Scheduler
@@ -41,7 +49,11 @@ class Engine:
         llama = Llama(model, adapter, threads=threads, context=_CONTEXT, sequences=seats.stop)
         self._llama, self._adapted = llama, adapter is not None
         self._drafting = drafting and llama.can_rewind
-        self.template = Template(llama.chat_template, llama.vocabulary, llama.invocation)
+        try:
+            self.template = Template(llama.chat_template, llama.vocabulary, llama.invocation)
+        except BackendError:
+            llama.close()
+            raise
         self._scheduler = Scheduler(llama, seats, _VISITORS_CELLS)
         self._prefix = SharedPrefix(
             llama,
@@ -69,6 +81,9 @@ class Engine:
 
     def is_stuck(self) -> bool:
         return self._scheduler.is_stuck()
+
+    def workload(self) -> Workload:
+        return self._scheduler.workload()
 
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
@@ -100,4 +115,12 @@ class Engine:
         rival, extra = "", 0
         if self._adapted and confidence < bound and self._llama.can_rewind:
             rival, extra = yield from decoder.write(second)
-        return Completion(text, decoder.start, fresh.start, written + extra, 0, confidence, rival)
+        return Completion(
+            text=text,
+            prompt_tokens=decoder.start,
+            cached_tokens=fresh.start,
+            completion_tokens=written + extra,
+            seconds=0,  # The scheduler times it.
+            confidence=confidence,
+            rival=rival,
+        )

@@ -3,17 +3,14 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
 
-from chat.local.backend import BackendError
+from chat.local.backend import BackendError, Report
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SHIPPED_ADAPTER = Path(__file__).parent / "adapter" / "smollm2-360m.gguf"
-
-Report = Callable[[str], None]
 
 
 def model_path(name: str, folder: Path, quant: str) -> Path:

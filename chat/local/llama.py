@@ -4,6 +4,7 @@ import ctypes
 import os
 from collections import deque
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -92,38 +93,43 @@ class Read(NamedTuple):
     outputs: int
 
 
+def _context_params(threads: int, context: int, sequences: int) -> Any:
+    params = c.llama_context_default_params()
+    params.n_ctx, params.n_seq_max, params.n_outputs_max = context, sequences, MAX_OUTPUTS
+    params.n_batch = params.n_ubatch = BATCH
+    params.n_threads = params.n_threads_batch = threads
+    # One pool of cells lets sequences share the prefix; a full window lets them rewind.
+    params.kv_unified = params.swa_full = True
+    params.flash_attn_type = c.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    return params
+
+
 class Llama:
     def __init__(
         self, path: Path, adapter: Path | None, *, threads: int, context: int, sequences: int
     ) -> None:
         _complaints.clear()
-        self._model = c.llama_model_load_from_file(
-            os.fsencode(path), c.llama_model_default_params()
-        )
-        if not self._model:
-            raise _failure(f"load {path}")
-        params = c.llama_context_default_params()
-        params.n_ctx, params.n_seq_max, params.n_outputs_max = context, sequences, MAX_OUTPUTS
-        params.n_batch = params.n_ubatch = BATCH
-        params.n_threads = params.n_threads_batch = threads
-        # One pool of cells lets sequences share the prefix; a full window lets them rewind.
-        params.kv_unified = params.swa_full = True
-        params.flash_attn_type = c.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        self._context = c.llama_init_from_model(self._model, params)
-        if not self._context:
-            raise _failure(f"start {path}")
-        self._memory = c.llama_get_memory(self._context)
-        self._batch = c.llama_batch_init(BATCH, 0, 1)
         self._adapter, self._adapted = None, False
         self.invocation: list[int] = []
-        if adapter:
-            self._adapter = c.llama_adapter_lora_init(self._model, os.fsencode(adapter))
-            if not self._adapter:
-                raise _failure(f"apply the adapter {adapter}")
-            count = c.llama_adapter_get_alora_n_invocation_tokens(self._adapter)
-            if not count:
-                raise BackendError(f"{adapter} was not made by Parley's training recipe.")
-            self.invocation = c.llama_adapter_get_alora_invocation_tokens(self._adapter)[:count]
+        params = _context_params(threads, context, sequences)
+        # A load that fails is tried again, so it must leave no weights or cache behind.
+        with ExitStack() as allocated:
+            self._model = c.llama_model_load_from_file(
+                os.fsencode(path), c.llama_model_default_params()
+            )
+            if not self._model:
+                raise _failure(f"load {path}")
+            allocated.callback(c.llama_model_free, self._model)
+            self._context = c.llama_init_from_model(self._model, params)
+            if not self._context:
+                raise _failure(f"start {path}")
+            allocated.callback(c.llama_free, self._context)
+            self._batch = c.llama_batch_init(BATCH, 0, 1)
+            allocated.callback(c.llama_batch_free, self._batch)
+            if adapter:
+                self._load_adapter(adapter)
+            self._allocated = allocated.pop_all()
+        self._memory = c.llama_get_memory(self._context)
         file = path.stat()
         shape = (c.__version__, params.type_k, params.type_v, params.flash_attn_type, sequences)
         self.identity = f"{path.resolve()} {file.st_size} {file.st_mtime_ns} {shape}"
@@ -140,9 +146,7 @@ class Llama:
         return self.can_rewind and not 0 < self._window < length
 
     def close(self) -> None:
-        c.llama_batch_free(self._batch)
-        c.llama_free(self._context)
-        c.llama_model_free(self._model)
+        self._allocated.close()
 
     def adapt(self, on: bool) -> None:
         if self._adapter and on != self._adapted:
@@ -185,6 +189,15 @@ class Llama:
         data = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
         if not c.llama_state_seq_set_data(self._context, data, len(state), sequence):
             raise _failure("restore its cache")
+
+    def _load_adapter(self, path: Path) -> None:
+        self._adapter = c.llama_adapter_lora_init(self._model, os.fsencode(path))
+        if not self._adapter:
+            raise _failure(f"apply the adapter {path}")
+        count = c.llama_adapter_get_alora_n_invocation_tokens(self._adapter)
+        if not count:
+            raise BackendError(f"{path} was not made by Parley's training recipe.")
+        self.invocation = c.llama_adapter_get_alora_invocation_tokens(self._adapter)[:count]
 
     def _logits(self, row: int) -> Logits:
         pointer = c.llama_get_logits_ith(self._context, row)

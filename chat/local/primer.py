@@ -5,6 +5,7 @@ The primer reads the catalog itself, so it sees a change from any process, made 
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from chat.local.backend import Backend, Prefix
 from chat.local.catalog import catalog_digest, read_catalog
@@ -18,20 +19,26 @@ LONGEST_IMPORT = 300.0
 """An import is waited out, so that it costs one priming, but not imports without end."""
 
 
+class Primed(NamedTuple):
+    """What the cache holds."""
+
+    catalog_digest: str
+    prefix: Prefix
+
+
 class Primer:
     def __init__(self, backend: Backend, clock: Callable[[], float] = time.monotonic) -> None:
         self._backend, self._clock = backend, clock
         self._last_seen = ""
         self._stale_since: float | None = None
-        self.primed: tuple[str, Prefix] | None = None
-        """The digest of the catalog that the cache holds, and its prefix."""
+        self.primed: Primed | None = None
 
     def poll(self) -> None:
         """Prime once a change has held still for one poll, or a burst has gone on too long."""
         catalog = read_catalog()
         digest, previous = catalog_digest(catalog), self._last_seen
         self._last_seen = digest
-        if self.primed and self.primed[0] == digest:
+        if self.primed and self.primed.catalog_digest == digest:
             self._stale_since = None
             self._backend.check()
             return
@@ -43,7 +50,7 @@ class Primer:
         if not self.primed or digest == previous or stale_for >= LONGEST_DEBOUNCE:
             started = time.monotonic()
             prefix = self._backend.prime(local_prompt(catalog, self._backend.count_tokens))
-            self.primed, self._stale_since = (digest, prefix), None
+            self.primed, self._stale_since = Primed(digest, prefix), None
             # A change to a listing that the prompt has no room for leaves nothing to read.
             if prefix.read_tokens != 0 or prefix.restored:
                 record_priming(

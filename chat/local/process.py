@@ -11,16 +11,16 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from chat.local import wire
-from chat.local.backend import Backend, BackendError, Completion, Sender
+from chat.local.backend import Backend, BackendError, Completion, Sender, Workload
 from chat.local.cores import usable_cores
 from chat.local.files import DEFAULT_MODEL, adapter_file, model_file
-from chat.local.primer import POLL_SECONDS, Primer
-from chat.local.waiting import MAX_WAITING, SEATS
+from chat.local.primer import POLL_SECONDS, Primed, Primer
 
 logger = logging.getLogger(__name__)
 LONGEST_RETRY_SECONDS = 60
 LONGEST_RECHECK_SECONDS = 5
 _TEMPLATE_TOKENS = 32
+_STUCK = "The model has stopped in the middle of its work."
 
 
 class ModelProcess:
@@ -28,7 +28,6 @@ class ModelProcess:
         self._backend: Backend | None = None
         self._primer: Primer | None = None
         self._error = ""
-        self._unanswered: set[Sender] = set()
 
     def run(self) -> NoReturn:
         server = wire.listen(wire.socket_path(settings.PARLEY_DATA_DIR), self.respond)
@@ -36,7 +35,7 @@ class ModelProcess:
         pause = POLL_SECONDS
         while True:
             try:
-                self._keep_warm()
+                self.keep_warm()
                 self._error, pause = "", POLL_SECONDS
             except (BackendError, DatabaseError, OSError) as error:
                 if str(error) != self._error:
@@ -47,48 +46,53 @@ class ModelProcess:
             time.sleep(pause)
 
     def respond(self, request: wire.Json, gone: wire.Gone) -> wire.Json:
-        primed = self._primer.primed if self._primer else None
         if request["ask"] == "status":
-            active = min(count := len(self._unanswered), SEATS)
-            stuck = self._backend is not None and self._backend.is_stuck()
-            return {
-                "loaded": self._backend is not None,
-                "stuck": stuck,
-                "error": "The model has stopped in the middle of its work."
-                if stuck
-                else self._error,
-                "catalog": primed[0] if primed else None,
-                "prefix": asdict(primed[1]) if primed else None,
-                "queue": {"active": active, "waiting": count - active, "capacity": MAX_WAITING},
-            }
-        if not (self._backend and primed):
-            if self._error:
-                return {"error": self._error, "cause": "error"}
-            return {"error": "The local model is still loading.", "cause": "loading"}
-        user, sender = request["user"], Sender(**request["sender"], gone=gone)
-        self._unanswered.add(sender)
+            return self._status()
+        sender = Sender(**request["sender"], gone=gone)
         try:
-            done = self._backend.complete(user, request["message"], request["seconds"], sender)
+            done = self._complete(request["user"], request["message"], request["seconds"], sender)
         except BackendError as error:
-            if error.cause not in ("busy", "left"):
-                logger.warning("A message was left to keyword search: %s", error)
             return {"error": str(error), "cause": error.cause}
-        finally:
-            self._unanswered.discard(sender)
-        return {
-            "completion": asdict(replace(done, miss="evicted") if _missed(done, user) else done)
-        }
+        return {"completion": asdict(done)}
 
-    def _keep_warm(self) -> None:
+    def keep_warm(self) -> None:
+        """One round: loads the model if need be, and primes it if that is due."""
         if self._primer is None:
             self._backend = load_backend()
             self._primer = Primer(self._backend)
-        first = self._primer.primed is None
+        was_primed = self._primed is not None
         self._primer.poll()
-        if first and self._primer.primed:
-            logger.info(
-                "The local model is ready (%d tokens cached).", self._primer.primed[1].tokens
-            )
+        if self._primed and not was_primed:
+            logger.info("The local model is ready (%d tokens cached).", self._primed.prefix.tokens)
+
+    @property
+    def _primed(self) -> Primed | None:
+        return self._primer.primed if self._primer else None
+
+    def _status(self) -> wire.Json:
+        backend, primed = self._backend, self._primed
+        stuck = backend is not None and backend.is_stuck()
+        return {
+            "loaded": backend is not None,
+            "stuck": stuck,
+            "error": _STUCK if stuck else self._error,
+            "catalog": primed.catalog_digest if primed else None,
+            "prefix": asdict(primed.prefix) if primed else None,
+            "queue": asdict(backend.workload() if backend else Workload()),
+        }
+
+    def _complete(self, user: str, message: str, seconds: float, sender: Sender) -> Completion:
+        if not (self._backend and self._primed):
+            if self._error:
+                raise BackendError(self._error)
+            raise BackendError("The local model is still loading.", "loading")
+        try:
+            done = self._backend.complete(user, message, seconds, sender)
+        except BackendError as error:
+            if error.cause not in ("busy", "left"):
+                logger.warning("A message was left to keyword search: %s", error)
+            raise
+        return replace(done, miss="evicted") if _missed(done, user) else done
 
 
 def _missed(done: Completion, user_message: str) -> bool:
@@ -100,7 +104,7 @@ def _missed(done: Completion, user_message: str) -> bool:
 
 def load_backend() -> Backend:
     if settings.PARLEY_LOCAL_URL:
-        from chat.local.remote import RemoteBackend
+        from chat.local.remote.backend import RemoteBackend
 
         url, timeout = settings.PARLEY_LOCAL_URL, settings.PARLEY_CHAT_TIMEOUT
         return RemoteBackend(url, settings.PARLEY_LOCAL_MODEL, timeout)

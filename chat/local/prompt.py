@@ -46,6 +46,8 @@ Listings:{listings}"""
 LOOK, HINT, VISITOR = "LOOK:", "MATCHING LISTINGS:", "VISITOR:"
 OPENINGS = (VISITOR, f"{HINT} L", LOOK)
 """Every user message starts with one of these, so an engine can cache them too."""
+SYSTEM_MARK, USER_MARK = "PARLEYSYSTEMTEXT", "PARLEYUSERTEXT"
+"""Stand in for the prompt and the message while a chat template is rendered."""
 
 
 @dataclass(frozen=True)

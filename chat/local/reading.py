@@ -10,9 +10,8 @@ from chat.language.amounts import find_amounts
 from chat.language.budget import Budget, read_budget, read_sort, without_budget
 from chat.language.prices import asking_price, offered_amount
 from chat.language.words import search_words
-from chat.local.commands import POINTERS, VERBS, Command
+from chat.local.commands import POINTERS, SLOTS, VERBS, Command
 
-_SLOTS = ("logo", "headline", "tagline")
 _ABOUT_MONEY = ("search", "refine", "watch", "offer", "sell")
 _LISTING_TYPES = {"show": "show", "buy": "checkout", "ask": "message", "compare": "compare"}
 _FIELDS = {"hide": "section", "unhide": "section", "answer": "topic", "open": "page"}
@@ -40,7 +39,7 @@ def _fields(command: Command, text: str) -> dict[str, Any]:
         return {"type": verb, "title": first or None, "price": asking_price(text, first)}
     if verb in _LISTING_TYPES:
         return {"type": _LISTING_TYPES[verb], "refs": arguments}
-    if verb in _SLOTS:
+    if verb in SLOTS:
         return {"type": "text", "slot": verb, "value": exact_phrase(first, text)}
     if verb in _FIELDS:
         return {"type": verb, _FIELDS[verb]: first}
@@ -53,13 +52,19 @@ def _fields(command: Command, text: str) -> dict[str, Any]:
     if verb in ("background", "accent"):
         return {"type": "theme", verb: first}
     if verb == "gradient":
-        return {"type": "theme", verb: sorted(arguments, key=lambda colour: _order(colour, text))}
+        return {"type": "theme", verb: _as_said(arguments, text)}
     return {"type": verb}
 
 
-def _order(colour: str, message: str) -> int:
-    """A gradient runs in the order that its colours were said."""
-    return message.find(colour) if colour in message else len(message)
+def _as_said(colours: tuple[str, ...], message: str) -> tuple[str, ...]:
+    """A gradient runs in the order that its colours were said, where each was said just once."""
+    places = {}
+    for colour in colours:
+        said = list(re.finditer(rf"(?<!\w){re.escape(colour)}(?!\w)", message, re.IGNORECASE))
+        if len(said) != 1:
+            return colours
+        places[colour] = said[0].start()
+    return tuple(sorted(colours, key=lambda colour: places[colour]))
 
 
 def _query_fields(verb: str, words: str, text: str) -> dict[str, Any]:
@@ -94,7 +99,7 @@ def exact_phrase(span: str, message: str) -> str:
 def _clauses(commands: list[Command], message: str) -> dict[Command, str]:
     """The part of the message in which each command should look for its money."""
     for verb, arguments in commands:
-        if verb in (*_SLOTS, "buy", "show", "ask") and arguments[0] not in POINTERS:
+        if verb in (*SLOTS, "buy", "show", "ask") and arguments[0] not in POINTERS:
             message = message.replace(arguments[0], " ", 1)
     priced = [command for command in commands if command.verb in _ABOUT_MONEY]
     clauses, start = dict.fromkeys(priced, message), 0

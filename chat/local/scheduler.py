@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from chat.local.backend import Completion
+from chat.local.backend import Completion, Workload
 from chat.local.llama import BATCH, MAX_OUTPUTS, Llama, Logits, Read
 from chat.local.waiting import Job, Queue, Work, busy
 
@@ -59,6 +59,10 @@ class Scheduler:
             with self._changed:
                 self._queue.drop_stale()
         return job.result.result()
+
+    def workload(self) -> Workload:
+        with self._changed:
+            return Workload(active=len(self._seated), waiting=len(self._queue.jobs))
 
     def is_stuck(self) -> bool:
         return not self._thread.is_alive() or self._step_seconds() > STUCK_SECONDS

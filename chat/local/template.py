@@ -1,12 +1,13 @@
 """Wrapping the prompt in a model's own chat template, with untrusted text kept apart from it."""
 
+import re
+
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from chat.local.backend import BackendError
 from chat.local.llama import Vocabulary
-
-_SYSTEM, _USER = "PARLEYSYSTEMTEXT", "PARLEYUSERTEXT"
+from chat.local.prompt import SYSTEM_MARK, USER_MARK
 
 
 class Template:
@@ -18,11 +19,11 @@ class Template:
 
     def __init__(self, source: str, vocabulary: Vocabulary, invocation: list[int]) -> None:
         self._vocabulary = vocabulary
-        head, rest = _rendered(source, vocabulary).split(_SYSTEM)
+        head, rest = _rendered(source, vocabulary).split(SYSTEM_MARK)
         self._head = vocabulary.template(head)
         if vocabulary.starts_with_bos and self._head[:1] != [vocabulary.bos]:
             self._head.insert(0, vocabulary.bos)
-        self._middle, self._tail = (vocabulary.template(part) for part in rest.split(_USER))
+        self._middle, self._tail = (vocabulary.template(part) for part in rest.split(USER_MARK))
         self._invocation = invocation
         if invocation:
             if self._middle[-len(invocation) :] != invocation:
@@ -43,8 +44,11 @@ class Template:
 def _rendered(source: str, vocabulary: Vocabulary) -> str:
     if not source:
         raise BackendError("The model file has no chat template; choose a chat or instruct model.")
-    with_system = [{"role": "system", "content": _SYSTEM}, {"role": "user", "content": _USER}]
-    without = [{"role": "user", "content": f"{_SYSTEM}\n\n{_USER}"}]
+    with_system = [
+        {"role": "system", "content": SYSTEM_MARK},
+        {"role": "user", "content": USER_MARK},
+    ]
+    without = [{"role": "user", "content": f"{SYSTEM_MARK}\n\n{USER_MARK}"}]
     eos, bos = vocabulary.name(vocabulary.eos), vocabulary.name(vocabulary.bos)
     # Some templates refuse a system message, and some drop it.
     for messages in (with_system, without):
@@ -53,6 +57,6 @@ def _rendered(source: str, vocabulary: Vocabulary) -> str:
             text = formatter(messages=messages, enable_thinking=False).prompt  # type: ignore[arg-type]
         except (TemplateError, ValueError):
             continue
-        if text.count(_SYSTEM) == text.count(_USER) == 1 and text.find(_SYSTEM) < text.find(_USER):
+        if re.findall(f"{SYSTEM_MARK}|{USER_MARK}", text) == [SYSTEM_MARK, USER_MARK]:
             return text
     raise BackendError("The model's chat template cannot be rendered with Parley's prompt.")

@@ -19,10 +19,6 @@ INVOCATION_KEY = "adapter.alora.invocation_tokens"
 _LLAMA = gguf.MODEL_ARCH.LLAMA
 
 
-class UnsupportedModel(BackendError):
-    pass
-
-
 def write_model(folder: Path, target: Path) -> None:
     """Convert a Hugging Face folder to an F16 GGUF file."""
     config = _read_json(folder / "config.json")
@@ -72,20 +68,11 @@ def write_adapter(
     _finish(writer)
 
 
-def adapter_note(adapter: Path, key: str) -> object:
-    """A value from an adapter's header; None when it has no such key."""
-    try:
-        field = gguf.GGUFReader(adapter).get_field(key)
-    except (OSError, ValueError) as error:
-        raise BackendError(f"{adapter} is not a GGUF adapter ({error}).") from error
-    return field.contents() if field else None
-
-
 def read_tensors(folder: Path) -> Iterator[tuple[str, Floats]]:
     """Read safetensors files, whose own library cannot hand bfloat16 to NumPy."""
     files = sorted(folder.glob("*.safetensors"))
     if not files:
-        raise UnsupportedModel(f"{folder} holds no .safetensors file.")
+        raise BackendError(f"{folder} holds no .safetensors file.")
     for path in files:
         with path.open("rb") as file:
             (size,) = struct.unpack("<Q", file.read(8))
@@ -101,13 +88,13 @@ def _widened(data: bytes, dtype: str) -> Floats:
     if dtype == "BF16":
         return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
     if dtype not in ("F16", "F32"):
-        raise UnsupportedModel(f"Weights of type {dtype} cannot be converted; use a .gguf file.")
+        raise BackendError(f"Weights of type {dtype} cannot be converted; use a .gguf file.")
     return np.frombuffer(data, np.float16 if dtype == "F16" else np.float32).astype(np.float32)
 
 
 def _heads(config: Json) -> tuple[int, int]:
     if config.get("model_type") != "llama" or config.get("rope_scaling"):
-        raise UnsupportedModel(
+        raise BackendError(
             "Only SmolLM2 and models built like it can be converted; use a .gguf file for others."
         )
     heads = int(config["num_attention_heads"])
@@ -127,7 +114,7 @@ def _gguf_name(name: str, config: Json) -> str:
     names = gguf.get_tensor_name_map(_LLAMA, config["num_hidden_layers"])
     ours = names.get_name(name, try_suffixes=(".weight", ".bias"))
     if ours is None:
-        raise UnsupportedModel(f"The weight {name} is not part of a Llama model.")
+        raise BackendError(f"The weight {name} is not part of a Llama model.")
     return str(ours)
 
 
@@ -135,7 +122,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: Json) -> None:
     tokenizer = _read_json(folder / "tokenizer.json")
     steps = (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
     if [step["type"] for step in steps] != ["Digits", "ByteLevel"]:
-        raise UnsupportedModel("Only SmolLM2's kind of tokenizer is converted; use a .gguf file.")
+        raise BackendError("Only SmolLM2's kind of tokenizer is converted; use a .gguf file.")
     added = {token["id"]: token for token in tokenizer["added_tokens"]}
     texts = {number: text for text, number in tokenizer["model"]["vocab"].items()}
     texts |= {number: token["content"] for number, token in added.items()}
@@ -153,7 +140,7 @@ def _read_json(path: Path) -> Json:
     try:
         return dict(json.loads(path.read_text(encoding="utf-8")))
     except (OSError, ValueError) as error:
-        raise UnsupportedModel(f"{path} cannot be read: {error}.") from error
+        raise BackendError(f"{path} cannot be read: {error}.") from error
 
 
 def _finish(writer: gguf.GGUFWriter) -> None:

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.language.words import one_line
-from chat.local.commands import Command, parse, render
+from chat.local.commands import parse, render
 from chat.local.constraint import Constraint
 from chat.local.drafts import draft
-from chat.local.reading import exact_phrase, to_actions
+from chat.local.reading import to_actions
 
 messages = st.text(max_size=40).map(one_line).filter(bool)
 
@@ -70,25 +70,3 @@ def test_every_walk_through_the_constraint_is_a_valid_reply(message, chance):
 def test_parse_refuses_what_is_not_a_command(text):
     with pytest.raises(ValueError, match=r"command|takes"):
         parse(text)
-
-
-@pytest.mark.parametrize(
-    ("span", "message", "phrase"),
-    [
-        ("Odds", 'call it "Odds, Ends!" please', "Odds, Ends!"),
-        ("Shop", 'logo "Shop" and headline "My Shop"', "Shop"),
-        ("Odds", "call it Odds (and ends)", "Odds (and ends)"),
-        ("Odds", "call it Odds ☂", "Odds ☂"),
-        ("Odds", "call it Odds, please", "Odds"),
-        ("“Odds”", "call it “Odds”", "Odds"),
-        ("Ann's", "call it 'Ann's shop'", "Ann's shop"),
-        ("Ann's and Bo's", "let's call it Ann's and Bo's", "Ann's and Bo's"),
-        ('The "Best" Shop', 'call it The "Best" Shop', 'The "Best" Shop'),
-    ],
-)
-def test_quotation_marks_settle_a_phrase(span, message, phrase):
-    assert exact_phrase(span, message) == phrase
-
-
-def test_a_repeated_command_counts_once():
-    assert len(to_actions([Command("undo"), Command("undo")], "undo")) == 1

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from chat.local.backend import BackendError
+from chat.local.backend import BackendError, Workload
 from chat.local.shared_prefix import PRIMING_CHUNK
 from chat.local.waiting import MAX_WAITING, SEATS
 from tests.chat.local.asking import ask, first_read, prime
@@ -21,7 +21,7 @@ def held(engine):
 
     def send(message, **sender):
         sent.append(pool.submit(ask, engine, message, **sender))
-        while len(scheduler._queue.jobs) + sum(each.done() for each in sent) < len(sent):
+        while engine.workload().waiting + sum(each.done() for each in sent) < len(sent):
             time.sleep(0.001)
         return sent[-1]
 
@@ -56,6 +56,7 @@ def test_past_the_bound_a_message_is_refused_before_any_other_is_answered(engine
         sent = [send("hi", visitor=n, gone=left.is_set) for n in range(SEATS + MAX_WAITING + 1)]
         assert sent.pop().exception().cause == "busy"
         assert not any(each.done() for each in sent)
+        assert engine.workload() == Workload(active=0, waiting=len(sent))
         left.set()
 
 
@@ -67,6 +68,13 @@ def test_work_for_a_visitor_who_has_left_is_dropped(engine, passes):
         ask(engine, "sell my red wool coat", gone=lambda: bool(passes))
     assert len(passes) == 1
     assert ask(engine, "lose the banner").text == " hide banner"
+
+
+def test_a_message_is_active_only_while_it_is_being_answered(engine):
+    seen = []
+    ask(engine, "undo", gone=lambda: seen.append(engine.workload()))
+    assert (seen[0], seen[-1]) == (Workload(waiting=1), Workload(active=1))
+    assert engine.workload() == Workload()
 
 
 def test_background_work_goes_after_every_visitor(engine, passes):

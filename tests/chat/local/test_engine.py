@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+import gguf
 import pytest
 
 from chat.local.backend import BackendError
@@ -13,7 +14,6 @@ from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER
 from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_message
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
 from chat.local.template import Template
-from chat.local.weights import adapter_note
 from chat.tiers import Question
 from market.look import Look, change_look, get_look
 from market.models import Listing
@@ -22,8 +22,9 @@ from tests.chat.local.asking import PATIENCE, ask, catalog, first_read, prime
 
 
 def test_the_adapter_was_trained_for_this_prompt_and_vocabulary():
-    assert adapter_note(SHIPPED_ADAPTER, BASE_MODEL_KEY) == DEFAULT_MODEL
-    assert adapter_note(SHIPPED_ADAPTER, SIGNATURE_KEY) == signature(), "Retrain the adapter."
+    header = gguf.GGUFReader(SHIPPED_ADAPTER).fields
+    assert header[BASE_MODEL_KEY].contents() == DEFAULT_MODEL
+    assert header[SIGNATURE_KEY].contents() == signature(), "Retrain the adapter."
 
 
 def test_the_cached_prefix_is_token_identical_for_visitors_with_different_looks(
@@ -42,11 +43,8 @@ def test_the_cached_prefix_is_token_identical_for_visitors_with_different_looks(
         assert first_read(passes) == done.cached_tokens >= prefix.tokens
         assert "Owl" not in prompt
     assert prefixes[0] == prefixes[1]
-    assert messages[
-        0
-    ] == "MATCHING LISTINGS: L{} Two-person camping tent\nVISITOR: a camping tent?".format(
-        Listing.objects.get(sku="tent").pk
-    )
+    hint = f"L{Listing.objects.get(sku='tent').pk} Two-person camping tent"
+    assert messages[0] == f"MATCHING LISTINGS: {hint}\nVISITOR: a camping tent?"
     assert messages[1] == f"LOOK: dark, logo, no footer\n{messages[0]}"
 
 

@@ -10,6 +10,8 @@ import gguf
 import numpy as np
 import pytest
 
+from chat.local import llama
+from chat.local.backend import BackendError
 from chat.local.commands import parse
 from chat.local.engine import Engine
 from chat.local.llama import Read
@@ -23,7 +25,7 @@ TEMPLATE = (
 )
 
 
-def write_gemma(path):
+def write_gemma(path, template=TEMPLATE):
     writer, kinds = gguf.GGUFWriter(path, "gemma3"), gguf.TokenType
     pieces = ["▁", *string.ascii_lowercase, *(f"▁{c}" for c in string.ascii_lowercase)]
     tokens = [*MARKERS, *(f"<0x{n:02X}>" for n in range(256)), *pieces]
@@ -34,7 +36,7 @@ def write_gemma(path):
     writer.add_eos_token_id(1)
     writer.add_bos_token_id(2)
     writer.add_add_space_prefix(False)
-    writer.add_chat_template(TEMPLATE)
+    writer.add_chat_template(template)
     writer.add_context_length(8192)
     writer.add_block_count(LAYERS)
     writer.add_embedding_length(WIDTH)
@@ -79,9 +81,22 @@ def test_a_change_further_back_than_the_window_gives_what_a_fresh_reading_would(
         with closing(Engine(tmp_path / "gemma.gguf", threads=1)) as engine:
             for prompt in prompts:
                 engine.prime(prompt)
-            llama, end = engine._llama, len(engine.prefix)
-            return llama.read([Read(0, end, [300], 1)])[0][0].copy()
+            return engine._llama.read([Read(0, len(engine.prefix), [300], 1)])[0][0].copy()
 
     rules = "the quick brown fox jumps over the lazy dog " * 3
     changed = state_after(f"{rules}{'old lamp ' * 20}", f"{rules}desk")
     assert changed == pytest.approx(state_after(f"{rules}desk"), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("template", "adapter", "cause"),
+    [(TEMPLATE, "missing.gguf", "apply the adapter"), ("no turns", None, "cannot be rendered")],
+    ids=["adapter", "template"],
+)
+def test_a_load_that_fails_late_frees_the_model(tmp_path, monkeypatch, template, adapter, cause):
+    write_gemma(tmp_path / "gemma.gguf", template)
+    freed, free = [], llama.c.llama_model_free
+    monkeypatch.setattr(llama.c, "llama_model_free", lambda model: freed.append(free(model)))
+    with pytest.raises(BackendError, match=cause):
+        Engine(tmp_path / "gemma.gguf", adapter and tmp_path / adapter, threads=1)
+    assert len(freed) == 1

@@ -7,11 +7,11 @@ import pytest
 
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import MockReply, completion, error
-from chat.local import remote, remote_queue
-from chat.local.backend import BackendError, Sender
+from chat.local.backend import BackendError, Sender, Workload
 from chat.local.prompt import user_message
-from chat.local.remote import RemoteBackend, estimate_tokens
-from chat.local.remote_grammar import GRAMMAR
+from chat.local.remote.backend import CHECK_SECONDS, IDLE_SECONDS, RemoteBackend, estimate_tokens
+from chat.local.remote.grammar import GRAMMAR
+from chat.local.remote.queue import Queue
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ def usage(prompt, cached):
 
 
 def test_it_imports_no_django():
-    code = "import sys, chat.local.remote, chat.hosted.mock; print('django' in sys.modules)"
+    code = "import sys, chat.local.remote.backend, chat.hosted.mock; print('django' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"False\n"
 
 
@@ -200,7 +200,7 @@ def test_a_reply_that_never_ends_is_given_up(backend, mock, fault):
 
 
 def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
-    monkeypatch.setattr(remote_queue, "MAX_PENDING", 2)
+    monkeypatch.setattr("chat.local.remote.queue.MAX_PENDING", 2)
     backend = RemoteBackend(mock.url, "", 60)
     backend.prime("PROMPT")
     mock.requests.clear()
@@ -211,12 +211,14 @@ def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
             time.sleep(0.01)
         with pytest.raises(BackendError, match="already waiting"):
             complete(backend)
+        assert backend.workload() == Workload(active=2)
         mock.stopped.set()
+    assert backend.workload() == Workload()
     assert complete(backend).text == " search red bike"
 
 
 def test_a_message_that_would_wait_too_long_is_refused_at_once(clock):
-    queue = remote_queue.Queue(clock)
+    queue = Queue(clock)
     with queue.place(10):
         clock.now += 4
     with queue.place(1), queue.place(10):
@@ -231,7 +233,7 @@ def test_a_message_that_would_wait_too_long_is_refused_at_once(clock):
     [(Sender(1), "busy"), (Sender(background=True), "busy"), (Sender(gone=lambda: True), "left")],
 )
 def test_places_are_kept_for_other_visitors(clock, sender, cause):
-    queue = remote_queue.Queue(clock)
+    queue = Queue(clock)
     with queue.place(10, Sender(1)), queue.place(10, Sender(1)), queue.place(10, Sender(2)):
         with pytest.raises(BackendError) as raised, queue.place(10, sender):
             pass
@@ -263,7 +265,7 @@ def test_a_changed_tail_is_read_a_few_lines_at_a_time(backend, mock):
 
 def test_a_server_that_was_down_reads_the_prompt_before_any_visitor(backend, mock, clock):
     mock.routes["GET /v1/models"] = error(503, "Loading model", type="unavailable_error")
-    clock.now += remote.CHECK_SECONDS
+    clock.now += CHECK_SECONDS
     for _ in range(2):
         with pytest.raises(BackendError, match="Loading model"):
             backend.check()
@@ -277,7 +279,7 @@ def test_a_server_that_was_down_reads_the_prompt_before_any_visitor(backend, moc
 
 
 def test_an_idle_server_is_kept_warm_and_unknown_counts_cause_no_loop(backend, mock, clock):
-    for _ in range(int(2.5 * remote.IDLE_SECONDS)):
+    for _ in range(int(2.5 * IDLE_SECONDS)):
         clock.now += 1
         backend.check()
     assert prompts_sent(mock) == ["PROMPT"] * 2

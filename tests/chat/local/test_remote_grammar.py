@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.local.commands import VERBS, Command, parse, render
-from chat.local.remote_grammar import GRAMMAR
+from chat.local.remote.grammar import GRAMMAR
 
 RULES = dict(line.split(" ::= ") for line in GRAMMAR.splitlines())
 

@@ -176,7 +176,7 @@ def test_the_real_model_titles_each_item_from_a_few_fresh_tokens(
     monkeypatch.setattr(process, "load_backend", lambda: engine)
     monkeypatch.setattr(titles, "SECONDS", 900)
     model, requests = process.ModelProcess(), []
-    model._keep_warm()
+    model.keep_warm()
     serve_model(lambda request, gone: requests.append(request) or model.respond(request, gone))
     advert = "We have a Graco stroller that the twins have outgrown. " + "It folds flat. " * 50
     items = list(drafted(f"Light blue sofa bed - $80\n\n{advert}$60").items.all())

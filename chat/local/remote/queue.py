@@ -19,6 +19,9 @@ class Queue:
         self._pace = 0.0
         """Seconds from one reply to the next, however many the server works on at once."""
 
+    def __len__(self) -> int:
+        return len(self._pending)
+
     @contextmanager
     def place(self, seconds: float, sender: Sender = ANYONE) -> Iterator[None]:
         if sender.gone():

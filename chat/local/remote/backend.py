@@ -1,4 +1,4 @@
-"""The backend for `PARLEY_LOCAL_URL`: llama-server, vLLM or Ollama. Imports no Django."""
+"""Keeping a model server primed, and asking it."""
 
 import hashlib
 import logging
@@ -10,17 +10,24 @@ from functools import lru_cache
 
 from chat.hosted.markers import neutralise
 from chat.hosted.wire import NoResponse
-from chat.local.backend import ANYONE, BackendError, Completion, Prefix, Sender
+from chat.local.backend import (
+    ANYONE,
+    MAX_COMPLETION_TOKENS,
+    BackendError,
+    Completion,
+    Prefix,
+    Sender,
+    Workload,
+)
 from chat.local.prompt import user_message as visitor_line
-from chat.local.remote_cache import fresh_tokens, steps, was_reused
-from chat.local.remote_output import checked_commands
-from chat.local.remote_queue import Queue
-from chat.local.remote_server import Server
+from chat.local.remote.cache import fresh_tokens, steps, was_reused
+from chat.local.remote.output import checked_commands
+from chat.local.remote.queue import Queue
+from chat.local.remote.server import Server
 from chat.tiers import Usage
 
 logger = logging.getLogger(__name__)
 
-MAX_TOKENS = 200
 PRIME_SECONDS = 300.0
 """A server may have to load the model, and then read the whole prompt on a CPU."""
 TOKENIZE_SECONDS = 5.0
@@ -105,6 +112,10 @@ class RemoteBackend:
     def is_stuck(self) -> bool:
         return False  # Every call has a deadline.
 
+    def workload(self) -> Workload:
+        """Each is sent at once, and which of them the server keeps waiting is its own affair."""
+        return Workload(active=len(self._queue))
+
     def complete(
         self, user_message: str, message: str, seconds: float, sender: Sender = ANYONE
     ) -> Completion:
@@ -112,10 +123,14 @@ class RemoteBackend:
             raise BackendError("The model server has not been given the prompt yet.", "loading")
         started, seconds = self._clock(), min(seconds, self._timeout)
         with self._queue.place(seconds, sender):
-            response = self._server.ask(self._prompt, neutralise(user_message), MAX_TOKENS, seconds)
+            response = self._server.ask(
+                self._prompt, neutralise(user_message), MAX_COMPLETION_TOKENS, seconds
+            )
         self._used = self._clock()
         if response.finish_reason == "length":
-            raise BackendError(f"{self.model} did not finish within {MAX_TOKENS} tokens.")
+            raise BackendError(
+                f"{self.model} did not finish within {MAX_COMPLETION_TOKENS} tokens."
+            )
         try:
             text = checked_commands(response.content, message)
         except ValueError as error:

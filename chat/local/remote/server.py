@@ -8,7 +8,8 @@ from typing import Any
 
 from chat.hosted.wire import Endpoint, NoResponse, Response, TimedOut, dig
 from chat.local.backend import BackendError
-from chat.local.remote_grammar import GRAMMAR
+from chat.local.prompt import SYSTEM_MARK, USER_MARK
+from chat.local.remote.grammar import GRAMMAR
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,6 @@ _OPTION_NAMES = {
     "chat_template_kwargs": "chat_template_kwargs",
 }
 """How a server's refusal refers to each option."""
-_SYSTEM, _USER = "PARLEYSYSTEMTEXT", "PARLEYUSERTEXT"
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,9 @@ class Server:
         """Our adapter writes straight after the visitor's turn, with no assistant's header."""
         if not dig(self._fetch("/lora-adapters").body, 0, "alora_invocation_tokens"):
             return None
-        request = {"messages": _messages(_SYSTEM, _USER), "add_generation_prompt": False}
+        request = {"messages": _messages(SYSTEM_MARK, USER_MARK), "add_generation_prompt": False}
         prompt = str(dig(self._fetch("/apply-template", request).body, "prompt")).rstrip()
-        if not (parts := re.fullmatch(f"(.*){_SYSTEM}(.*){_USER}(.*)", prompt, re.DOTALL)):
+        if not (parts := re.fullmatch(f"(.*){SYSTEM_MARK}(.*){USER_MARK}(.*)", prompt, re.DOTALL)):
             raise BackendError("The server's chat template drops the prompt or the message.")
         return _Template(*parts.groups())
 
