@@ -22,7 +22,7 @@ def main() -> None:
     options.llama_server = Path(program)
     options.out.mkdir(parents=True, exist_ok=True)
     with shared_site() as site:
-        from bench.run import run
+        from bench.designs.run import run
 
         tables = run(site, options)
     (options.out / "benchmark.md").write_text(tables, encoding="utf-8")

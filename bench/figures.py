@@ -1,10 +1,6 @@
-"""How every benchmark sums up and prints."""
+"""How every benchmark prints."""
 
 from collections.abc import Iterable, Sequence
-
-
-def p95(values: Sequence[float]) -> float:
-    return sorted(values)[round(0.95 * (len(values) - 1))]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,4 +1,4 @@
-"""The chat under crowds, churn, a restart and a long run: python -m bench.load"""
+"""The chat under crowds, churn, a restart and a long run."""
 
 import argparse
 import itertools
@@ -6,17 +6,15 @@ import random
 import statistics
 import threading
 import time
-import urllib.error
-import urllib.request
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from bench.figures import p95, table
+from bench.figures import table
 from bench.store import megabytes, shared_site
-from chat.evaluation.playing import OWN_CASES, read_cases
+from bench.visiting import Answer, send, some_messages, time_page
+from chat.evaluation.playing import p95
 from e2e.site import Site
 
 ROUNDS = 4
@@ -25,21 +23,6 @@ CHANGE_SECONDS = 2
 PAGE_SECONDS = 0.2
 
 Messages = Callable[[int], list[str]]
-
-
-class Answer(NamedTuple):
-    by: str
-    """The tier, or the status of a refusal."""
-    seconds: float
-
-
-def send(site: Site, message: str) -> Answer:
-    started = time.perf_counter()
-    try:
-        by = site.say(message)["tier"]
-    except urllib.error.HTTPError as error:
-        by = f"HTTP {error.code}"
-    return Answer(by, time.perf_counter() - started)
 
 
 def together(site: Site, messages: Sequence[str]) -> list[Answer]:
@@ -98,13 +81,9 @@ def crowd(site: Site, messages: Messages) -> str:
 
 def flood(site: Site, messages: Messages) -> str:
     pages: list[Answer] = []
-    http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def read_a_page() -> None:
-        started = time.perf_counter()
-        with http.open(f"{site.url}/browse/", timeout=60) as response:
-            response.read()
-        pages.append(Answer(f"HTTP {response.status}", time.perf_counter() - started))
+        pages.append(Answer("HTTP 200", time_page(site, "/browse/")))
 
     with meanwhile(read_a_page, PAGE_SECONDS):
         answers = together(site, messages(FLOOD))
@@ -138,8 +117,9 @@ def restart(site: Site, messages: Messages) -> str:
     from chat.monitor.models import Priming
 
     def forget(snapshot: bool) -> None:
-        for path in () if snapshot else site.data_dir.glob("prefix-*"):
-            path.unlink()
+        if not snapshot:
+            for path in site.data_dir.glob("prefix-*"):
+                path.unlink()
 
     def model_process(snapshot: bool) -> tuple[float, float]:
         forget(snapshot)
@@ -148,6 +128,7 @@ def restart(site: Site, messages: Messages) -> str:
         old.kill()
         site.wait_until(lambda: site.child("run_model") not in (None, old), "a new model process")
         started = time.perf_counter()
+        site.wait_until(lambda: site.status()["local"]["state"] != "error", "it to listen")
         site.wait_until_warm()
         seconds, priming = time.perf_counter() - started, Priming.objects.latest("pk")
         assert priming.source == ("snapshot" if snapshot else "read")
@@ -186,14 +167,15 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.load", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     names = parser.parse_args().only
-    said = [case["say"] for case in read_cases(OWN_CASES)]
-    supply = itertools.cycle(random.Random(1).sample(said, len(said)))
+    supply = itertools.cycle(some_messages())
+
+    def messages(count: int) -> list[str]:
+        return list(itertools.islice(supply, count))
+
     with shared_site() as site:
         for name in names:
             site.wait_until_warm()
-            print(
-                PARTS[name](site, lambda count: list(itertools.islice(supply, count))), flush=True
-            )
+            print(PARTS[name](site, messages), flush=True)
 
 
 if __name__ == "__main__":

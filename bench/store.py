@@ -9,11 +9,13 @@ import psutil
 
 from e2e.site import Site
 
+UNLIMITED = {"PARLEY_CHAT_RATE": "0"}
+
 
 @contextmanager
 def shared_site() -> Iterator[Site]:
     """Sets Django up, so models can be imported only inside the block."""
-    with Site({"PARLEY_CHAT_RATE": "0"}) as site:
+    with Site(UNLIMITED) as site:
         os.environ.clear()
         os.environ.update(
             site.env, DJANGO_SETTINGS_MODULE="parley.settings", OPENBLAS_NUM_THREADS="1"

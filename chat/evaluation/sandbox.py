@@ -39,9 +39,11 @@ def stock(catalog: Path) -> None:
 
 def start_local_model() -> bool:
     """Serve the local model from a thread of this process. False when it cannot be had."""
-    if local.status()["state"] != "off":
-        threading.Thread(target=ModelProcess().run, daemon=True).start()
-    while (state := local.status()["state"]) in ("loading", "priming"):
+    if local.status()["state"] == "off":
+        return False
+    thread = threading.Thread(target=ModelProcess().run, daemon=True)
+    thread.start()
+    while (state := local.status()["state"]) in ("loading", "priming") and thread.is_alive():
         time.sleep(0.2)
     return bool(state == "warm")
 

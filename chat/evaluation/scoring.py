@@ -1,4 +1,4 @@
-"""Judging one API reply against what a case expects. The format is in docs/training.md."""
+"""Judging one API reply against what a case expects."""
 
 from decimal import Decimal
 from typing import Any

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from chat.evaluation.playing import OWN_CASES, read_cases
+from chat.evaluation.cases import OWN_CASES, read_cases
 from chat.evaluation.scoring import mistake
 from e2e.site import Site
 

@@ -1,6 +1,6 @@
 import random
 
-from chat.evaluation.playing import OWN_CASES, read_cases
+from chat.evaluation.cases import OWN_CASES, read_cases
 from chat.language.words import words
 from chat.local.commands import VERBS, render
 from chat.local.constraint import Constraint

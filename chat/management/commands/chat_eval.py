@@ -8,7 +8,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from chat.evaluation import sandbox
-from chat.evaluation.playing import OWN_CASES, Result, evenly_spread, play, read_cases, summary
+from chat.evaluation.cases import OWN_CASES, evenly_spread, read_cases
+from chat.evaluation.playing import Result, play, summary
 from chat.evaluation.scoring import Json
 from chat.limits import Refused
 from chat.router import TIERS
@@ -35,13 +36,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         tier, cases = options["tier"], _chosen_cases(options)
         if not options["in_sandbox"]:
-            if options["model"] and tier not in _SETTINGS:
-                raise CommandError(f"The {tier} tier has no model.")
-            names = ("tier", "cases", "catalog", "group", "limit")
-            flags = [f"--{name}={options[name]}" for name in names if options[name]]
-            flags += ["--in-sandbox"] + ["--json"] * options["json"]
-            model = {_SETTINGS[tier]: options["model"]} if options["model"] else {}
-            sys.exit(sandbox.rerun_in_sandbox(["chat_eval", *flags], model))
+            sys.exit(_rerun_in_sandbox(options))
         sandbox.stock(options["catalog"])
         if tier == "local" and not sandbox.start_local_model():
             raise CommandError("The local model is off or could not be loaded.")
@@ -66,11 +61,20 @@ class Command(BaseCommand):
         right = Counter(result.case.get("group", "") for result in results if not result.mistake)
         for group, count in groups.items():
             self.stdout.write(f"{group:<14}{right[group]:>4} of {count}")
-        self.stdout.write(
-            "{right} of {cases} right; median {median_s} s, 95th percentile {p95_s} s.".format(
-                **total
-            )
-        )
+        times = f"median {total['median_s']} s, 95th percentile {total['p95_s']} s"
+        self.stdout.write(f"{total['right']} of {total['cases']} right; {times}.")
+
+
+def _rerun_in_sandbox(options: dict[str, Any]) -> int:
+    tier, model = options["tier"], options["model"]
+    if model and tier not in _SETTINGS:
+        raise CommandError(f"The {tier} tier has no model.")
+    names = ("tier", "cases", "catalog", "group", "limit")
+    flags = [f"--{name}={options[name]}" for name in names if options[name]]
+    if options["json"]:
+        flags.append("--json")
+    settings = {_SETTINGS[tier]: model} if model else {}
+    return sandbox.rerun_in_sandbox(["chat_eval", "--in-sandbox", *flags], settings)
 
 
 def _chosen_cases(options: dict[str, Any]) -> list[Json]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from django.test import override_settings
 
-from bench.measure import Row, as_tier, row, take_turns
+from bench.designs.measure import Row, as_tier, row, take_turns
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.cores import usable_cores

@@ -4,14 +4,14 @@ import json
 import uuid
 from collections.abc import Callable
 
-from bench.llama_server import Server
-from bench.stock_engine import StockEngine
+from bench.designs.llama_server import Server
+from bench.designs.stock_engine import StockEngine
 from chat.actions import Nothing
 from chat.hosted.prompt import hosted_messages
 from chat.hosted.schema import parse_reply
+from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import VERBS, Command, parse, render
-from chat.local.decoding import MAX_COMPLETION_TOKENS
 from chat.local.prompt import local_prompt, user_message
 from chat.local.reading import to_actions
 from chat.router import Chooser

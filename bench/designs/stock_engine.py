@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from llama_cpp import Llama
 
 from chat.evaluation.scoring import Json
+from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.cores import usable_cores
-from chat.local.decoding import MAX_COMPLETION_TOKENS
 from chat.local.snapshots import shared_length
 from chat.tiers import Usage
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from bench import peers, report, variants
-from bench.llama_server import Server, serving
-from bench.measure import Row, as_tier, row, take_turns
-from bench.stock_engine import StockEngine
+from bench.designs import peers, report, variants
+from bench.designs.llama_server import Server, serving
+from bench.designs.measure import Row, as_tier, row, take_turns
+from bench.designs.stock_engine import StockEngine
+from bench.designs.variants import LARGE, Variant
 from bench.store import megabytes
-from bench.variants import LARGE, Variant
-from chat.evaluation.playing import OWN_CASES, evenly_spread, play, read_cases
+from chat.evaluation.cases import OWN_CASES, evenly_spread, read_cases
+from chat.evaluation.playing import play
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog
 from chat.local.files import SHIPPED_ADAPTER

@@ -6,9 +6,9 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bench.designs.measure import Row
+from bench.designs.variants import Prefill
 from bench.figures import table
-from bench.measure import Row
-from bench.variants import Prefill
 
 _OURS, _OTHERS = "#b4471f", "#8a8f98"
 

@@ -1,20 +1,17 @@
 """Timing searches through HTTP, on the API and on the browse page with its facets."""
 
 import statistics
-import time
-import urllib.request
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from bench.big_store import Row
-from bench.figures import p95
+from bench.scale.big_store import Row
+from bench.visiting import time_page
+from chat.evaluation.playing import p95
 from e2e.site import Site
 
 PAGE_SIZE = 24
-
-_http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass(frozen=True)
@@ -39,13 +36,6 @@ def time_searches(site: Site, asked: Sequence[tuple[str, Row]]) -> Timed:
     api = [time_page(site, f"/api/v1/listings?{_for_api(search)}") for _, search in asked]
     browse = [time_page(site, f"/browse/?{urlencode(search)}") for _, search in asked]
     return Timed([sort for sort, _ in asked], api, browse)
-
-
-def time_page(site: Site, path: str) -> float:
-    started = time.perf_counter()
-    with _http.open(site.url + path, timeout=60) as response:
-        response.read()
-    return time.perf_counter() - started
 
 
 def milliseconds(seconds: float) -> str:

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench.visiting import HTTP
 from chat.evaluation.scoring import Json
 from chat.local.cores import usable_cores
 from chat.tiers import Usage
 
-_http = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 _COMMON = ("--parallel", "1", "--ctx-size", "6144", "--cache-ram", "0", "--no-webui")
 
 
@@ -26,7 +26,7 @@ class Server:
         headers = {"Content-Type": "application/json"}
         request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
         started = time.perf_counter()
-        with _http.open(request, timeout=900) as response:
+        with HTTP.open(request, timeout=900) as response:
             reply = json.load(response)
         seconds, counts = time.perf_counter() - started, reply["timings"]
         prompt = counts["prompt_n"] + counts["cache_n"]
@@ -55,7 +55,7 @@ def serving(program: Path, model: Path, flags: Sequence[str]) -> Iterator[Server
 
 def _healthy(url: str) -> bool:
     try:
-        with _http.open(url, timeout=5):
+        with HTTP.open(url, timeout=5):
             return True
     except OSError:
         return False

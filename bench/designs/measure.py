@@ -5,9 +5,8 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bench.figures import p95
 from chat import router
-from chat.evaluation.playing import Result, Say, play
+from chat.evaluation.playing import Result, Say, p95, play
 from chat.evaluation.sandbox import talking_to
 from chat.evaluation.scoring import Json
 from chat.router import Chooser

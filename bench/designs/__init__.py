@@ -1,0 +1,1 @@
+"""The local tier against other designs, and against variants of itself."""

@@ -1,0 +1,1 @@
+"""A pasted pile as lean jobs, against one growing conversation."""

@@ -1,0 +1,1 @@
+"""Import, search and chat as the catalog grows."""
