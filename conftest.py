@@ -1,10 +1,19 @@
+import gc
 import os
+import uuid
 
 import pytest
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
+from chat.local.cores import usable_cores
+
+pytest_plugins = ["e2e.browsers"]
+
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
+MODEL_FIXTURES = {"engine", "model"}
 SLOW_FIXTURES = {"browser", "engine"}
+MOST_PROCESSES = 6
 
 hypothesis_settings.register_profile("parley", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("parley")
@@ -15,14 +24,40 @@ os.environ.pop("DJANGO_SETTINGS_MODULE", None)
 
 @pytest.fixture(autouse=True)
 def own_photo_folder(settings, tmp_path_factory):
-    settings.MEDIA_ROOT = tmp_path_factory.mktemp("photos")
+    settings.MEDIA_ROOT = tmp_path_factory.getbasetemp() / f"photos-{uuid.uuid4().hex}"
+    settings.MEDIA_ROOT.mkdir()
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_parallel_suffix(request):
+    """Each process has a data folder of its own, in which SQLite's file must keep its name."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_modify_db_settings_xdist_suffix")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait for a server or the disk."""
+    return min(usable_cores() + 1, MOST_PROCESSES)
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Marks the tests that are worth repeating on another database."""
     for item in items:
         fixtures = set(item.fixturenames)
         stores_rows = item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES
         if stores_rows and not fixtures & SLOW_FIXTURES:
             item.add_marker("database")
+        if fixtures & MODEL_FIXTURES:
+            item.add_marker("alone")
+        if not stores_rows:
+            # In one process, so that a site which a file's tests share is started once.
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+    yield
+    # Playwright leaves an event loop running, beside which no later test could start its own.
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+def pytest_collection_finish():
+    # Otherwise the collector goes through every module and test, again and again.
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 from parley.config import load_env_file
@@ -21,6 +22,9 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ.update(PARLEY_DATA_DIR=_folder, PARLEY_ENV_FILE="off", PARLEY_LOCAL_MODEL="off")
 os.environ.update(DATABASE_URL=os.environ.get("PARLEY_TEST_DATABASE_URL", ""))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Otherwise each of the hundreds of processes that tests start would compile Parley anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 from parley.settings import *  # noqa: E402, F403
 from parley.settings import DATABASES  # noqa: E402
