@@ -6,7 +6,7 @@ from market.search.facets import Facets, search_with_facets
 from market.search.filters import Filters
 from market.search.indexing import embed_pending, pending_count
 from market.search.mentions import singled_out, word_matches
-from market.search.preload import warm_up
+from market.search.preload import is_loading, warm_up
 from market.search.results import MAX_QUERY_LENGTH, Results, search_listings
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Filters",
     "Results",
     "embed_pending",
+    "is_loading",
     "pending_count",
     "search_listings",
     "search_with_facets",

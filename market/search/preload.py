@@ -12,17 +12,29 @@ from market.search.stock import current_stock
 from market.search.vectors import store
 
 POLL_SECONDS = 2
+START_SECONDS = 1
+"""How long a worker puts off serving. A larger catalog is read while it serves other pages."""
 
 logger = logging.getLogger(__name__)
+_has_catalog = threading.Event()
+_has_catalog.set()
 
 
 def warm_up() -> None:
+    _has_catalog.clear()
     threading.Thread(target=_follow, name="search-warm-up", daemon=True).start()
+    _has_catalog.wait(START_SECONDS)
+
+
+def is_loading() -> bool:
+    """Whether a search would have to wait for this worker's first reading of the catalog."""
+    return not _has_catalog.is_set()
 
 
 def catch_up() -> None:
-    dictionary()
     current_stock()
+    _has_catalog.set()
+    dictionary()
     if embedder := get_embedder():
         embedder.embed("warm")
         store.top_up()

@@ -9,11 +9,12 @@ from market.search import (
     embed_pending,
     embedder,
     indexing,
+    is_loading,
     pending_count,
+    preload,
     search_listings,
     similarities,
 )
-from market.search.preload import catch_up
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -73,10 +74,20 @@ def test_a_listing_edited_while_it_is_embedded_stays_pending(meaning, monkeypatc
 def test_after_catching_up_a_search_reads_no_listing(meaning, django_assert_num_queries):
     make_listing("Brass sextant")
     embed_pending()
-    catch_up()
+    preload.catch_up()
     # Changes, categories, the word, new vectors.
     with django_assert_num_queries(4):
         assert search_listings(query="sextant").count == 1
+
+
+def test_a_worker_is_loading_from_its_start_until_it_has_read_the_catalog(monkeypatch):
+    monkeypatch.setattr(preload, "START_SECONDS", 0)
+    monkeypatch.setattr(preload, "_follow", lambda: None)  # It would outlive the test's database.
+    assert not is_loading()
+    preload.warm_up()
+    assert is_loading()
+    preload.catch_up()
+    assert not is_loading()
 
 
 def test_similarities(meaning):
