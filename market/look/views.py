@@ -17,7 +17,9 @@ def stylesheet(request: HttpRequest) -> HttpResponse:
     except ValueError as error:
         return HttpResponseBadRequest(str(error), content_type="text/plain")
     response = HttpResponse(render_stylesheet(look), content_type="text/css")
-    patch_cache_control(response, public=True, max_age=ONE_YEAR, immutable=True)
+    # The server error's page names no version, so an upgrade can change what its address gives.
+    if "v" in request.GET:
+        patch_cache_control(response, public=True, max_age=ONE_YEAR, immutable=True)
     return response
 
 
