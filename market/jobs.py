@@ -7,7 +7,6 @@ from django.core.management import call_command
 from market.schedule import JobFailed, every
 from market.search import embed_pending, embedder
 from market.services.photos import delete_abandoned_photos
-from market.services.uploads import forget_old_uploads
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +26,6 @@ def forget_expired_sessions() -> None:
 
 @every(600)
 def tidy_uploads() -> None:
-    forget_old_uploads()
     delete_abandoned_photos()
 
 

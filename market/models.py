@@ -140,6 +140,10 @@ class Listing(models.Model):
         return self.status == self.Status.DRAFT
 
     @property
+    def is_removed(self) -> bool:
+        return self.status == self.Status.REMOVED
+
+    @property
     def is_public(self) -> bool:
         return self.status in self.PUBLIC
 
@@ -162,7 +166,7 @@ class Photo(models.Model):
     uploader = models.ForeignKey(
         Visitor, models.SET_NULL, null=True, blank=True, related_name="uploads"
     )
-    image = models.FileField()
+    image = models.FileField(db_index=True)
     thumbnail = models.FileField()
     position = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -180,13 +184,3 @@ class Photo(models.Model):
     @property
     def thumbnail_url(self) -> str:
         return reverse("market:photo", args=[self.thumbnail.name])
-
-
-class Upload(models.Model):
-    """A file that was sent lately, whether or not it became a photo. Kept only to be counted."""
-
-    sender = models.CharField(max_length=80, db_index=True)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"Upload by {self.sender}"

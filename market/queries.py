@@ -76,6 +76,12 @@ def common_places(limit: int = 50) -> list[str]:
     return [name for name, _ in ranked[:limit]]
 
 
+def listing_pictured_in(name: str) -> Listing | None:
+    """By the name of a photo's file, of either size."""
+    photo = Photo.objects.filter(image=name.replace("-small", "")).select_related("listing").first()
+    return photo.listing if photo else None
+
+
 def usable_photos(
     ids: Iterable[int], *, uploader: Visitor | None, listing: Listing | None
 ) -> list[Photo]:

@@ -13,12 +13,25 @@ from django.utils import timezone
 from market.errors import Refused
 from market.images import Renditions, render_photo
 from market.models import Listing, Photo, Visitor
+from market.rates.counting import count_request
 
 MAX_PHOTOS = 10
 TOO_MANY = f"A listing can have at most {MAX_PHOTOS} photos."
+MAX_UPLOADS_PER_HOUR = 200
 MAX_WAITING_PER_VISITOR = 50
 MAX_WAITING_SIGNED_OUT = 2000
 WAITING_LIFE = timedelta(days=7)
+
+
+def count_upload(*, sender: str) -> None:
+    """Bad files count too, since reading them costs as much."""
+    refusal = f"You can upload {MAX_UPLOADS_PER_HOUR} photos an hour. Try again later."
+    count_request(
+        key=f"uploads {sender}",
+        limit=MAX_UPLOADS_PER_HOUR,
+        window=timedelta(hours=1),
+        refusal=refusal,
+    )
 
 
 def store_photo(*, uploader: Visitor, upload: IO[bytes]) -> Photo:

@@ -11,8 +11,7 @@ from market.errors import Refused
 from market.forms import ids_in
 from market.models import Listing, Photo
 from market.queries import usable_photos
-from market.services.photos import MAX_PHOTOS, TOO_MANY, store_photo
-from market.services.uploads import count_upload
+from market.services.photos import MAX_PHOTOS, TOO_MANY, count_upload, store_photo
 from market.text import one_line
 from market.visitors import current_visitor, existing_visitor
 
@@ -65,7 +64,7 @@ def only_arranging(request: HttpRequest) -> bool:
 def receive_photo(request: HttpRequest, upload: "UploadedFile[bytes]") -> Photo:
     # A new visitor costs nothing to make, so those without an account are counted by address.
     user = request.user.pk
-    count_upload(sender=f"user {user}" if user else f"address {client_address(request)}"[:80])
+    count_upload(sender=f"user {user}" if user else f"address {client_address(request)}")
     return store_photo(uploader=current_visitor(request), upload=upload)
 
 

@@ -3,24 +3,30 @@
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
+from market.access import may_see_photos
 from market.errors import Refused
+from market.queries import listing_pictured_in
 from market.views.photo_field import not_added, receive_photo
 
-ONE_YEAR = 365 * 24 * 60 * 60
+# A proxy asks again every hour, so that a photo that a moderator removes leaves its cache too.
+CACHING = "public, max-age=31536000, s-maxage=3600, immutable"
 # The only SVGs are the demo's drawings: every upload is stored as a JPEG.
 NAME = r"[0-9a-f]{2}/[0-9a-f]{30}(?:-small)?\.(?:jpg|svg)"
 
 
 @require_safe
-@cache_control(public=True, max_age=ONE_YEAR, immutable=True)
 def photo(request: HttpRequest, name: str) -> FileResponse:
+    listing = listing_pictured_in(name)
+    if listing and not may_see_photos(request.user, listing):
+        raise Http404
     try:
-        return FileResponse(default_storage.open(name))
+        response = FileResponse(default_storage.open(name))
     except FileNotFoundError:
         raise Http404 from None
+    response["Cache-Control"] = "private, no-cache" if listing and listing.is_removed else CACHING
+    return response
 
 
 @require_POST

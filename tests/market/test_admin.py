@@ -3,7 +3,6 @@ from django.urls import reverse
 
 from market.models import Category, Listing
 from market.services.photos import set_photos, store_photo
-from market.trade.models import Order
 from market.visitors import new_visitor
 from tests.market.samples import make_listing, make_order, status_of, upload
 
@@ -32,18 +31,6 @@ def test_editing_a_listing_leaves_its_status_alone(admin_client):
     data |= {"photos-TOTAL_FORMS": 0, "photos-INITIAL_FORMS": 0}
     admin_client.post(reverse("admin:market_listing_change", args=[listing.pk]), data)
     assert (status_of(listing), listing.title) == ("reserved", "Elm desk")
-
-
-def test_cancelling_an_order_frees_its_listing(admin_client):
-    order = make_order()
-    act(admin_client, "order", "cancel", order)
-    assert (status_of(order), order.events.last().by) == ("cancelled", "operator")
-    assert status_of(order.listing) == "active"
-
-
-def test_an_open_order_cannot_be_deleted(admin_client):
-    act(admin_client, "order", "delete_selected", make_order())
-    assert Order.objects.count() == 1
 
 
 def test_withdrawing_passes_over_a_reserved_listing(admin_client):

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from market.models import Category, Listing
-from market.services import listings, uploads
+from market.services import listings
 from tests.market.api.calling import Agent
 from tests.market.samples import make_listing
 
@@ -61,7 +61,7 @@ def test_a_photo_must_be_ones_own_and_a_picture():
 
 def test_the_limits_of_the_pages_hold_and_say_when_to_retry(monkeypatch):
     monkeypatch.setattr(listings, "MAX_PUBLISHED_PER_HOUR", 1)
-    monkeypatch.setattr(uploads, "MAX_PER_HOUR", 1)
+    monkeypatch.setattr("market.services.photos.MAX_UPLOADS_PER_HOUR", 1)
     agent = Agent("seller")
     for _ in range(2):
         last = (

@@ -11,12 +11,6 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def seller(client):
-    client.force_login(make_user("seller"))
-    return client
-
-
-@pytest.fixture
 def draft(seller):
     seller.post("/sell/", {"title": "Brass lamp", "draft": "", "photos": upload()})
     return Listing.objects.get()

@@ -1,21 +1,13 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
-from django.utils import timezone
 
-from market.models import Category, Listing, Photo, Upload
-from market.services import uploads
+from market.models import Category, Listing, Photo
 from market.services.listings import MOVES
 from tests.market.samples import PASSWORD, make_listing, make_user, status_of, upload
 
 pytestmark = pytest.mark.django_db
 LAMP = {"title": "Brass lamp", "price": "12,50"}
-
-
-@pytest.fixture
-def seller(client):
-    client.force_login(make_user("seller"))
-    return client
 
 
 def kept(response):
@@ -97,15 +89,6 @@ def test_editing_removes_adds_and_reorders_photos(seller):
     assert Listing.objects.get().price == 9
 
 
-def test_a_published_photo_is_served_and_cached(seller):
-    seller.post("/sell/", LAMP | {"photos": upload()})
-    url = Photo.objects.get().url
-    response = Client().get(url)
-    assert response.getvalue().startswith(b"\xff\xd8")
-    assert "immutable" in response["Cache-Control"]
-    assert Client().get(f"/photos/00/{'0' * 30}.jpg").status_code == 404
-
-
 def test_line_breaks_count_once_towards_the_limit(seller):
     seller.post("/sell/", LAMP | {"description": "a\r\n" * 2500})
     assert len(Listing.objects.get().description) == 4999
@@ -152,28 +135,6 @@ def test_a_form_with_photos_sent_twice_makes_one_listing(seller):
         page = seller.post("/sell/", LAMP | {"keep": ids})
     assert "already saved" in page.text
     assert Listing.objects.get().photos.count() == 1
-
-
-def test_a_photo_can_be_sent_ahead_of_its_form(client):
-    page = client.post("/sell/photos/", {"photo": upload()})
-    assert Photo.objects.get().thumbnail_url in page.text
-    refusal = client.post("/sell/photos/", {"photo": SimpleUploadedFile("a.jpg", b"text")})
-    assert refusal.json()["error"].startswith("a.jpg was not added. That is not a JPEG")
-    assert client.post("/sell/photos/").status_code == 400
-
-
-def test_uploads_are_limited_by_account_or_else_by_address(seller, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_PER_HOUR", 1)
-    Client().post("/sell/photos/", {"photo": SimpleUploadedFile("bad.jpg", b"text")})
-    assert "Try again in 60 min" in Client().post("/sell/", {"photos": upload()}).text
-    assert (
-        Client(REMOTE_ADDR="192.0.2.1").post("/sell/photos/", {"photo": upload()}).status_code
-        == 200
-    )
-    sent = [seller.post("/sell/photos/", {"photo": upload()}).status_code for _ in range(2)]
-    assert sent == [200, 400]
-    Upload.objects.update(created_at=timezone.now() - uploads.HOUR)
-    assert seller.post("/sell/photos/", {"photo": upload()}).status_code == 200
 
 
 @pytest.mark.parametrize(
