@@ -16,6 +16,10 @@ def signed_in_user(request: HttpRequest) -> User:
     return request.user
 
 
+def visiting_user(request: HttpRequest) -> User | None:
+    return request.user if request.user.is_authenticated else None
+
+
 def visible_listing(request: HttpRequest, pk: int) -> Listing:
     visible = Q(status__in=Listing.PUBLIC)
     if request.user.is_authenticated:

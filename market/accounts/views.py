@@ -5,17 +5,17 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods
 
 from market.access import signed_in_user
 from market.accounts.deletion import delete_account, obstacle_to_deleting
 from market.accounts.export import archive_response
 from market.accounts.forms import DeletionForm
 from market.errors import Refused
+from market.methods import require_form_methods
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def data(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return render(request, "accounts/data.html")
@@ -26,7 +26,7 @@ def data(request: HttpRequest) -> HttpResponseBase:
 
 @login_required
 @sensitive_post_parameters("password")
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = DeletionForm(request.POST if request.method == "POST" else None, user=user)

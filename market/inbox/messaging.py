@@ -8,10 +8,10 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from market.errors import Refused
-from market.inbox.blocks import blocked_between, has_blocked
 from market.inbox.models import Message, Thread
-from market.inbox.queries import unread_by
+from market.inbox.queries import blocked_between, has_blocked, unread_by
 from market.locks import locked_user
+from market.notices.models import Kind
 from market.notices.outbox import notify, withdraw
 from market.pace import check_pace
 from market.text import paragraphs
@@ -27,7 +27,7 @@ def send_message(*, thread: Thread, sender: User, body: str) -> Message:
     """`thread` may be an unsaved one from `thread_about`. Sending twice gives the same message."""
     body = checked_body(body)
     # One sender's requests take turns, so that a double submit and the limits are seen.
-    locked_user(sender)
+    sender = locked_user(sender)
     if reason := why_closed(thread, sender):
         raise Refused(reason)
     thread, is_new = Thread.objects.get_or_create(
@@ -102,7 +102,7 @@ def _tell(message: Message) -> None:
     quote = "\n".join(f"> {line}" for line in message.body.splitlines())
     notify(
         user=message.recipient,
-        kind="messages",
+        kind=Kind.MESSAGES,
         subject=f"{name} wrote about “{thread.listing.title}”",
         body=f"{name} wrote:\n\n{quote}\n\nRead the conversation and reply on the site:",
         path=thread.get_absolute_url(),

@@ -6,11 +6,10 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseStopPolling
 
 from market import drafts
@@ -20,24 +19,23 @@ from market.gone import hands_back
 from market.inbox import access, blocks, messaging
 from market.inbox.forms import MessageForm
 from market.inbox.models import Message, Thread
-from market.inbox.queries import inbox_of
-from market.inbox.returning import go_back
+from market.inbox.queries import blocks_by, inbox_of
+from market.methods import require_form_methods
+from market.paging import page_of
+from market.returning import go_back
 from market.text import paragraphs
 
-PAGE_SIZE = 25
 MESSAGES_PER_PAGE = 50
-
-page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @require_safe
 @login_required
 def thread_list(request: HttpRequest) -> HttpResponse:
-    page = Paginator(inbox_of(signed_in_user(request)), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, inbox_of(signed_in_user(request)))
     return render(request, "inbox/list.html", {"page": page})
 
 
-@page_with_form
+@require_form_methods
 @hands_back("body")
 def write(request: HttpRequest, pk: int) -> HttpResponse:
     if request.user.is_authenticated:
@@ -49,14 +47,14 @@ def write(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "inbox/thread.html", context, status=400 if form.errors else 200)
 
 
-@page_with_form
+@require_form_methods
 def thread(request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.is_authenticated:
         return _sign_in(request)
     return _conversation(request, access.own_thread(request, pk))
 
 
-@page_with_form
+@require_form_methods
 def about_order(request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.is_authenticated:
         return _sign_in(request)
@@ -83,8 +81,7 @@ def newer(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @login_required
 def blocked(request: HttpRequest) -> HttpResponse:
-    own = blocks.blocks_by(signed_in_user(request))
-    page = Paginator(own, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, blocks_by(signed_in_user(request)))
     return render(request, "inbox/blocked.html", {"page": page})
 
 
@@ -129,8 +126,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
         "closed": messaging.why_closed(thread, user),
     }
     if thread.pk:
-        latest_first = Paginator(thread.messages.order_by("-pk"), MESSAGES_PER_PAGE)
-        page = latest_first.get_page(request.GET.get("page"))
+        page = page_of(request, thread.messages.order_by("-pk"), MESSAGES_PER_PAGE)
         said = list(page)[::-1]
         _read(request, thread, said)
         context |= {"page": page, "said": said, "polls": page.number == 1}

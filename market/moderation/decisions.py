@@ -9,12 +9,12 @@ from django.utils import timezone
 from market.accounts.sessions import end_sessions
 from market.api.tokens import revoke_all_tokens
 from market.errors import Refused
-from market.locks import locked_user
+from market.locks import locked_listing, locked_user
 from market.models import Listing
 from market.moderation.models import Ban, Decision, Removal, Report
 from market.moderation.queries import ban_of, open_reports, removal_of
+from market.notices.models import Kind
 from market.notices.outbox import notify
-from market.trade.guards import locked_listing
 from market.trade.leaving import close_listing_trade, close_user_trade, lock_user_trade
 from market.trade.transitions import listing_status_after
 
@@ -142,4 +142,4 @@ def _unhide(removals: QuerySet[Removal]) -> int:
 
 
 def _tell(user: User, subject: str, body: str, path: str) -> None:
-    notify(user=user, kind="moderation", subject=subject, body=body, path=path)
+    notify(user=user, kind=Kind.MODERATION, subject=subject, body=body, path=path)

@@ -5,14 +5,15 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
-from django.utils import timezone
 
 from market.errors import Refused
 from market.locks import locked_user
 from market.models import Listing
 from market.moderation.models import Report
 from market.moderation.queries import may_judge, open_reports
+from market.notices.models import Kind
 from market.notices.outbox import notify
+from market.pace import check_pace
 
 MAX_REPORTS_PER_DAY = 20
 
@@ -33,10 +34,9 @@ def file_report(*, reporter: User, about: Listing | User, reason: str, details: 
         report.save(update_fields=["reason", "details"])
         return report
 
-    day_ago = timezone.now() - timedelta(days=1)
-    recent = Report.objects.filter(reporter=reporter, created_at__gt=day_ago)
-    if recent.count() >= MAX_REPORTS_PER_DAY:
-        raise Refused(f"You can send {MAX_REPORTS_PER_DAY} reports a day. Try again tomorrow.")
+    refusal = f"You can send {MAX_REPORTS_PER_DAY} reports a day. Try again tomorrow."
+    sent = Report.objects.filter(reporter=reporter)
+    check_pace(sent, MAX_REPORTS_PER_DAY, timedelta(days=1), refusal)
     if not case.exists():
         _tell_moderators(person)
     return Report.objects.create(
@@ -54,7 +54,7 @@ def _tell_moderators(person: User) -> None:
         if may_judge(moderator, person.pk):
             notify(
                 user=moderator,
-                kind="moderation",
+                kind=Kind.MODERATION,
                 subject="A report is waiting",
                 body="Someone has reported a listing or a person.",
                 path=reverse("moderation:queue"),

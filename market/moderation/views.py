@@ -3,32 +3,32 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from market.access import signed_in_user
 from market.errors import Refused
 from market.gone import hands_back
+from market.methods import require_form_methods
 from market.models import Listing
 from market.moderation import access, decisions, queries
 from market.moderation.forms import DecisionForm, ReportForm
 from market.moderation.models import Decision
 from market.moderation.reports import file_report
+from market.paging import page_of
 from market.queries import listings_of
 
 Action = Decision.Action
 
-PAGE_SIZE = 25
+LATEST = 25
 LISTING_ACTIONS = (Action.DISMISS, Action.REMOVE, Action.RESTORE)
 PERSON_ACTIONS = (Action.DISMISS, Action.BAN, Action.UNBAN)
-shows_and_takes_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @login_required
-@shows_and_takes_a_form
+@require_form_methods
 @hands_back("details")
 def report_listing(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.reportable_listing(request, pk)
@@ -36,7 +36,7 @@ def report_listing(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
-@shows_and_takes_a_form
+@require_form_methods
 @hands_back("details")
 def report_person(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.reportable_person(request, pk)
@@ -49,7 +49,7 @@ def report_person(request: HttpRequest, pk: int) -> HttpResponse:
 def queue(request: HttpRequest) -> HttpResponse:
     moderator = access.moderator(request)
     rows = queries.queue_for(moderator)
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, rows)
     context = {
         "page": page,
         "cases": queries.cases_of(page),
@@ -63,33 +63,33 @@ def queue(request: HttpRequest) -> HttpResponse:
 def record(request: HttpRequest, in_force: bool = False) -> HttpResponse:
     access.moderator(request)
     rows = queries.decisions_in_force() if in_force else queries.decisions()
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, rows)
     return render(request, "moderation/record.html", {"page": page, "in_force": in_force})
 
 
 @login_required
-@shows_and_takes_a_form
+@require_form_methods
 def listing_case(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.listing_to_judge(request, pk)
     context = {
         "listing": listing,
         "removal": queries.removal_of(listing),
         "reports": queries.open_reports().filter(listing=listing),
-        "history": queries.decisions().filter(listing=listing)[:PAGE_SIZE],
+        "history": queries.decisions().filter(listing=listing)[:LATEST],
     }
     return _case(request, listing, LISTING_ACTIONS, "moderation/listing.html", context)
 
 
 @login_required
-@shows_and_takes_a_form
+@require_form_methods
 def person_case(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.person_to_judge(request, pk)
     context = {
         "person": person,
         "ban": queries.ban_of(person),
-        "listings": listings_of(person).exclude(status=Listing.Status.DRAFT)[:PAGE_SIZE],
+        "listings": listings_of(person).exclude(status=Listing.Status.DRAFT)[:LATEST],
         "reports": queries.open_reports().filter(person=person, listing=None),
-        "history": queries.decisions().filter(person=person)[:PAGE_SIZE],
+        "history": queries.decisions().filter(person=person)[:LATEST],
     }
     return _case(request, person, PERSON_ACTIONS, "moderation/person.html", context)
 

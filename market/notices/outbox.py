@@ -14,12 +14,11 @@ MAX_SUBJECT = 200
 TOPIC_GAP = timedelta(minutes=10)
 
 
-def notify(*, user: User, kind: str, subject: str, body: str, path: str, topic: str = "") -> None:
+def notify(*, user: User, kind: Kind, subject: str, body: str, path: str, topic: str = "") -> None:
     """Tell `user`, if they want to be told, with a link to `path` on this site.
 
     Notices on one `topic` leave `TOPIC_GAP` apart, and a newer one replaces one that still waits.
     """
-    kind = Kind(kind)
     # Someone who is banned is still told why.
     if not (user.is_active or kind == Kind.MODERATION) or kind not in wanted_kinds(user):
         return

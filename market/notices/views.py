@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods
 
 from market.access import signed_in_user
+from market.methods import require_form_methods
 from market.notices import preferences
 from market.notices.links import read_opt_out
 from market.notices.models import Kind
@@ -22,7 +22,7 @@ DESCRIPTIONS = {
 }
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 @login_required
 def choose(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
@@ -42,7 +42,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 # A mail program's own Unsubscribe button posts here with no cookie. The token is the proof.
 @csrf_exempt
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def opt_out(request: HttpRequest, token: str) -> HttpResponse:
     """Mail scanners follow every link, so a GET only asks."""
     if (signed := read_opt_out(token)) is None:

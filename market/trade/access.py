@@ -1,15 +1,10 @@
-from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.access import signed_in_user
+from market.access import signed_in_user, visiting_user
 from market.models import Listing
 from market.trade.models import Offer, Order
 from market.trade.queries import offers_of, orders_of
-
-
-def visiting_user(request: HttpRequest) -> User | None:
-    return request.user if request.user.is_authenticated else None
 
 
 def own_order(request: HttpRequest, pk: int) -> Order:
@@ -21,6 +16,7 @@ def own_offer(request: HttpRequest, pk: int) -> Offer:
 
 
 def own_open_order(request: HttpRequest, listing: Listing) -> Order | None:
-    if not request.user.is_authenticated or listing.status != Listing.Status.RESERVED:
+    user = visiting_user(request)
+    if user is None or listing.status != Listing.Status.RESERVED:
         return None
-    return orders_of(request.user).filter(listing=listing, closed_at=None).first()
+    return orders_of(user).filter(listing=listing, closed_at=None).first()

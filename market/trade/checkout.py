@@ -9,11 +9,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
-from market.locks import locked_user
+from market.locks import locked_listing, locked_user
 from market.models import Listing
 from market.money import format_price
+from market.pace import check_pace
 from market.trade import letters
-from market.trade.guards import check_can_trade, checked_text, locked_listing
+from market.trade.guards import check_can_trade, checked_text
 from market.trade.models import MAX_ADDRESS, Offer, Order, Role
 from market.trade.payment import instructions_of
 from market.trade.queries import live_offer, live_offers, open_orders
@@ -110,9 +111,8 @@ def _changed(what: str, old: Decimal, new: Decimal) -> str:
 def _check_limits(buyer: User) -> None:
     if open_orders().filter(buyer=buyer).count() >= MAX_OPEN_ORDERS:
         raise Refused(f"You have {MAX_OPEN_ORDERS} open orders. Complete or cancel one first.")
-    today = Order.objects.filter(buyer=buyer, created_at__gt=timezone.now() - timedelta(days=1))
-    if today.count() >= MAX_ORDERS_PER_DAY:
-        raise Refused(f"You can place {MAX_ORDERS_PER_DAY} orders a day. Try again tomorrow.")
+    refusal = f"You can place {MAX_ORDERS_PER_DAY} orders a day. Try again tomorrow."
+    check_pace(Order.objects.filter(buyer=buyer), MAX_ORDERS_PER_DAY, timedelta(days=1), refusal)
 
 
 def _checked_address(shipping: Shipping) -> str:

@@ -3,19 +3,10 @@
 from django.contrib.auth.models import User
 
 from market.errors import Refused
-from market.inbox.blocks import blocked_between
+from market.inbox.queries import blocked_between
 from market.models import Listing
 from market.text import paragraphs
 from market.trade.models import MAX_NOTE, Role
-
-
-def locked_listing(pk: int) -> Listing:
-    """The listing as it is now. Its orders and offers change only under this one lock."""
-    locking = Listing.objects.select_for_update(of=("self",), no_key=True)
-    try:
-        return locking.select_related("seller").get(pk=pk)
-    except Listing.DoesNotExist:
-        raise Refused("This listing has been deleted.") from None
 
 
 def obstacle(listing: Listing, buyer: User | None) -> str:

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q
 
 from market.errors import Refused
+from market.locks import locked_listing
 from market.models import Listing
-from market.trade.guards import locked_listing
 from market.trade.models import Offer, Role
 from market.trade.offers import end_each, end_offers
 from market.trade.orders import decide_order

@@ -5,8 +5,9 @@ from datetime import datetime
 from django.contrib.auth.models import User
 from django.utils import dateformat, timezone
 
-from market.inbox.blocks import blocked_between
+from market.inbox.queries import blocked_between
 from market.money import format_price
+from market.notices.models import Kind
 from market.notices.outbox import notify
 from market.trade.models import Offer, Order, Review, Role
 
@@ -70,7 +71,7 @@ def reviewed(review: Review, *, both: bool) -> None:
     ending = "Both reviews are now public." if both else "Write yours to see it."
     notify(
         user=review.subject,
-        kind="orders",
+        kind=Kind.ORDERS,
         subject=f"New review: {review.order.title}",
         body=f"{review.author.username} has reviewed you. {ending}",
         path=review.order.get_absolute_url(),
@@ -89,7 +90,7 @@ def offer_changed(offer: Offer, *, by: Role) -> None:
     subject, body = (text.format(**facts) for text in _OFFERS[offer.status])
     notify(
         user=seller if by == Role.BUYER else buyer,
-        kind="offers",
+        kind=Kind.OFFERS,
         subject=f"{subject}: {offer.listing.title}",
         body=body,
         path=offer.get_absolute_url(),
@@ -101,7 +102,7 @@ def _tell_others(order: Order, by: Role, subject: str, body: str) -> None:
         if role != by:
             notify(
                 user=user,
-                kind="orders",
+                kind=Kind.ORDERS,
                 subject=f"{subject}: {order.title}",
                 body=body,
                 path=order.get_absolute_url(),

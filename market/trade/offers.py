@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from market.errors import AlreadyDone, Refused
-from market.locks import locked_user
+from market.locks import locked_listing, locked_user
 from market.models import Listing
 from market.money import CENT, format_price
 from market.pace import check_pace
 from market.trade import letters
-from market.trade.guards import check_can_trade, checked_text, locked_listing, party
+from market.trade.guards import check_can_trade, checked_text, party
 from market.trade.models import Offer, Role
 
 Status = Offer.Status

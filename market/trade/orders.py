@@ -5,11 +5,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import AlreadyDone, Refused
-from market.inbox.blocks import blocked_between
+from market.inbox.queries import blocked_between
+from market.locks import locked_listing
 from market.models import Listing
 from market.trade import letters
 from market.trade.disputes import call_operators
-from market.trade.guards import checked_text, locked_listing, party
+from market.trade.guards import checked_text, party
 from market.trade.models import Order, Role
 from market.trade.offers import end_offers
 from market.trade.transitions import (

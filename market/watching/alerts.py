@@ -15,7 +15,7 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from market.errors import Refused
-from market.inbox.blocks import blocked_pairs
+from market.inbox.queries import blocked_pairs
 from market.models import Listing
 from market.queries import for_sale
 from market.search.embedder import get_embedder

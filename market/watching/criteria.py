@@ -7,8 +7,9 @@ from typing import Any
 
 from market.errors import Refused
 from market.forms import BrowseForm
-from market.models import Category, Listing
+from market.models import Listing
 from market.money import format_price, plain_amount
+from market.queries import categories_named
 from market.search import Results, search_listings
 
 
@@ -72,5 +73,5 @@ class Criteria:
         return [str(part) for part in parts if part]
 
     def _category_name(self) -> str:
-        known = Category.objects.filter(slug=self.category.lower()).first()
-        return known.name if known else self.category
+        known = categories_named(self.category)
+        return known[0].name if known else self.category

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from market.money import format_price
 from market.notices.links import origin_for
-from market.notices.models import Mail
+from market.notices.models import Kind, Mail
 from market.notices.outbox import notify
 from market.watching.models import Alert, Sighting
 from market.watching.queries import current_alerts
@@ -24,7 +24,7 @@ MAX_LISTED = 10
 def send_digests() -> None:
     """Waits for a pause in the catalog's changes, so that a whole import makes one mail."""
     now = timezone.now()
-    recently_told = Mail.objects.filter(kind="alerts", created_at__gt=now - GAP).values("user")
+    recently_told = Mail.objects.filter(kind=Kind.ALERTS, created_at__gt=now - GAP).values("user")
     due = _unmailed().exclude(user__in=recently_told).values("user")
     oldest = due.annotate(since=Min("created_at"))
     if Sighting.objects.filter(seen_at__gt=now - QUIET).exists():
@@ -49,7 +49,7 @@ def _send_digest(user: User) -> None:
     parts.append(f"And {more} more, among your alerts:" if more > 0 else "All your alerts:")
     notify(
         user=user,
-        kind="alerts",
+        kind=Kind.ALERTS,
         subject=_headline(alerts[0]) if len(alerts) == 1 else f"{len(alerts)} listings for you",
         body="\n\n".join(parts),
         path=reverse("watching:alerts"),

@@ -5,17 +5,19 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from market.access import signed_in_user, visible_listing
 from market.errors import Refused
 from market.forms import BrowseForm
-from market.inbox.returning import go_back
+from market.methods import require_form_methods
+from market.notices.models import Kind
 from market.notices.preferences import mailbox_of, wanted_kinds
+from market.paging import page_of
+from market.returning import go_back
 from market.watching import queries, saving
 from market.watching.access import own_search
 from market.watching.criteria import Criteria
@@ -28,7 +30,7 @@ EDITABLE = ("q", "min_price", "max_price")
 @login_required
 def favourites(request: HttpRequest) -> HttpResponse:
     kept = queries.favourites_of(signed_in_user(request))
-    page = Paginator(kept, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, kept, PAGE_SIZE)
     return render(request, "watching/favourites.html", {"page": page})
 
 
@@ -64,12 +66,12 @@ def searches(request: HttpRequest) -> HttpResponse:
     context = {
         "searches": queries.searches_of(user),
         "mailbox": mailbox_of(user),
-        "is_mailed": "alerts" in wanted_kinds(user),
+        "is_mailed": Kind.ALERTS in wanted_kinds(user),
     }
     return render(request, "watching/searches.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def save_search(request: HttpRequest) -> HttpResponse:
     form = BrowseForm(request.POST if request.method == "POST" else request.GET)
     context: dict[str, Any] = {"form": form, "editable": EDITABLE}
@@ -109,7 +111,7 @@ def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def alerts(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
-    page = Paginator(queries.alerts_of(user), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, queries.alerts_of(user), PAGE_SIZE)
     if page:
         saving.mark_seen(user=user, up_to=page[0].created_at)
     return render(request, "watching/alerts.html", {"page": page})

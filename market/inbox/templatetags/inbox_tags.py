@@ -1,12 +1,11 @@
 from django import template
 from django.contrib.auth.models import User
 
-from market.inbox import blocks
 from market.inbox.models import Thread
-from market.inbox.queries import unread_by
+from market.inbox.queries import has_blocked, unread_by
 
 register = template.Library()
-register.filter(blocks.has_blocked)
+register.filter(has_blocked)
 
 
 @register.filter

@@ -4,13 +4,15 @@ from typing import Any
 
 from django import template
 from django.contrib.auth.models import User
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Count, Sum
 from django.http import HttpRequest
 
+from market.access import visiting_user
 from market.models import Listing
+from market.paging import page_of
 from market.trade import queries
-from market.trade.access import own_open_order, visiting_user
+from market.trade.access import own_open_order
 from market.trade.checkout import quote_for
 from market.trade.guards import obstacle
 from market.trade.models import Order, Review
@@ -62,7 +64,7 @@ def rating_of(person: User) -> queries.Rating:
 
 @register.simple_tag
 def reviews_page(request: HttpRequest, person: User) -> Page[Review]:
-    return Paginator(queries.reviews_of(person), ROWS).get_page(request.GET.get("reviews"))
+    return page_of(request, queries.reviews_of(person), ROWS, parameter="reviews")
 
 
 @register.filter

@@ -8,9 +8,10 @@ from market import access, drafts
 from market.content.policies import policy_text
 from market.errors import Refused
 from market.gone import hands_back
+from market.methods import require_form_methods
 from market.models import Listing
 from market.money import parse_amount
-from market.trade.access import own_open_order, visiting_user
+from market.trade.access import own_open_order
 from market.trade.checkout import Quote, changed_terms, place_order, quote_for
 from market.trade.forms import CheckoutForm
 from market.trade.guards import obstacle
@@ -18,6 +19,7 @@ from market.trade.models import Order
 from market.trade.payment import instructions_of
 
 
+@require_form_methods
 @hands_back("note", "address")
 def checkout(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.visible_listing(request, pk)
@@ -55,7 +57,7 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
 def _page(
     request: HttpRequest, listing: Listing, form: CheckoutForm, refusal: str = ""
 ) -> HttpResponse:
-    buyer = visiting_user(request)
+    buyer = access.visiting_user(request)
     context = {"listing": listing, "form": form, "obstacle": obstacle(listing, buyer)}
     if not context["obstacle"]:
         quote = quote_for(listing, buyer)

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,16 +10,17 @@ from django.views.decorators.http import require_safe
 from market import access, drafts
 from market.errors import AlreadyDone, Refused
 from market.gone import hands_back
+from market.methods import require_form_methods
 from market.models import Listing
+from market.paging import page_of
 from market.text import one_line
 from market.trade import offers, queries
-from market.trade.access import own_offer, own_open_order, visiting_user
+from market.trade.access import own_offer, own_open_order
 from market.trade.checkout import quote_for
 from market.trade.forms import OfferForm
 from market.trade.guards import obstacle
 from market.trade.models import Offer, Order, Role
 
-PAGE_SIZE = 25
 HISTORY = 30
 ANSWERS = {
     "accept": offers.accept_offer,
@@ -29,6 +29,7 @@ ANSWERS = {
 }
 
 
+@require_form_methods
 @hands_back("note")
 def make(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.visible_listing(request, pk)
@@ -64,12 +65,13 @@ def offer_list(request: HttpRequest) -> HttpResponse:
         Case(When(status__in=Offer.LIVE, then=0), default=1), "-id"
     )
     context = {
-        "page": Paginator(live_first, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, live_first),
         "waiting": set(queries.offers_waiting_for(user).values_list("pk", flat=True)),
     }
     return render(request, "trade/offers.html", context)
 
 
+@require_form_methods
 @login_required
 def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
     """Shows the latest offer between the two. An answer goes to the offer that `pk` names."""
@@ -92,7 +94,8 @@ def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
     except Refused as refusal:
         return _negotiation_page(request, offer, form, refusal=str(refusal))
     else:
-        messages.success(request, f"The offer is {offer.get_status_display().lower()}.")
+        done = f"The offer is {offer.get_status_display().lower()}."
+        messages.success(request, "Your counter-offer is sent." if form else done)
     if answer == "accept" and user == offer.buyer:
         return redirect("trade:checkout", offer.listing_id)
     return redirect(offer)
@@ -105,7 +108,7 @@ def _prefill(request: HttpRequest) -> dict[str, str]:
 def _form_page(
     request: HttpRequest, listing: Listing, form: OfferForm, status: int = 200
 ) -> HttpResponse:
-    buyer = visiting_user(request)
+    buyer = access.visiting_user(request)
     context = {
         "listing": listing,
         "form": form,

@@ -4,15 +4,16 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from market.access import signed_in_user
 from market.errors import AlreadyDone, Refused
+from market.methods import require_form_methods
+from market.paging import page_of
 from market.trade import orders, queries, reviews
 from market.trade.access import own_order
 from market.trade.forms import NoteForm, ReviewForm
@@ -20,7 +21,6 @@ from market.trade.models import Order, Role
 from market.trade.payment import instructions_for
 from market.trade.transitions import transitions_for
 
-PAGE_SIZE = 25
 SIDES = {"buying": "buyer", "selling": "seller"}
 FORMS: dict[str, type[forms.Form]] = {
     "note": NoteForm,
@@ -38,28 +38,29 @@ def order_list(request: HttpRequest) -> HttpResponse:
     if (side := request.GET.get("side", "")) in SIDES:
         found = found.filter(**{SIDES[side]: user})
     context = {
-        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page_of(request, found),
         "side": side if side in SIDES else "",
         "waiting": set(queries.orders_waiting_for(user).values_list("pk", flat=True)),
     }
     return render(request, "trade/orders.html", context)
 
 
+@require_form_methods
 @login_required
 def order(request: HttpRequest, pk: int) -> HttpResponse:
     shown, user = own_order(request, pk), signed_in_user(request)
     if request.method != "POST":
-        return _page(request, shown, {})
+        return _page(request, shown)
     step = request.POST.get("step", "")
-    form = FORMS.get(step, NoteForm)(request.POST, auto_id=f"{step}-%s")
+    form = _form(step, request.POST) if step in FORMS else NoteForm(request.POST)
     if not form.is_valid():
-        return _page(request, shown, {step: form})
+        return _page(request, shown, step, form)
     try:
         messages.success(request, _carry_out(shown, user, step, form))
     except AlreadyDone:
         pass
     except Refused as refusal:
-        return _page(request, shown, {step: form}, refusal=str(refusal))
+        return _page(request, shown, step, form, refusal=str(refusal))
     return redirect(shown)
 
 
@@ -74,22 +75,33 @@ def _carry_out(order: Order, user: User, step: str, form: forms.Form) -> str:
     return f"The order is {order.get_status_display().lower()}."
 
 
+def _form(step: str, data: QueryDict | None = None) -> forms.Form:
+    return FORMS[step](data, auto_id=f"{step}-%s")
+
+
 def _page(
-    request: HttpRequest, order: Order, posted: dict[str, forms.Form], refusal: str = ""
+    request: HttpRequest,
+    order: Order,
+    step: str = "",
+    posted: forms.Form | None = None,
+    refusal: str = "",
 ) -> HttpResponse:
     user = signed_in_user(request)
     role = orders.role_in(order, user)
-    steps = transitions_for(order, role)
-    written = {review.author_id: review for review in order.reviews.all()}
-    mine = written.pop(user.pk, None)
-    theirs = next(iter(written.values()), None)
+    written = list(order.reviews.all())
+    mine = next((review for review in written if review.author_id == user.pk), None)
     review_until = reviews.reviews_open_until(order)
-    on_page = {*steps, order.is_open and "note", review_until and not mine and "review"}
-    unsent = (
-        form.data.get("note") or form.data.get("text")
-        for step, form in posted.items()
-        if step not in on_page
-    )
+    steps = set(transitions_for(order, role))
+    if order.is_open:
+        steps.add("note")
+    if review_until and not mine:
+        steps.add("review")
+    on_page = {each: _form(each) for each in FORMS if each in steps}
+    unsent = ""
+    if posted and step in on_page:
+        on_page[step] = posted
+    elif posted:
+        unsent = posted.data.get("note") or posted.data.get("text") or ""
     context = {
         "order": order,
         "buying": role == Role.BUYER,
@@ -97,12 +109,12 @@ def _page(
         "steps": steps,
         "events": order.events.all(),
         "instructions": instructions_for(order, user),
-        "forms": {step: form(auto_id=f"{step}-%s") for step, form in FORMS.items()} | posted,
+        "forms": on_page,
         "refusal": refusal,
-        "unsent": next(unsent, ""),
+        "unsent": unsent,
         "review_until": review_until,
         "my_review": mine,
-        "their_review": theirs,
-        "reviews_public": any(r and r.public_from <= timezone.now() for r in (mine, theirs)),
+        "their_review": next((review for review in written if review != mine), None),
+        "reviews_public": any(review.public_from <= timezone.now() for review in written),
     }
     return render(request, "trade/order.html", context, status=409 if refusal else 200)

@@ -4,10 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from market.access import signed_in_user
+from market.methods import require_form_methods
 from market.trade.forms import InstructionsForm
 from market.trade.payment import instructions_of, set_instructions
 
 
+@require_form_methods
 @login_required
 def instructions(request: HttpRequest) -> HttpResponse:
     seller = signed_in_user(request)

@@ -7,14 +7,14 @@ from django.db.models import F
 
 from market.errors import Refused, TooFast
 from market.inbox import messaging
-from market.inbox.blocks import block, blocked_between, unblock
+from market.inbox.blocks import block, unblock
 from market.inbox.messaging import mark_read
 from market.inbox.models import Message, Thread
-from market.inbox.queries import unread_by
+from market.inbox.queries import blocked_between, unread_by
 from market.notices.outbox import waiting
 from tests.market.inbox.writing import write
 from tests.market.notices.mailing import make_reader
-from tests.market.samples import make_listing, make_user, race
+from tests.market.samples import make_listing, make_offer, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db
 
@@ -60,6 +60,12 @@ def test_a_block_stops_both_until_its_maker_lifts_it():
         write(listing, sender="seller")
     unblock(user=listing.seller, person=buyer)
     assert not blocked_between(buyer, listing.seller) and write(listing, "Hello again")
+
+
+def test_a_block_ends_their_offers():
+    offer = make_offer()
+    block(user=offer.listing.seller, person=offer.buyer)
+    assert status_of(offer) == "ended"
 
 
 def test_the_same_words_count_again_after_an_answer_or_a_while():

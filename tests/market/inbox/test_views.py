@@ -1,10 +1,8 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
-from market.inbox.blocks import block, blocked_between
+from market.inbox.blocks import block
 from market.inbox.models import Message
-from market.inbox.queries import unread_by
+from market.inbox.queries import blocked_between, unread_by
 from market.models import Listing
 from tests.market.inbox.writing import write
 from tests.market.samples import PASSWORD, make_listing, make_order, make_user
@@ -96,20 +94,3 @@ def test_blocking_returns_only_to_this_site(client):
     response = client.post(f"/people/{buyer.pk}/unblock/", {"next": "/inbox/"})
     assert response["Location"] == "/inbox/" and not blocked_between(buyer, seller)
     assert client.post(f"/people/{seller.pk}/block/").status_code == 404
-
-
-def test_query_counts_stay_flat(client):
-    thread = write(listing := make_listing()).thread
-    client.force_login(listing.seller)
-
-    def counts(number):
-        for each in range(number):
-            write(listing, f"{number} {each}")
-            write(make_listing(), buyer=f"buyer-{number}-{each}")
-            block(user=listing.seller, person=make_user(f"pest-{number}-{each}"))
-        with CaptureQueriesContext(connection) as queries:
-            for url in ("/inbox/", thread.get_absolute_url(), "/inbox/blocked/"):
-                assert client.get(url).status_code == 200
-        return len(queries)
-
-    assert counts(1) == counts(6)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from market.notices.models import Mail
-from tests.market.samples import make_user
+from tests.market.notices.mailing import make_reader
 
 
 @pytest.fixture
@@ -18,21 +18,14 @@ def wait(monkeypatch):
     return wait
 
 
-def _with_email(name):
-    user = make_user(name)
-    user.email = f"{name}@example.com"
-    user.save()
-    return user
-
-
 @pytest.fixture
 def seller(db):
-    return _with_email("seller")
+    return make_reader("seller")
 
 
 @pytest.fixture
 def buyer(db):
-    return _with_email("buyer")
+    return make_reader("buyer")
 
 
 @pytest.fixture

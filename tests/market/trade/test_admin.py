@@ -32,3 +32,12 @@ def test_the_operator_decides_a_dispute(admin_client, seller, new_mail, decision
     assert (order.events.last().by, order.events.last().note) == ("operator", "The photos show it.")
     assert [name for name, _ in new_mail()] == ["buyer", "seller"]
     assert "The photos show it." in admin_client.get(url).text
+
+
+def test_an_open_order_can_be_cancelled_from_the_list_but_not_deleted(admin_client):
+    order = make_order()
+    for action in ("delete_selected", "cancel"):
+        chosen = {"action": action, "_selected_action": order.pk, "post": "yes"}
+        admin_client.post("/admin/trade/order/", chosen)
+    assert (status_of(order), order.events.last().by) == ("cancelled", "operator")
+    assert status_of(order.listing) == "active"

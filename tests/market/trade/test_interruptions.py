@@ -156,6 +156,7 @@ def test_a_listing_that_went_with_its_seller_is_refused(seller):
 
 
 def test_account_mail_goes_with_an_address_that_was_never_confirmed(seller):
+    seller.emailaddress_set.all().delete()
     for address in ("Seller@Example.com", "other@example.com"):
         post(address=address, subject="Reset your password", body="A link")
     delete_account(user=seller)

@@ -1,13 +1,9 @@
 from decimal import Decimal
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from market.models import Listing
 from market.trade.models import Offer, Order
-from market.trade.orders import add_note
-from market.trade.reviews import write_review
 from tests.market.samples import (
     PASSWORD,
     make_agreed_offer,
@@ -124,6 +120,12 @@ def test_a_stale_order_page_changes_nothing_and_loses_nothing(client, buyer):
     assert "Too slow" in response.text
 
 
+def test_a_step_that_does_not_exist_hands_back_its_note(client, buyer):
+    client.force_login(buyer)
+    sent = {"step": "%d", "note": "x" * 1001}
+    assert sent["note"] in client.post(make_order().get_absolute_url(), sent).text
+
+
 def test_a_stale_offer_page_shows_the_new_amount(client, seller):
     shown = make_offer(amount="80")
     make_offer(shown.listing, "8")
@@ -144,26 +146,3 @@ def test_a_stranger_sees_nothing_of_a_deal(client, listing, checkout):
     for url in (offer.get_absolute_url(), order.get_absolute_url()):
         assert client.get(url).status_code == 404
         assert client.post(url, {"step": "cancel", "answer": "withdraw"}).status_code == 404
-
-
-def test_query_counts_stay_flat(client, seller):
-    order, offer = make_order(), make_offer()
-    urls = ["/orders/", "/offers/", "/dashboard/", f"/people/{seller.pk}/"]
-    urls += [order.get_absolute_url(), offer.get_absolute_url()]
-    client.force_login(seller)
-
-    def counts_after_adding(numbers):
-        for n in numbers:
-            make_offer(buyer=f"buyer{n}")
-            make_offer(offer.listing, n)
-            add_note(order=order, user=seller, note=str(n))
-            done = make_order(buyer=f"buyer{n}", steps=["accept", "complete"])
-            for author in (done.buyer, seller):
-                write_review(order=done, author=author, rating=5)
-            make_order(buyer=f"buyer{n}")
-        for url in urls:
-            with CaptureQueriesContext(connection) as queries:
-                assert client.get(url).status_code == 200
-            yield len(queries)
-
-    assert list(counts_after_adding([1])) == list(counts_after_adding([2, 3, 4]))

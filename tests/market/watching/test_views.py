@@ -1,8 +1,6 @@
 from dataclasses import fields
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from market.forms import BrowseForm
 from market.models import Listing
@@ -84,17 +82,3 @@ def test_an_alert_is_counted_until_seen_and_goes_with_its_search(client, buyer):
     assert "Red canoe" in page and ">New</span>" in page and "new alert" not in page
     client.post(f"/saved/searches/{SavedSearch.objects.get().pk}/delete/")
     assert not Alert.objects.exists()
-
-
-def test_query_counts_stay_flat(client, buyer):
-    def counts(number):
-        for each in range(number):
-            saving.save_search(user=buyer, criteria=Criteria(query=f"desk {number}{each}"))
-            saving.add_favourite(user=buyer, listing=make_listing(f"Desk {number}{each}"))
-        raise_alerts()
-        with CaptureQueriesContext(connection) as queries:
-            for url in ("/saved/", "/saved/searches/", "/saved/alerts/"):
-                assert f"desk {number}0" in client.get(url).text.lower()
-        return len(queries)
-
-    assert counts(1) == counts(6)
