@@ -8,22 +8,21 @@ from typing import Any
 from market.importing import shops, wording
 from market.importing.columns import FIELDS
 from market.importing.markup import to_text, unescape
-from market.importing.prices import FREE, Prices
+from market.importing.prices import Prices
 from market.importing.products import Product, products_of
 from market.importing.report import Report, Skipped, quoted
 from market.importing.sheets import UnreadableFile
+from market.importing.statuses import status_of
 from market.importing.table import Row, Table
-from market.models import Listing
+from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_SKU, MAX_TITLE, Listing
 from market.text import one_line, paragraphs
 
 Status = Listing.Status
 
-MAX_SKU, MAX_TITLE, MAX_DESCRIPTION, MAX_PLACE = 100, 120, 5000, 120
 LONGEST_SHOP_TITLE = 255
 TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( value| price)?:?|sum(me)?:?", re.I)
-ONE_NUMBER = re.compile(r"\D{0,4}[0-9][0-9.,'\s]{0,20}\D{0,3}")
 # A bare number is an entry in Google's or eBay's own list.
-NO_CATEGORY = re.compile(r"[\W\d]*|n/?a|nan|none|null|uncategori[sz]ed|#.*", re.I)
+NO_CATEGORY = re.compile(r"[\W\d]*|uncategori[sz]ed|#.*", re.I)
 
 
 class UnknownColumns(UnreadableFile):
@@ -85,7 +84,7 @@ class _Checker:
         if self._shop is not shops.PARLEY and TOTAL.fullmatch(title):
             raise ValueError("It looks like a total, not an item.")
         price = self._prices.of(product)
-        status = self._status(product)
+        status = status_of(product, self._shop, self._report)
         if price is None:
             if status in (None, Status.ACTIVE):
                 raise ValueError("The price is empty. Write 0 or “free” to give it away.")
@@ -98,14 +97,7 @@ class _Checker:
     def _details(self, head: Row) -> dict[str, Any]:
         values: dict[str, Any] = {}
         if "shipping_price" in head.cells:
-            written = head["shipping_price"]
-            if re.fullmatch("(free (shipping|postage|delivery)|included)", written, re.I):
-                head.cells["shipping_price"] = written = "free"
-            is_amount = FREE.fullmatch(written) or ONE_NUMBER.fullmatch(written)
-            amount = self._prices.amount(head, "shipping_price") if is_amount else None
-            if written and not is_amount:
-                self._note("The shipping is not an amount, so it is for pickup only.", head)
-            values["shipping_price"] = amount
+            values["shipping_price"] = self._prices.shipping(head)
         if "description" in head.cells:
             text = head["description"]
             values["description"] = paragraphs(
@@ -131,24 +123,6 @@ class _Checker:
                 values[name] = _cut(values[name], limit)
                 self._note(f"The {FIELDS[name].lower()} was cut to {limit:,} characters.", head)
 
-    def _status(self, product: Product) -> str | None:
-        head = product.head
-        if head["sold"] and wording.is_ticked(head["sold"]):
-            return Status.SOLD
-        statuses = [wording.status_of(cell) for cell in head["status"].split("\n") if cell]
-        if None in statuses:
-            self._note("The status is not a known word, so it counts as unpublished.", head)
-            return Status.DRAFT
-        for status in (Status.SOLD, Status.WITHDRAWN, Status.DRAFT):
-            if status in statuses:
-                return status
-        if "stock" in head.cells:
-            tracked = self._shop is shops.SHOPIFY
-            if all(wording.is_sold_out(row, needs_tracker=tracked) for row in product.variants):
-                self._note("It is out of stock, so it counts as unpublished.", head)
-                return Status.DRAFT
-        return Status.ACTIVE if statuses else None
-
     def _category(self, head: Row) -> tuple[str, ...] | None:
         if "category" not in head.cells:
             return None
@@ -159,14 +133,20 @@ class _Checker:
         if self._shop is shops.WOOCOMMERCE:
             cell = re.sub(r"(?<!\\),", ">", cell).replace("\\,", ",")
         names = map(one_line, re.split(">|//|;", cell))
-        return tuple(name for name in names if not NO_CATEGORY.fullmatch(name))
+        return tuple(filter(_is_category, names))
 
     def _note(self, text: str, row: Row) -> None:
         self._report.note(text, [row.number])
 
 
+def _is_category(name: str) -> bool:
+    return not (wording.is_placeholder(name) or NO_CATEGORY.fullmatch(name))
+
+
 def _sku(head: Row) -> str:
     sku = one_line(head["sku"])
+    if wording.is_placeholder(sku):
+        return ""  # Or the next file's "n/a" would overwrite this one's.
     if re.fullmatch(r"[0-9][.,][0-9]+E\+[0-9]+", sku):
         return ""  # A spreadsheet has rounded a long number, and many products now share it.
     if len(sku) <= MAX_SKU:

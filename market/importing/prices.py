@@ -7,16 +7,19 @@ from decimal import ROUND_HALF_UP, Decimal
 from django.conf import settings
 from django.utils import timezone
 
-from market.importing.columns import AMOUNTS, FIELDS, is_store_currency, plain
+from market.importing.columns import AMOUNTS, FIELDS, currency_mark, is_store_currency, plain
 from market.importing.products import Product
 from market.importing.report import Report, quoted
 from market.importing.table import Row, Table
+from market.importing.wording import is_no, is_placeholder
 from market.money import CENT, MAX_PRICE, parse_amount
 
 FREE = re.compile(r"(free( to (a )?good home)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
 HAGGLING = re.compile(
     r"[ ,(/]*(o\.?[bn]\.?o\.?|or best offer|firm|each|ea\.?|neg\.?|negotiable|vb)\)?$", re.I
 )
+FREE_SHIPPING = re.compile("free (shipping|postage|delivery)|included", re.I)
+_ONE_NUMBER = re.compile(r"\D{0,4}[0-9][0-9.,'\s]{0,20}\D{0,3}")
 _CENTS = re.compile(r"([.,])[0-9]{1,2}(?![0-9.,])")
 _ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 
@@ -33,7 +36,7 @@ class Prices:
 
     def of(self, product: Product) -> Decimal | None:
         prices = []
-        self.amount(product.head, "price")  # So that no variant is blamed for it.
+        self._amount(product.head, "price")  # So that no variant is blamed for it.
         for row in product.variants:
             try:
                 prices.append(self._of_variant(row, product.head))
@@ -42,7 +45,19 @@ class Prices:
                 raise ValueError(f"{where}{error}") from None
         return min((price for price in prices if price is not None), default=None)
 
-    def amount(self, row: Row, name: str) -> Decimal | None:
+    def shipping(self, row: Row) -> Decimal | None:
+        """None is for pickup only."""
+        written = row["shipping_price"]
+        if FREE.fullmatch(written) or FREE_SHIPPING.fullmatch(written):
+            return Decimal("0.00")
+        if _ONE_NUMBER.fullmatch(written):
+            return self._amount(row, "shipping_price")
+        if not (is_placeholder(written) or is_no(written)):
+            text = "The shipping is not an amount, so it is for pickup only."
+            self._report.note(text, [row.number])
+        return None
+
+    def _amount(self, row: Row, name: str) -> Decimal | None:
         if not (written := row[name]):
             return None
         key = written, row["currency"] or self._currencies.get(name, "")
@@ -57,20 +72,22 @@ class Prices:
     def _read(self, written: str, currency: str) -> Decimal:
         if FREE.fullmatch(written):
             return Decimal("0.00")
-        text = HAGGLING.sub("", written) or written if len(written) < 60 else written
-        amount, *_ = (parse_amount(text, decimal_mark=mark) for mark in self._marks)
-        if currency and not is_store_currency(currency):
+        if len(written) < 60:
+            written = HAGGLING.sub("", written) or written
+        # With each mark in turn, so that an amount which either leaves in doubt is refused.
+        amounts = [parse_amount(written, decimal_mark=mark) for mark in self._marks]
+        if currency and not is_store_currency(currency_mark(currency) or currency):
             raise ValueError(f"Prices here are in {settings.PARLEY_CURRENCY}, not {currency[:20]}.")
-        return amount
+        return amounts[0]
 
     def _of_variant(self, row: Row, head: Row) -> Decimal | None:
-        price = self.amount(row, "price")
+        price = self._amount(row, "price")
         if price is None and row is not head:
-            price = self.amount(head, "price")
+            price = self._amount(head, "price")
         if price is not None and (row["surcharge"] or head["discount"]):
             price = self._adjusted(price, row, head)
         # Shops write 0 for "no sale price".
-        sale = self.amount(row, "sale_price") if row["sale_price"].strip("-–") else None
+        sale = None if is_placeholder(row["sale_price"]) else self._amount(row, "sale_price")
         if sale and (price is None or sale < price) and self._sale_is_on(row):
             self._report.note("The sale price was used.", [head.number])
             return sale
@@ -79,9 +96,9 @@ class Prices:
     def _adjusted(self, price: Decimal, row: Row, head: Row) -> Decimal:
         """Wix prices a variant by a surcharge, and takes the product's discount off the sum."""
         if surcharge := row["surcharge"].replace("\N{MINUS SIGN}", "-"):
-            size = self.amount(Row(row.number, {"surcharge": surcharge.lstrip("-")}), "surcharge")
+            size = self._amount(Row(row.number, {"surcharge": surcharge.lstrip("-")}), "surcharge")
             price += (size or 0) * (-1 if surcharge.startswith("-") else 1)
-        if discount := self.amount(head, "discount"):
+        if discount := self._amount(head, "discount"):
             mode = plain(head["discount_mode"])
             if mode not in ("percent", "amount"):
                 raise ValueError("Its discount is neither a PERCENT nor an AMOUNT.")
@@ -92,7 +109,7 @@ class Prices:
         return price.quantize(CENT, ROUND_HALF_UP)
 
     def _sale_is_on(self, row: Row) -> bool:
-        if plain(row["on_sale"]) in ("no", "false", "0"):
+        if is_no(row["on_sale"]):
             return False
         first, _, last = row["sale_dates"].partition("/")
         try:

@@ -1,9 +1,9 @@
-"""The words that shops and people use for a condition, a status and an empty shelf."""
+"""The words that shops and people use for a condition, a status, a no and an empty cell."""
 
+import re
 from functools import lru_cache
 
 from market.importing.columns import plain
-from market.importing.table import Row
 from market.models import Listing
 
 Condition, Status = Listing.Condition, Listing.Status
@@ -30,22 +30,47 @@ CONDITIONS = _meanings(
 STATUSES = _meanings(
     {
         Status.ACTIVE: "active, published, publish, for sale, available, listed, live, visible, "
-        "public, in stock, unsold, not sold, true, yes, y, x, 1, add, revise, wahr, vrai, ja",
+        "public, in stock, unsold, not sold, add, revise",
         Status.DRAFT: "draft, unpublished, unlisted, archived, hidden, private, inactive, pending, "
-        "staging, out of stock, false, no, n, 0, 2, verifyadd, falsch, faux, nein",
+        "staging, out of stock, 2, verifyadd",
         Status.SOLD: "sold, sold out, gone, verkauft",
         # Only an order reserves a listing.
         Status.WITHDRAWN: "withdrawn, reserved, on hold, removed, ended, end",
     }
 )
-NO = ("", "no", "n", "false", "0")
-NONE_LEFT = ("0", "0 0", "0 00", "no", "false", "out of stock", "outofstock", "sold out")
+NO = ("no", "n", "false", "0", "0 0", "0 00", "nein", "falsch", "non", "faux")
+NONE_LEFT = (*NO, "none", "out of stock", "outofstock", "sold out")
+YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "vrai")
+NOT_SOLD = (*NO, "not yet", "not sold", "unsold", "available", "for sale")
 
-_plain = lru_cache(maxsize=1000)(plain)
+_TICK = re.compile("[✓✔☑✅]\N{VARIATION SELECTOR-16}?")
+_PLACEHOLDER = re.compile(r"[\W_]*|#?n/?a|nan|none|null", re.I)
+
+
+def is_placeholder(cell: str) -> bool:
+    """Empty, or what people and programs write for that: `-`, `n/a`, `null`."""
+    return bool(_PLACEHOLDER.fullmatch(cell))
+
+
+def is_no(cell: str) -> bool:
+    return _words(cell) in NO
+
+
+def is_yes(cell: str) -> bool:
+    return _words(cell) in YES
+
+
+def is_not_sold(cell: str) -> bool:
+    return _words(cell) in NOT_SOLD or (is_placeholder(cell) and not is_yes(cell))
+
+
+def is_none_left(cell: str) -> bool:
+    """A shop that has oversold counts below zero."""
+    return _words(cell) in NONE_LEFT or bool(re.match("-[0-9]", cell))
 
 
 def condition_of(cell: str) -> str | None:
-    words = _plain(cell[:60]).removesuffix(" condition")
+    words = _words(cell).removesuffix(" condition")
     number = words.partition(" ")[0] if words[:4].isdigit() else ""
     known = (words, words.removeprefix("used ").removeprefix("pre owned "), number)
     return next((CONDITIONS[each] for each in known if each in CONDITIONS), None)
@@ -53,15 +78,15 @@ def condition_of(cell: str) -> str | None:
 
 def status_of(cell: str) -> str | None:
     # WooCommerce's draft would be left as a 1.
-    return Status.DRAFT if cell.startswith("-1") else STATUSES.get(_plain(cell[:60]))
+    if cell.startswith("-1") or is_no(cell):
+        return Status.DRAFT
+    return Status.ACTIVE if is_yes(cell) else STATUSES.get(_words(cell))
 
 
-def is_ticked(cell: str) -> bool:
-    return _plain(cell[:60]) not in NO or cell in ("✓", "✔", "☑", "✅")
+def _words(cell: str) -> str:
+    return _short_words(cell[:60])
 
 
-def is_sold_out(row: Row, *, needs_tracker: bool) -> bool:
-    """Shopify writes 0 also for what it does not count, and for what it sells regardless."""
-    if needs_tracker and (not row["tracker"] or _plain(row["oversell"]) in ("continue", "true")):
-        return False
-    return any(_plain(cell[:60]) in NONE_LEFT for cell in row["stock"].split("\n"))
+@lru_cache(maxsize=1000)
+def _short_words(cell: str) -> str:
+    return "yes" if _TICK.fullmatch(cell) else plain(cell)

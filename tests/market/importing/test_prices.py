@@ -1,6 +1,7 @@
 import pytest
 
-from tests.market.importing.files import read
+from market.importing.items import check_items
+from tests.market.importing.files import read, table_of
 
 
 @pytest.mark.parametrize(
@@ -9,7 +10,9 @@ from tests.market.importing.files import read
         ('title,price\na,"$1,200"\nb,Free!\nc,5 each\nd,4.50 USD', [1200, 0, 5, 4.5]),
         ("title;price\na;12,50\nb;1.200\nc;1 200,5", [12.5, 1200, 1200.5]),
         ("title,price,sale price\na,10,8\nb,10,0\nc,10,12", [8, 10, 10]),
-        ("title,price,sale price,on sale\na,10,8,No", [10]),
+        ("title,price,sale price\na,10,n/a\nb,10,–", [10, 10]),
+        ("title,price,sale price,on sale\na,10,8,No\nb,10,8,N\nc,10,8,FALSCH", [10, 10, 10]),
+        ("title,price,currency\na,5,usd\nb,6,dollars", [5, 6]),
         ("title,sale price\na,8", [8]),
     ],
 )
@@ -46,3 +49,11 @@ def test_a_price_in_doubt_is_reported_and_not_imported(text, reason):
 def test_the_stores_own_currency_is_taken(settings):
     settings.PARLEY_CURRENCY = "EUR"
     assert read("Name;Price (€)\na;5,50\nb;7 EUR") == [("a", 5.5), ("b", 7)]
+
+
+def test_shipping_is_an_amount_free_or_none():
+    cells = ("$4", "Free postage", "0", "no", "-", "ask me")
+    text = "title,price,shipping\n" + "".join(f"a,5,{cell}\n" for cell in cells)
+    items, report = check_items(table_of(text))
+    assert [item.values["shipping_price"] for item in items] == [4, 0, 0, None, None, None]
+    assert list(report.notes.values()) == [[7]]

@@ -135,6 +135,11 @@ def test_a_sheet_that_gains_or_loses_its_skus_makes_no_duplicates(run):
     assert list(Listing.objects.values_list("sku", "price")) == [("d1", 80)]
 
 
+def test_a_placeholder_is_no_sku(run):
+    assert run("sku,title,price\nN/A,Lamp,5\nN/A,Desk,6\n-,Rug,7\n")["created"] == 3
+    assert run("sku,title,price\nN/A,Sofa,8\n")["created"] == 1
+
+
 def test_an_interrupted_import_is_finished_by_running_it_again(run, monkeypatch):
     monkeypatch.setattr(store, "BATCH_SIZE", 2)
     text = "title,price\n" + "Chair,5\n" * 5

@@ -1,0 +1,54 @@
+"""Whether a product is for sale, by its file's columns for sold, status and stock."""
+
+from market.importing import shops, wording
+from market.importing.products import Product
+from market.importing.report import Report
+from market.importing.table import Row
+from market.models import Listing
+
+Status = Listing.Status
+
+
+def status_of(product: Product, shop: shops.Shop, report: Report) -> str | None:
+    """None if the file does not say. In doubt it is a draft, which its seller can still publish."""
+    head = product.head
+    if head["sold"] and (status := _by_sold_column(head, report)):
+        return status
+    statuses = [wording.status_of(cell) for cell in head["status"].split("\n") if cell]
+    if None in statuses:
+        report.note("The status is not a known word, so it counts as unpublished.", [head.number])
+        return Status.DRAFT
+    for status in (Status.SOLD, Status.WITHDRAWN, Status.DRAFT):
+        if status in statuses:
+            return status
+    if "stock" in head.cells and all(_is_sold_out(row, shop) for row in product.variants):
+        report.note("It is out of stock, so it counts as unpublished.", [head.number])
+        return Status.DRAFT
+    return Status.ACTIVE if statuses else None
+
+
+def _by_sold_column(row: Row, report: Report) -> str | None:
+    """People fill it with a tick, a date, a price, a buyer's name or a count."""
+    sold, stock = row["sold"], row["stock"]
+    some_are_left = all(map(_is_count, (sold, stock))) and int(sold) < int(stock)
+    if some_are_left or wording.is_not_sold(sold):
+        return None
+    if wording.is_yes(sold) or wording.status_of(sold) == Status.SOLD:
+        return Status.SOLD
+    if any(map(str.isdigit, sold)):
+        report.note("The Sold column has a date or a number, so it counts as sold.", [row.number])
+        return Status.SOLD
+    report.note("The Sold column is not a yes or a no, so it counts as unpublished.", [row.number])
+    return Status.DRAFT
+
+
+def _is_count(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) < 10
+
+
+def _is_sold_out(row: Row, shop: shops.Shop) -> bool:
+    """Shopify writes 0 also for what it does not count, and for what it sells regardless."""
+    sells_regardless = row["oversell"].casefold() == "continue" or wording.is_yes(row["oversell"])
+    if shop is shops.SHOPIFY and (sells_regardless or not row["tracker"]):
+        return False
+    return any(map(wording.is_none_left, row["stock"].split("\n")))
