@@ -48,11 +48,10 @@ def _write(sheets: list[Any], folder: Path) -> None:
             print(json.dumps(sheet.title), file=file)
             for number, row in enumerate(islice(sheet.iter_rows(), LAST_ROW), 1):
                 cells = [_text(cell) for cell in row[:MAX_COLUMNS]]
+                if any(cells):
+                    room -= file.write(json.dumps([number, cells]) + "\n")
                 # One long string can be shared by every cell.
-                if (
-                    any(cells)
-                    and (room := room - file.write(json.dumps([number, cells]) + "\n")) < 0
-                ):
+                if room < 0:
                     raise MemoryError
 
 

@@ -1,6 +1,7 @@
 """Reads an xlsx workbook, by way of `workbook_reader`."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -57,9 +58,15 @@ def _fewest_rows(archive: zipfile.ZipFile, name: str) -> int:
 
 def _convert(path: Path, folder: str) -> None:
     command = [sys.executable, "-m", f"{__package__}.workbook_reader", str(path.resolve()), folder]
+    # openpyxl imports NumPy, whose BLAS would take 40 MB of the reader's memory for every core.
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     try:
         reader = subprocess.run(
-            command, cwd=Path(__file__).parents[2], capture_output=True, timeout=MAX_SECONDS
+            command,
+            cwd=Path(__file__).parents[2],
+            env=env,
+            capture_output=True,
+            timeout=MAX_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise UnreadableFile(TOO_LARGE) from None
