@@ -27,9 +27,8 @@ from market.api.receipts import upload_once
 from market.api.routes import Routes
 from market.api.scopes import Scope
 from market.errors import Refused, TooFast
-from market.forms import MAX_TITLE
-from market.models import Category, Listing, Photo
-from market.queries import listings_of, usable_photos
+from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing, Photo
+from market.queries import categories_named, listings_of, usable_photos
 from market.services import listings
 from market.services.photos import MAX_PHOTOS
 from market.views.photo_field import receive_photo
@@ -48,12 +47,12 @@ class ListingChanges(Body):
     # A factory publishes no default, which a client might send and so erase what was there.
     title: Title = about("What it is.", default_factory=str)
     price: Amount | None = about("Only a draft can go without. 0 gives it away.", default=None)
-    description: Annotated[str, Field(max_length=5000), PARAGRAPHS] = about(
+    description: Annotated[str, Field(max_length=MAX_DESCRIPTION), PARAGRAPHS] = about(
         "Size, age, what is included, any marks.", default_factory=str
     )
     category: str | None = about("A category’s name or slug.", default=None)
     condition: Condition | None = None
-    place: Annotated[str, Field(max_length=120), ONE_LINE] | None = about(
+    place: Annotated[str, Field(max_length=MAX_PLACE), ONE_LINE] | None = about(
         "A town or area for pickup. Everyone sees it.", default=None
     )
     shipping_price: Amount | None = about("Null for pickup only.", default=None)
@@ -165,9 +164,8 @@ def _details(fields: ListingChanges) -> dict[str, Any]:
 
 
 def _category(name: str) -> Category:
-    for category in Category.objects.all():
-        if name.strip().casefold() in (category.name.casefold(), category.slug.casefold()):
-            return category
+    if found := categories_named(name):
+        return found[0]
     raise bad_parameter("category", "There is no such category. /api/v1/categories lists them.")
 
 

@@ -7,9 +7,7 @@ from django.utils.text import slugify
 
 from market.importing.items import Item
 from market.importing.report import Report
-from market.models import Category
-
-MAX_NAME = 40
+from market.models import MAX_CATEGORY, Category
 
 
 def settle_categories(items: list[Item], report: Report, *, may_add: int) -> None:
@@ -17,7 +15,7 @@ def settle_categories(items: list[Item], report: Report, *, may_add: int) -> Non
     known = {_key(name): name for name in Category.objects.values_list("name", flat=True)}
     uses = Counter(item.category[0] for item in items if item.category)
     for name, _ in uses.most_common():
-        if may_add and len(name) <= MAX_NAME and _key(name) not in known:
+        if may_add and len(name) <= MAX_CATEGORY and _key(name) not in known:
             known[_key(name)] = name
             may_add -= 1
     for item in items:

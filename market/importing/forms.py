@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
 from market.importing.columns import FIELDS
@@ -17,7 +18,8 @@ class UploadForm(forms.Form):
     photos = forms.FileField(
         required=False,
         help_text="A zip of the pictures that the spreadsheet names, or of pictures named after "
-        "each SKU. Links are not followed. The two files can be 208 MB together.",
+        "each SKU. Links are not followed. The two files can be "
+        f"{settings.PARLEY_MAX_REQUEST_BYTES // MEGABYTE} MB together.",
         widget=forms.FileInput(attrs={"accept": ".zip"}),
     )
 

@@ -1,7 +1,6 @@
 """Gives imported listings their photos. A listing that has some keeps them as they are."""
 
 from django.contrib.auth.models import User
-from django.core.files.base import ContentFile
 
 from market.errors import Refused
 from market.importing.albums import Album
@@ -9,7 +8,7 @@ from market.importing.items import Item
 from market.importing.report import Report, quoted
 from market.models import Listing, Photo
 from market.services.listings import EDITABLE
-from market.services.photos import new_photo_name
+from market.services.photos import create_photo
 from market.text import one_line
 
 MAX_NOTES = 5
@@ -38,19 +37,12 @@ class PhotoStore:
             # A bad one counts too, since reading it costs as much.
             self._used += 1
             try:
-                photos.append(self._store(name))
+                photos.append(create_photo(renditions=self._album.render(name)))
             except Refused as refusal:
                 self._refusals += 1
                 which = quoted(one_line(name)) if self._refusals <= MAX_NOTES else "A photo"
                 report.note(f"{which} was left out. {refusal}", [item.row])
         return photos
-
-    def _store(self, name: str) -> Photo:
-        renditions, stored = self._album.render(name), new_photo_name()
-        return Photo.objects.create(
-            image=ContentFile(renditions.full, f"{stored}.jpg"),
-            thumbnail=ContentFile(renditions.thumbnail, f"{stored}-small.jpg"),
-        )
 
 
 def note_missing_photos(items: list[Item], album: Album | None, report: Report) -> None:

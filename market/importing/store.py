@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
 from market.errors import Refused
@@ -18,8 +18,8 @@ from market.importing.limits import OPERATOR, Allowance
 from market.importing.matching import match_items
 from market.importing.photos import PhotoStore, note_missing_photos
 from market.importing.report import Report
+from market.importing.sellers import check_active, known_or_new_seller, lock_active_seller
 from market.importing.table import Table
-from market.locks import locked_user
 from market.models import Listing, Photo
 
 BATCH_SIZE = 2000
@@ -28,10 +28,17 @@ BATCH_SECONDS = 3
 """Of reading photos."""
 # SQLite has one writer, and a waiting one tries again only every 0.1 s.
 PAUSE_SECONDS = 0.12
-INACTIVE = "That seller is banned or deleted, so nothing can be imported for them."
 
 Progress = Callable[[int, Report], None]
 """Told, inside each batch's transaction, how many items are done and what the batch did."""
+
+
+@dataclass
+class Batch:
+    items: list[Item] = field(default_factory=list)
+    photos: dict[int, list[Photo]] = field(default_factory=dict)
+    """By row. They are stored already, and wait for their listing."""
+    report: Report = field(default_factory=Report)
 
 
 @dataclass
@@ -48,7 +55,7 @@ def import_listings(
     *, table: Table, seller_name: str, album: Album | None = None, dry_run: bool = False
 ) -> Report:
     """The operator's import. Running it again finishes an interrupted one."""
-    seller = _seller(seller_name)
+    seller = known_or_new_seller(seller_name)
     plan = plan_import(table=table, seller=seller, album=album, allowance=OPERATOR)
     if dry_run:
         return rehearse(plan)
@@ -61,8 +68,7 @@ def import_listings(
 
 
 def plan_import(*, table: Table, seller: User, album: Album | None, allowance: Allowance) -> Plan:
-    if not seller.is_active:
-        raise Refused(INACTIVE)
+    check_active(seller)
     items, report = check_items(table)
     table.rows.clear()  # Or the file's text would be in memory twice.
     note_missing_photos(items, album, report)
@@ -90,20 +96,13 @@ def rehearse(plan: Plan) -> Report:
 def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
     marked = False
     try:
-        for items, photos, report in _batches(plan, done):
-            done += len(items)
+        for batch in _batches(plan, done):
+            done += len(batch.items)
             more = done < len(plan.items)
             if more:
                 marked = True
                 activity.mark_importing()
-            try:
-                with transaction.atomic():
-                    lock_active_seller(plan.seller)
-                    save_batch(items, plan.seller, photos, report)
-                    progress(done, report)
-            finally:
-                if stored := [photo.pk for each in photos.values() for photo in each]:
-                    Photo.objects.filter(pk__in=stored, listing=None).delete()
+            _save(batch, plan.seller, partial(progress, done))
             if more and connection.vendor == "sqlite":
                 time.sleep(PAUSE_SECONDS)
     finally:
@@ -111,41 +110,27 @@ def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
             activity.mark_finished()
 
 
-def _batches(plan: Plan, done: int) -> Iterator[tuple[list[Item], dict[int, list[Photo]], Report]]:
+def _save(batch: Batch, seller: User, saved: Callable[[Report], None]) -> None:
+    try:
+        with transaction.atomic():
+            lock_active_seller(seller)
+            save_batch(batch.items, seller, batch.photos, batch.report)
+            saved(batch.report)
+    finally:
+        if stored := [photo.pk for each in batch.photos.values() for photo in each]:
+            Photo.objects.filter(pk__in=stored, listing=None).delete()
+
+
+def _batches(plan: Plan, done: int) -> Iterator[Batch]:
     store = PhotoStore(plan.album, plan.seller, plan.allowance.photos) if plan.album else None
     while done < len(plan.items):
-        items, photos, report = [], {}, Report()
-        characters, deadline = 0, time.monotonic() + BATCH_SECONDS
+        batch, characters, deadline = Batch(), 0, time.monotonic() + BATCH_SECONDS
         for item in plan.items[done : done + BATCH_SIZE]:
-            items.append(item)
+            batch.items.append(item)
             characters += len(item.values.get("description", ""))
-            if store and (stored := store.store(item, report)):
-                photos[item.row] = stored
+            if store and (stored := store.store(item, batch.report)):
+                batch.photos[item.row] = stored
             if characters > BATCH_CHARACTERS or (store and time.monotonic() > deadline):
                 break
-        done += len(items)
-        yield items, photos, report
-
-
-def lock_active_seller(seller: User) -> None:
-    """A ban takes the same lock, so it hides every listing that an import has made."""
-    if not locked_user(seller).is_active:
-        raise Refused(INACTIVE)
-
-
-def find_seller(name: str) -> User | None:
-    return User.objects.filter(username__iexact=name).order_by("id").first()
-
-
-def _seller(name: str) -> User:
-    if known := find_seller(name):
-        return known
-    seller = User(username=name)
-    seller.set_unusable_password()
-    try:
-        seller.clean_fields()
-    except ValidationError:
-        raise Refused(
-            "The seller's name must be a username: up to 150 letters, digits and @.+-_ only."
-        ) from None
-    return seller
+        done += len(batch.items)
+        yield batch

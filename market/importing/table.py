@@ -1,32 +1,22 @@
-"""Opens a file, finds its header, and reads the cells that an import needs."""
+"""Finds a file's header, and reads the cells that an import needs."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from market.importing import limits
 from market.importing.columns import GATHERED, Choices, Layout, currency_mark, layout_of
-from market.importing.delimited import text_sheets
 from market.importing.formulas import unguard
+from market.importing.opening import open_sheets
 from market.importing.report import quoted
 from market.importing.sheets import Record, Sheet, UnreadableFile
 from market.importing.shops import PARLEY
-from market.importing.workbooks import workbook_sheets
 from market.text import one_line
 
 HEADER_WITHIN = 50
-OTHER_FILES = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
-    b"%PDF": "a PDF",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"\x1f\x8b": "an archive",
-    b"<?xml": "XML",
-}
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _PRICES_IN = re.compile(
     r"\b(?:(?:prices?|amounts?)(?: are)? in|currency\W{1,3})\s*([^\s.,)]+)", re.I
@@ -59,28 +49,10 @@ class Table:
 
 def read_table(path: Path, choices: Choices | None = None) -> Table:
     try:
-        with _sheets(path) as sheets:
+        with open_sheets(path) as sheets:
             return _read(sheets, choices or {})
     except OSError as error:
         raise UnreadableFile(f"Cannot read {path.name}: {error.strerror}.") from None
-
-
-@contextmanager
-def _sheets(path: Path) -> Iterator[list[Sheet]]:
-    if path.stat().st_size > limits.MAX_MEGABYTES * limits.MEGABYTE:
-        raise UnreadableFile(f"The file is over {limits.MAX_MEGABYTES} MB. Split it in parts.")
-    if not (path.is_file() or path.is_dir()):
-        raise UnreadableFile(f"{path.name} is a pipe or a device. Save it as a file first.")
-    with path.open("rb") as file:
-        start = file.read(8)
-    for mark, kind in OTHER_FILES.items():
-        if start.startswith(mark):
-            raise UnreadableFile(f"This is {kind}. Use a CSV, TSV or xlsx file.")
-    if start.startswith(b"PK\x03\x04"):
-        with workbook_sheets(path) as sheets:
-            yield sheets
-    else:
-        yield text_sheets(path)
 
 
 def _read(sheets: list[Sheet], choices: Choices) -> Table:

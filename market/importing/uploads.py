@@ -13,7 +13,7 @@ from django.utils import timezone
 from market.errors import Refused
 from market.importing.limits import MAX_WAITING_MEGABYTES, MEGABYTE
 from market.importing.models import Import
-from market.importing.store import lock_active_seller
+from market.importing.sellers import lock_active_seller
 from market.text import one_line
 
 State = Import.State
@@ -68,12 +68,14 @@ def start_import(*, upload: Import) -> None:
 
 def cancel_import(*, upload: Import) -> None:
     """What a running import has saved so far stays."""
-    stop(upload, State.FAILED, "You stopped this import.", states=(State.RUNNING,))
+    close_import(upload=upload, source=State.RUNNING, problem="You stopped this import.")
     Import.objects.filter(pk=upload.pk, state__in=(State.CHECKING, State.PREVIEW)).delete()
 
 
-def stop(upload: Import, state: str, problem: str = "", *, states: tuple[str, ...]) -> None:
-    current = Import.objects.filter(pk=upload.pk, state__in=states)
+def close_import(*, upload: Import, source: str, problem: str = "") -> None:
+    """Does nothing if it has left the state `source` meanwhile."""
+    current = Import.objects.filter(pk=upload.pk, state=source)
+    state = State.FAILED if problem else State.DONE
     if current.update(state=state, problem=problem, file="", photos="", preview={}):
         delete_files(instance=upload)
 

@@ -10,22 +10,18 @@ from django.utils import timezone
 
 from market.errors import Refused
 from market.importing.albums import Album, open_album
-from market.importing.columns import FIELDS
-from market.importing.items import Item
 from market.importing.limits import allowance_of
 from market.importing.models import Import
+from market.importing.previews import preview_of, sample_of
 from market.importing.report import Report, summarise
 from market.importing.store import Plan, carry_out, plan_import, rehearse
 from market.importing.table import Table, read_table
-from market.importing.uploads import stop
-from market.models import Listing
-from market.money import format_price
+from market.importing.uploads import close_import
 
 State = Import.State
 
 LEASE = timedelta(seconds=30)
 MAX_ATTEMPTS = 5
-SAMPLE_SIZE = 6
 GAVE_UP = "The site could not finish this file. Upload it again, or in smaller parts."
 
 
@@ -56,7 +52,7 @@ def _work_on_next(state: str, work: Callable[[Import, Table, Album | None], None
     except Refused as refusal:
         if state == State.CHECKING:
             Import.objects.filter(pk=upload.pk, state=state).update(summary={}, total=0)
-        stop(upload, State.FAILED, str(refusal), states=(state,))
+        close_import(upload=upload, source=state, problem=str(refusal))
     except Superseded:
         pass
     return True
@@ -68,36 +64,18 @@ def _plan(upload: Import, table: Table, album: Album | None) -> Plan:
 
 
 def _check(upload: Import, table: Table, album: Album | None) -> None:
-    columns = table.layout.columns
-    preview: dict[str, Any] = {
-        "kind": table.layout.shop.label,
-        "header": table.header,
-        "columns": {name: columns[name][0] for name in FIELDS if name in columns},
-    }
+    preview = preview_of(table)
     found: dict[str, Any] = {"summary": {}, "total": 0, "problem": ""}
     try:
         plan = _plan(upload, table, album)
     except Refused as refusal:
         found["problem"] = str(refusal)
     else:
-        preview["sample"] = [_sample(item, album) for item in plan.items[:SAMPLE_SIZE]]
-        found.update(summary=summarise(rehearse(plan)), total=len(plan.items))
+        rehearsal = rehearse(plan)
+        preview["sample"] = sample_of(plan, rehearsal)
+        found.update(summary=summarise(rehearsal), total=len(plan.items))
     unchanged = Import.objects.filter(pk=upload.pk, state=State.CHECKING, choices=upload.choices)
     unchanged.update(state=State.PREVIEW, preview=preview, **found)
-
-
-def _sample(item: Item, album: Album | None) -> dict[str, Any]:
-    price = item.values["price"]
-    outcome = Listing.Status(item.status or Listing.Status.ACTIVE).label
-    return {
-        "row": item.row,
-        "title": item.values["title"],
-        "description": item.values.get("description", "")[:200],
-        "price": "" if price is None else format_price(price),
-        "category": item.category[0] if item.category else "",
-        "photos": len(album.find(item)[0]) if album else 0,
-        "outcome": "Update" if item.listing_id else str(outcome),
-    }
 
 
 def _run(upload: Import, table: Table, album: Album | None) -> None:
@@ -113,4 +91,4 @@ def _run(upload: Import, table: Table, album: Album | None) -> None:
         upload.done, upload.summary = done, summary
 
     carry_out(plan=plan, progress=progress, done=upload.done)
-    stop(upload, State.DONE, states=(State.RUNNING,))
+    close_import(upload=upload, source=State.RUNNING)

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from market.importing.export import write_listings, write_photos
-from market.importing.store import find_seller
+from market.importing.sellers import find_seller
 
 
 class Command(BaseCommand):

@@ -76,6 +76,13 @@ def test_corrected_columns_are_previewed_before_they_are_used(client, send):
     assert Listing.objects.get().price == 5
 
 
+def test_the_preview_promises_no_update_of_a_sold_listing(client, send):
+    make_listing("Lamp", status="sold"), make_listing("Desk")
+    send(THREE)
+    outcomes = [item["outcome"] for item in Import.objects.get().preview["sample"]]
+    assert outcomes == ["Skipped", "Update", "For sale"]
+
+
 def test_an_unreadable_file_names_its_cause(client, send):
     send("%PDF-1.7")
     assert "This is a PDF" in page(client)
