@@ -10,6 +10,14 @@ from market.moderation.queries import ban_of
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "duplicate_email": "You have added this address already.",
+        "email_taken": "Another account has this address.",
+        "enter_current_password": "That is not your password.",
+        "username_password_mismatch": "That username and password do not go together.",
+        "username_taken": "That username is taken.",
+    }
+
     def format_email_subject(self, subject: str) -> str:
         return f"[{site_name()}] {subject}"
 

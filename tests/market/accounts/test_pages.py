@@ -1,0 +1,60 @@
+"""allauth's views, through the site's own templates."""
+
+import re
+
+import pytest
+from allauth.account.models import EmailAddress
+
+from market.content.models import SiteText
+from tests.market.notices.mailing import make_reader
+from tests.market.samples import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+EMAIL = "/accounts/email/"
+NEW_PASSWORD = dict.fromkeys(("password1", "password2"), "another long phrase")
+
+
+def link_in(mail):
+    return re.search(r"http://\S+", mail.body)[0]
+
+
+def buttons(page):
+    return re.findall(r'name="action_(\w+)"', page.text)
+
+
+def test_an_address_is_changed(client, mailoutbox):
+    client.force_login(make_reader())
+    new = {"email": "new@example.com"}
+    assert buttons(client.get(EMAIL)) == ["remove", "add"]
+    page = client.post(EMAIL, new | {"action_add": ""}, follow=True)
+    assert buttons(page) == ["send", "primary", "remove", "add"]
+    page = client.post(EMAIL, new | {"action_primary": ""}, follow=True)
+    assert "Confirm that address first" in page.text
+    link = link_in(mailoutbox[0])
+    assert "Is <bdi>new@example.com</bdi> your address" in client.get(link).text
+    client.post(link)
+    assert "has been used already" in client.get(link).text
+    client.post(EMAIL, new | {"action_primary": ""})
+    assert EmailAddress.objects.get(primary=True, verified=True).email == "new@example.com"
+
+
+def test_a_password_is_reset_by_a_mail_in_the_sites_name(client, mailoutbox):
+    SiteText.objects.create(logo="Odds & ends")
+    page = client.post("/accounts/password/reset/", {"email": make_reader().email}, follow=True)
+    assert "If an account has that address" in page.text
+    [mail] = mailoutbox
+    assert mail.subject == "[Odds & ends] Reset your password"
+    assert mail.body.startswith("Hello buyer,") and "\nOdds & ends. " in mail.body
+    form = client.get(link_in(mail)).url
+    assert "Your new password is set" in client.post(form, NEW_PASSWORD, follow=True).text
+    assert "has been used already" in client.get(link_in(mail), follow=True).text
+
+
+def test_a_password_is_changed_only_with_the_current_one(client):
+    make_reader()
+    page = client.post("/accounts/login/", {"login": "buyer", "password": PASSWORD}, follow=True)
+    assert "You are signed in as buyer." in page.text
+    for current, answer in (("a guess", "not your password"), (PASSWORD, "password is changed")):
+        sent = NEW_PASSWORD | {"oldpassword": current}
+        assert answer in client.post("/accounts/password/change/", sent, follow=True).text
