@@ -9,10 +9,10 @@ from django.utils import timezone
 from chat.pile import titles
 from chat.pile.contact import without_contact
 from chat.pile.models import Item, Pile
-from chat.pile.pasting import MAX_ITEM_CHARACTERS
 from chat.tiers import TierUnavailable
 from market.errors import Refused
 from market.locks import locked_user
+from market.models import MAX_DESCRIPTION
 from market.services.listings import Details, save_draft
 from market.suggestions import suggestions_for
 
@@ -39,7 +39,7 @@ def draft_next() -> bool:
     details = Details(
         title=title.text,
         price=item.price,
-        description=without_contact(item.text)[:MAX_ITEM_CHARACTERS],
+        description=without_contact(item.text)[:MAX_DESCRIPTION],
         category=suggestions_for(title.text).category,
         pickup_place=item.pile.pickup_place,
     )

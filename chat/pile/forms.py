@@ -10,8 +10,8 @@ from chat.pile.contact import REMOVED
 from chat.pile.models import Item
 from chat.pile.pasting import MAX_CHARACTERS, MAX_ITEMS
 from chat.pile.pricing import price_of
-from market.forms import MAX_TITLE, LineField, MoneyField, ParagraphsField
-from market.models import Category, Listing
+from market.forms import LineField, MoneyField, ParagraphsField
+from market.models import MAX_PLACE, MAX_TITLE, Category, Listing
 from market.money import plain_amount
 
 EXAMPLE = """\
@@ -37,7 +37,7 @@ class PasteForm(forms.Form):
         error_messages={"required": "Paste your list first."},
     )
     pickup_place = LineField(
-        max_length=120,
+        max_length=MAX_PLACE,
         required=False,
         widget=forms.TextInput(attrs={"dir": "auto"}),
         help_text="A town or area, for all of them. Everyone sees it.",

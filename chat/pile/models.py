@@ -3,14 +3,14 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from market.models import Listing
+from market.models import MAX_PLACE, Listing
 
 
 class Pile(models.Model):
     """One paste."""
 
     seller = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="piles")
-    pickup_place = models.CharField(max_length=120, blank=True)
+    pickup_place = models.CharField(max_length=MAX_PLACE, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     served_at = models.DateTimeField(null=True, blank=True)
     """When one of its items last had a turn."""

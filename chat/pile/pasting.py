@@ -17,7 +17,7 @@ from chat.pile.splitting import Piece, split_pile
 from chat.pile.titles import by_rule
 from market.errors import Refused
 from market.locks import locked_user
-from market.models import Listing
+from market.models import MAX_DESCRIPTION, Listing
 from market.pace import check_pace
 from market.services.listings import MAX_DRAFTS
 
@@ -27,7 +27,6 @@ MAX_ITEMS = 200
 MAX_CHARACTERS = 100_000
 MAX_LINES = 3000
 MAX_NUMBERS = 3000
-MAX_ITEM_CHARACTERS = 5000
 MAX_PILES_PER_HOUR = 20
 KEPT_DAYS = 90
 
@@ -89,10 +88,10 @@ def _checked_pieces(text: str) -> list[Piece]:
     if len(pieces) - count > MAX_ITEMS:
         raise Refused(_too_much(len(pieces) - count, MAX_ITEMS, "headings and other lines"))
     for piece in pieces:
-        if len(piece.text) > MAX_ITEM_CHARACTERS:
+        if len(piece.text) > MAX_DESCRIPTION:
             raise Refused(
                 f"The item that begins “{piece.text[:40]}” is longer than the "
-                f"{MAX_ITEM_CHARACTERS:,} characters that a description holds. Shorten it."
+                f"{MAX_DESCRIPTION:,} characters that a description holds. Shorten it."
             )
     return pieces
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from market.errors import Refused
+from market.locks import locked_listing
 from market.models import Category, Listing
 from market.services.listings import Details, edit_listing
 
@@ -15,8 +16,8 @@ def correct_draft(
     *, listing: Listing, title: str, price: Decimal | None, category: Category | None
 ) -> None:
     """Leaves all else as it is now, photos included."""
-    drafts = Listing.objects.select_for_update(no_key=True).filter(status=Listing.Status.DRAFT)
-    if (draft := drafts.filter(pk=listing.pk).first()) is None:
+    draft = locked_listing(listing.pk)
+    if not draft.is_draft:
         raise Refused("This is no longer a draft.")
     details = Details(**{field.name: getattr(draft, field.name) for field in fields(Details)})
     corrected = replace(details, title=title, price=price, category=category)

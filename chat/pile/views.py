@@ -11,16 +11,19 @@ from chat.pile.forms import PasteForm
 from chat.pile.models import Pile
 from chat.pile.table import Table
 from market import drafts
+from market.access import visiting_user
 from market.errors import Refused
 from market.forms import ids_in
+from market.methods import require_form_methods
 from market.money import currency_symbol
 from market.queries import last_place
 
 SHOWN_PILES = 20
 
 
+@require_form_methods
 def paste(request: HttpRequest) -> HttpResponse:
-    seller = request.user if request.user.is_authenticated else None
+    seller = visiting_user(request)
     if request.method != "POST":
         place = last_place(seller) if seller else ""
         form = PasteForm(initial=drafts.requested_draft(request) or {"pickup_place": place})
@@ -40,6 +43,7 @@ def paste(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@require_form_methods
 def review(request: HttpRequest, pk: int) -> HttpResponse:
     pile = access.own_pile(request, pk)
     if request.method == "POST":

@@ -72,6 +72,7 @@ def test_good_rows_are_saved_and_published_while_bad_ones_keep_what_was_typed(cl
     assert Listing.objects.get(title="Couch").category == home
     for shown in ("1 draft published", "Name a price", 'value="five"', "has the old price"):
         assert shown in page.text
+    assert "Price: That is not an amount" in page.text
     assert page.text.count(" checked") == 2
 
     client.post(url, filled_in(page, ("Desk", "Lamp"), Desk_price="free") | {"action": "discard"})
