@@ -7,7 +7,7 @@ from collections.abc import Callable
 from bench.designs.llama_server import Server
 from bench.designs.stock_engine import StockEngine
 from chat.actions import Nothing
-from chat.hosted.prompt import hosted_messages
+from chat.hosted.prompt import hosted_prompt
 from chat.hosted.schema import parse_reply
 from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.catalog import read_catalog, visitor_message
@@ -91,7 +91,7 @@ def naive(engine: StockEngine) -> Chooser:
     """The full hosted prompt behind a line about this visitor, so that no two share a prefix."""
 
     def choose(question: Question) -> Choice:
-        system, *rest = hosted_messages(question)
+        system, *rest = hosted_prompt(question).messages
         system["content"] = f"Visitor {uuid.uuid4().hex[:8]}.\n{system['content']}"
         # Whatever it writes is let through: a second try would only make it slower.
         text, usage = engine.ask([system, *rest], {}, str)

@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 
 import pytest
 
@@ -46,16 +47,18 @@ def test_a_bad_case_is_named_by_its_line(tmp_path, line):
         read_cases(tmp_path / "cases")
 
 
+@pytest.mark.alone
 def test_the_command_scores_the_real_model_and_leaves_the_store_alone():
-    site = Site()
-    try:
+    with closing(Site()) as site:
         total = json.loads(site.manage("chat_eval", "--limit", "20", "--json").stdout)
         count = "from market.models import Listing; print(Listing.objects.count())"
         assert site.manage("shell", "--no-imports", "-c", count).stdout == "0\n"
-        refused = site.manage("chat_eval", "--tier", "hosted", check=False)
-    finally:
-        site.close()
     assert total["cases"] == 20
     assert total["right"] >= 17
+
+
+def test_a_tier_that_cannot_answer_stops_the_command():
+    with closing(Site({"PARLEY_LOCAL_MODEL": "off"})) as site:
+        refused = site.manage("chat_eval", "--tier", "hosted", check=False)
     assert refused.returncode == 1
     assert "Stopped after 0 cases" in refused.stderr

@@ -16,9 +16,9 @@ from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
 from chat.local.template import Template
 from chat.tiers import Question
 from market.look import Look, change_look, get_look
-from market.models import Listing
 from market.visitors import new_visitor
 from tests.chat.local.asking import PATIENCE, ask, catalog, first_read, prime
+from tests.market.samples import make_listing
 
 
 def test_the_adapter_was_trained_for_this_prompt_and_vocabulary():
@@ -27,9 +27,8 @@ def test_the_adapter_was_trained_for_this_prompt_and_vocabulary():
     assert header[SIGNATURE_KEY].contents() == signature(), "Retrain the adapter."
 
 
-def test_the_cached_prefix_is_token_identical_for_visitors_with_different_looks(
-    engine, demo, passes
-):
+def test_the_cached_prefix_is_token_identical_for_visitors_with_different_looks(engine, db, passes):
+    tent = make_listing("Two-person camping tent")
     plain, styled = new_visitor(), new_visitor()
     change_look(visitor=styled, mode="dark", texts={"logo": "Owl Exchange"}, hide=["footer"])
     prefixes, messages = [], []
@@ -43,12 +42,13 @@ def test_the_cached_prefix_is_token_identical_for_visitors_with_different_looks(
         assert first_read(passes) == done.cached_tokens >= prefix.tokens
         assert "Owl" not in prompt
     assert prefixes[0] == prefixes[1]
-    hint = f"L{Listing.objects.get(sku='tent').pk} Two-person camping tent"
+    hint = f"L{tent.pk} Two-person camping tent"
     assert messages[0] == f"MATCHING LISTINGS: {hint}\nVISITOR: a camping tent?"
     assert messages[1] == f"LOOK: dark, logo, no footer\n{messages[0]}"
 
 
-def test_one_shared_word_earns_no_hint(demo):
+def test_one_shared_word_earns_no_hint(db):
+    make_listing("Two-person camping tent")
     assert visitor_message(Question("any tents?", Look())) == "VISITOR: any tents?"
 
 

@@ -7,12 +7,13 @@ from market.content.models import SiteText
 from market.importing import activity
 from market.models import Listing
 from tests.chat.local.asking import first_read, prime
+from tests.market.samples import make_listing
 
 
 @pytest.fixture
-def primer(engine, demo):
+def primer(engine, db):
     """Warm, on a small catalog. Each poll is half a second after the one before."""
-    Listing.objects.exclude(sku="desk").update(status="sold")
+    make_listing("Oak desk", sku="desk")
     made = Primer(engine, lambda: made.now)
     made.now, poll = 0, made.poll
 

@@ -13,6 +13,7 @@ from chat.local.backend import ANYONE, BackendError
 from chat.local.process import ModelProcess
 from chat.local.scheduler import Scheduler
 from chat.local.waiting import Job
+from tests.chat.local.serving import served
 
 
 @pytest.fixture
@@ -48,13 +49,11 @@ def test_a_stuck_model_is_reported_to_the_supervisor(stalled, tmp_path, monkeypa
     monkeypatch.setattr(wire, "_STATUS_SECONDS", 60)
     process, path = ModelProcess(), wire.socket_path(tmp_path)
     process._backend = stalled
-    with wire.listen(path, process.respond) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with served(tmp_path, process.respond):
         assert not wire.is_hung(path)
         stalled._step_began -= scheduling.STUCK_SECONDS
         assert wire.is_hung(path)
         assert "stopped" in wire.call(path, {"ask": "status"}, 60)["error"]
-        server.shutdown()
 
 
 def test_a_scheduler_is_stuck_once_its_thread_has_ended():
