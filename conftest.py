@@ -11,7 +11,6 @@ from chat.local.cores import usable_cores
 pytest_plugins = ["e2e.browsers"]
 
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
-MODEL_FIXTURES = {"engine", "model"}
 SLOW_FIXTURES = {"browser", "engine"}
 MOST_PROCESSES = 6
 
@@ -47,7 +46,7 @@ def pytest_collection_modifyitems(items):
         stores_rows = item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES
         if stores_rows and not fixtures & SLOW_FIXTURES:
             item.add_marker("database")
-        if fixtures & MODEL_FIXTURES:
+        if "model" in fixtures:
             item.add_marker("alone")
         if not stores_rows:
             # In one process, so that a site which a file's tests share is started once.

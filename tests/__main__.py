@@ -1,5 +1,6 @@
 """What `./run test` does without arguments: every test, with no core idle and no model starved."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -11,19 +12,29 @@ PARTS = {
     "alone": ["tests", "-m", f"alone and {NEEDS_NO_MORE}"],
     "staging": ["e2e"],
 }
+PASSED, SOME_FAILED = 0, 1
+
+
+def pytest(*arguments: str) -> int:
+    """However this is stopped, pytest gets to stop the sites that it has started."""
+    with subprocess.Popen([sys.executable, "-m", "pytest", *arguments]) as process:
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches pytest by itself.
+        signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
+    return process.returncode
 
 
 def main() -> int:
-    report, failed = [], False
+    report, outcome = [], PASSED
     for name, arguments in PARTS.items():
         began = time.monotonic()
-        # Each run empties its folder of screenshots and traces.
-        output = f"--output=test-results/{name}"
-        status = subprocess.call([sys.executable, "-m", "pytest", output, *arguments])
-        failed |= status != 0
+        # A folder each, since a run begins by removing the screenshots and traces in its own.
+        status = pytest(f"--output=test-results/{name}", *arguments)
+        outcome = status or outcome
         report.append(f"{time.monotonic() - began:5.0f} s  {name}{': FAILED' if status else ''}")
+        if status not in (PASSED, SOME_FAILED):
+            break
     print("", *report, sep="\n")
-    return int(failed)
+    return outcome
 
 
 if __name__ == "__main__":
