@@ -4,9 +4,7 @@ from operator import attrgetter
 
 import pytest
 from django.contrib import admin
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from market.inbox.messaging import send_message
@@ -17,9 +15,8 @@ from market.trade.offers import make_offer
 from market.trade.orders import add_note
 from tests.market.api.calling import bearer
 from tests.market.samples import upload
-from tests.scene import deal, make_person, make_scene
-
-pytestmark = pytest.mark.django_db
+from tests.observing import count_queries
+from tests.scene import deal, make_person
 
 PUBLIC = [
     *("market:home", "market:browse", "market:browse?q=oak", "market:help"),
@@ -60,13 +57,6 @@ def url_of(page, scene):
     return f"{reverse(name, args=[attrgetter(each)(scene).pk for each in of])}?{query}"
 
 
-def count_queries(client, url):
-    client.get(url, follow=True)  # A first visit marks things as read, and fills caches.
-    with CaptureQueriesContext(connection) as queries:
-        assert client.get(url, follow=True).status_code == 200, url
-    return len(queries)
-
-
 def grow(scene):
     for n in range(2):
         other = make_person(f"other{n}")
@@ -84,8 +74,7 @@ def grow(scene):
 
 
 @pytest.mark.parametrize("who", PAGES)
-def test_query_counts_stay_flat_as_rows_grow(who):
-    scene = make_scene()
+def test_query_counts_stay_flat_as_rows_grow(scene, who):
     scene.moderator.is_superuser = True
     scene.moderator.save()
     client = Client()

@@ -8,10 +8,8 @@ from django.test import Client
 from django.urls import reverse
 
 from parley import paths
-from tests.scene import all_routes, all_rows, make_scene
+from tests.scene import all_routes, all_rows
 from tests.test_routes import MAILED_LINKS, TABLE
-
-pytestmark = pytest.mark.django_db
 
 API = {route.name for route in all_routes() if route.name.startswith("api:")} - {"api:docs"}
 READ_NO_COOKIE = {*API, "notices:opt_out"}
@@ -46,8 +44,7 @@ class Inspector(HTMLParser):
 
 
 @pytest.fixture
-def scene():
-    scene = make_scene()
+def scene(scene):
     scene.moderator.is_superuser = True
     scene.moderator.save()
     return scene
