@@ -9,13 +9,13 @@ from django.http import Http404
 from django.urls import reverse
 from pydantic import BaseModel
 
-from market.access import visible_listing
+from market.access import visible_listing, visiting_user
 from market.api.callers import ApiRequest
 from market.api.fields import Body, Id, Item, Money, about
 from market.api.routes import Routes
 from market.errors import Refused
 from market.links import absolute_url
-from market.trade.access import own_open_order, visiting_user
+from market.trade.access import own_open_order
 from market.trade.checkout import quote_for
 from market.trade.guards import obstacle
 

@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 
 from market.access import signed_in_user
 from market.api.forms import TokenForm
@@ -15,11 +15,12 @@ from market.api.scopes import COMMIT_MONEY, DESCRIPTIONS
 from market.api.tokens import create_token, revoke_token, tokens_of
 from market.errors import Refused
 from market.links import absolute_url
+from market.methods import require_form_methods
 
 
 @never_cache
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def token_list(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     form = TokenForm(request.POST if request.method == "POST" else None)

@@ -6,7 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from market.access import signed_in_user
@@ -17,6 +17,7 @@ from market.importing.forms import ColumnsForm, UploadForm
 from market.importing.limits import allowance_of
 from market.importing.models import Import
 from market.importing.report import sentences
+from market.methods import require_form_methods
 from market.rates.counting import count_request
 
 PER_HOUR = {"files read": 60, "downloads": 20}
@@ -32,7 +33,7 @@ def _count(request: HttpRequest, what: str) -> None:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def start(request: HttpRequest) -> HttpResponse:
     seller = signed_in_user(request)
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
@@ -53,7 +54,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@require_form_methods
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     upload = own_import(request, pk)
     form = None
