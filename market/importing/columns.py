@@ -24,6 +24,7 @@ FIELDS = {
     "shipping_price": "Shipping price",
     "pickup_place": "Pickup place",
     "status": "Status",
+    "sold": "Sold",
     "stock": "Stock",
     "photos": "Photos",
 }

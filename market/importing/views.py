@@ -20,7 +20,7 @@ from market.importing.report import sentences
 from market.methods import require_form_methods
 from market.rates.counting import count_request
 
-PER_HOUR = {"files read": 60, "downloads": 20}
+PER_HOUR = {"previews": 60, "downloads": 20}
 
 
 def _count(request: HttpRequest, what: str) -> None:
@@ -39,7 +39,7 @@ def start(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
-            _count(request, "files read")
+            _count(request, "previews")
             return redirect(uploads.receive_file(seller=seller, **form.cleaned_data))
         except Refused as refusal:
             form.add_error(None, str(refusal))
@@ -74,7 +74,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def _answer_preview(request: HttpRequest, upload: Import, form: ColumnsForm) -> None:
     """Nothing is imported by columns whose result the seller has not seen."""
     if form.corrections:
-        _count(request, "files read")
+        _count(request, "previews")
         uploads.correct_columns(upload=upload, choices=form.corrections)
     elif "start" in request.POST:
         uploads.start_import(upload=upload)

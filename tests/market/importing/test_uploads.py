@@ -76,6 +76,13 @@ def test_corrected_columns_are_previewed_before_they_are_used(client, send):
     assert Listing.objects.get().price == 5
 
 
+def test_a_sold_column_that_means_something_else_can_be_left_out(client, send):
+    send("Item,Price,Sold\nLamp,5,12 so far\n")
+    confirm(client, sold="")
+    check_uploads()
+    assert Import.objects.get().preview["sample"][0]["outcome"] == "For sale"
+
+
 def test_the_preview_promises_no_update_of_a_sold_listing(client, send):
     make_listing("Lamp", status="sold"), make_listing("Desk")
     send(THREE)
@@ -185,9 +192,9 @@ def test_the_export_holds_only_the_sellers_own_listings(client, seller):
     assert "Oak desk" in text and "Pine" not in text
 
 
-def test_readings_and_downloads_are_limited_apart(client, send, monkeypatch):
+def test_previews_and_downloads_are_limited_apart(client, send, monkeypatch):
     monkeypatch.setattr(views, "PER_HOUR", dict.fromkeys(views.PER_HOUR, 1))
     export = reverse("importing:export")
     assert "an hour" not in send(THREE).text and client.post(export).streaming
-    assert "1 files read an hour" in send(THREE).text
+    assert "1 previews an hour" in send(THREE).text
     assert "1 downloads an hour" in client.post(export, follow=True).text
