@@ -7,6 +7,7 @@ from django.http import Http404
 from ninja import Query
 from pydantic import BaseModel
 
+from market import models
 from market.access import visible_listing
 from market.api.callers import ApiRequest, allows
 from market.api.errors import bad_parameter
@@ -15,7 +16,6 @@ from market.api.paging import Page, Paging, bad_cursor
 from market.api.products import Card, Product
 from market.api.routes import Routes
 from market.api.scopes import Scope
-from market.models import Category
 from market.queries import listings_by_id
 from market.search import MAX_QUERY_LENGTH, SORTS, Results, search_listings
 
@@ -44,13 +44,13 @@ class CardPage(Page[Card]):
     pass
 
 
-class Kind(BaseModel):
+class Category(BaseModel):
     name: Written
     slug: Written
 
 
-class Kinds(BaseModel):
-    results: list[Kind]
+class Categories(BaseModel):
+    results: list[Category]
 
 
 @routes.public("GET", "/listings")
@@ -98,9 +98,10 @@ def get_product(request: ApiRequest, id: int) -> Product:
 
 
 @routes.public("GET", "/categories")
-def list_categories(request: ApiRequest) -> Kinds:
+def list_categories(request: ApiRequest) -> Categories:
     """List the categories"""
-    return Kinds(results=[Kind(name=it.name, slug=it.slug) for it in Category.objects.all()])
+    found = models.Category.objects.all()
+    return Categories(results=[Category(name=each.name, slug=each.slug) for each in found])
 
 
 def _resume(results: Results, offset: int, last_id: int) -> int:

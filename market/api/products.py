@@ -6,8 +6,8 @@ from typing import Self
 from django.conf import settings
 from pydantic import BaseModel
 
+from market import models
 from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
-from market.models import Listing, Photo
 
 
 class Card(BaseModel):
@@ -26,7 +26,7 @@ class Card(BaseModel):
     photo: Link | None = about("The first photo, small.")
 
     @classmethod
-    def of(cls, listing: Listing) -> Self:
+    def of(cls, listing: models.Listing) -> Self:
         cover = listing.cover
         return cls(
             id=listing.pk,
@@ -45,25 +45,25 @@ class Card(BaseModel):
         )
 
 
-class Picture(BaseModel):
+class Photo(BaseModel):
     id: int
     url: Link
 
     @classmethod
-    def of(cls, photo: Photo) -> Self:
+    def of(cls, photo: models.Photo) -> Self:
         return cls(id=photo.pk, url=photo.url)
 
 
 class Product(Card):
     seller: Person
-    photos: list[Picture]
+    photos: list[Photo]
     published_at: datetime | None
 
     @classmethod
-    def of(cls, listing: Listing) -> Self:
+    def of(cls, listing: models.Listing) -> Self:
         return cls(
             **dict(Card.of(listing)),
             seller=Person.of(listing.seller),
-            photos=[Picture.of(photo) for photo in listing.photos.all()],
+            photos=[Photo.of(photo) for photo in listing.photos.all()],
             published_at=None if listing.is_draft else listing.published_at,
         )

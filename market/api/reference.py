@@ -19,8 +19,9 @@ _LIMITS = {
     "minimum": "from {}",
     "maximum": "up to {}",
     "maxLength": "up to {:,} characters",
-    "maxItems": "up to {}",
+    "maxItems": "at most {} in all",
 }
+_FORMATS = {"binary": "file, sent as multipart/form-data", "uri-reference": "path on the site"}
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,7 @@ def reference_page(request: HttpRequest, document: Json) -> HttpResponse:
 
 
 def _operation(operation: Json, shapes: Json) -> Json:
-    fields = [
-        _field(each["name"], each["schema"] | each, each["required"])
-        for each in operation["parameters"]
-        if each["in"] != "path"
-    ]
+    fields = [_parameter(each) for each in operation["parameters"] if each["in"] != "path"]
     for content in operation.get("requestBody", {}).get("content", {}).values():
         fields = _fields(shapes.get(_shape(content["schema"]), content["schema"])) + fields
     status, reply = next(iter(operation["responses"].items()))
@@ -82,6 +79,14 @@ def _fields(schema: Json) -> list[Field]:
     return [_field(name, each, name in required) for name, each in schema["properties"].items()]
 
 
+def _parameter(parameter: Json) -> Field:
+    # A query string has no null: the parameter is left out.
+    schema = parameter["schema"].get("anyOf", [parameter["schema"]])[0]
+    kind = "header" if parameter["in"] == "header" else _kind(schema)
+    about = parameter.get("description", "")
+    return Field(parameter["name"], kind, "", parameter["required"], about)
+
+
 def _field(name: str, schema: Json, required: bool) -> Field:
     return Field(name, _kind(schema), _shape(schema), required, schema.get("description", ""))
 
@@ -100,7 +105,8 @@ def _kind(schema: Json) -> str:
     elif schema.get("examples"):
         kind = f'string like "{schema["examples"][0]}"'
     else:
-        kind = schema.get("format") or schema.get("type", "")
+        written_as = schema.get("format") or schema.get("type", "")
+        kind = _FORMATS.get(written_as, written_as)
     limits = [words.format(schema[key]) for key, words in _LIMITS.items() if key in schema]
     default = [f"default {schema['default']}"] if schema.get("default") else []
     return ", ".join([kind, *limits, *default])

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Query, UploadedFile
 from pydantic import Field
 
+from market import models
 from market.access import own_listing, signed_in_user
 from market.api.callers import ApiRequest, require
 from market.api.catalog import CardPage
@@ -22,12 +23,12 @@ from market.api.fields import (
     about,
 )
 from market.api.paging import Paging
-from market.api.products import Card, Picture, Product
+from market.api.products import Card, Photo, Product
 from market.api.receipts import upload_once
 from market.api.routes import Routes
 from market.api.scopes import Scope
 from market.errors import Refused, TooFast
-from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing, Photo
+from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE
 from market.queries import categories_named, listings_of, usable_photos
 from market.services import listings
 from market.services.photos import MAX_PHOTOS
@@ -135,13 +136,13 @@ def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
 
 
 @routes.private("POST", "/photos", Scope.DRAFT, Scope.SELL, status=201, once=upload_once)
-def upload_photo(request: ApiRequest, photo: File[UploadedFile]) -> Picture:
+def upload_photo(request: ApiRequest, photo: File[UploadedFile]) -> Photo:
     """Upload a photo
 
     Name its id in a listing’s `photos`. One that no listing takes is deleted after a week.
     """
     try:
-        return Picture.of(receive_photo(request, photo))
+        return Photo.of(receive_photo(request, photo))
     except TooFast:
         raise
     except Refused as refusal:
@@ -163,13 +164,15 @@ def _details(fields: ListingChanges) -> dict[str, Any]:
     return {"pickup_place" if name == "place" else name: named[name] for name in given}
 
 
-def _category(name: str) -> Category:
+def _category(name: str) -> models.Category:
     if found := categories_named(name):
         return found[0]
     raise bad_parameter("category", "There is no such category. /api/v1/categories lists them.")
 
 
-def _photos(request: ApiRequest, ids: list[int], listing: Listing | None) -> list[Photo]:
+def _photos(
+    request: ApiRequest, ids: list[int], listing: models.Listing | None
+) -> list[models.Photo]:
     photos = usable_photos(ids, uploader=existing_visitor(request), listing=listing)
     if len(photos) < len(ids):
         raise bad_parameter("photos", "Name each once, and only this listing’s or new uploads.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property, wraps
-from http import HTTPStatus
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -16,11 +15,10 @@ from ninja.operation import Operation
 from ninja.parser import Parser
 
 from market.api.callers import ApiRequest
+from market.api.document import completed
 from market.api.errors import ApiError
-from market.api.fields import Error
 from market.api.reference import reference_page
 from market.api.refusals import REFUSALS, refusal_response
-from market.api.routes import KEY_PARAMETER, SECURITY_SCHEME
 
 View = Callable[..., HttpResponse]
 
@@ -34,7 +32,7 @@ ABOUT = (
 
 class BlankIsAbsent(Parser):
     def parse_querydict(
-        self, data: "MultiValueDict[str, Any]", list_fields: list[str], request: HttpRequest
+        self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest
     ) -> dict[str, Any]:
         given = super().parse_querydict(data, list_fields, request)
         return {name: it for name, it in given.items() if not isinstance(it, str) or it.strip()}
@@ -59,15 +57,7 @@ class Api(NinjaAPI):
 
     @cached_property
     def document(self) -> dict[str, Any]:
-        document = dict(self.get_openapi_schema(path_prefix=ROOT))
-        components = document["components"]
-        components["schemas"]["Error"] = Error.model_json_schema()
-        components["securitySchemes"] = {SECURITY_SCHEME: {"type": "http", "scheme": "bearer"}}
-        for operations in document["paths"].values():
-            for method, operation in operations.items():
-                statuses = _refusals(method, operation)
-                operation["responses"] |= {status: _described(status) for status in statuses}
-        return document
+        return completed(dict(self.get_openapi_schema(path_prefix=ROOT)))
 
     def patterns(self) -> list[URLPattern]:
         def openapi(request: HttpRequest) -> HttpResponse:
@@ -101,29 +91,3 @@ def _served(view: View) -> View:
         return response
 
     return serve
-
-
-def _refusals(method: str, operation: dict[str, Any]) -> list[int]:
-    security, parameters = operation.get("security", []), operation["parameters"]
-    possible = {
-        400: parameters or method != "get",
-        401: security,
-        403: any(choice.get(SECURITY_SCHEME) for choice in security),
-        404: method != "get" or any(parameter["in"] == "path" for parameter in parameters),
-        409: security and method != "get",
-        413: method != "get",
-        422: KEY_PARAMETER in parameters,
-        429: security or method != "get",
-    }
-    return [status for status, applies in possible.items() if applies]
-
-
-def _described(status: int) -> dict[str, Any]:
-    response: dict[str, Any] = {
-        "description": HTTPStatus(status).phrase,
-        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}},
-    }
-    if status == 429:
-        seconds = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
-        response["headers"] = {"Retry-After": seconds}
-    return response

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils.html import strip_tags
 
 from market.api import catalog
 from tests.market.api.calling import Agent
@@ -51,6 +52,13 @@ def test_a_crash_has_that_shape_too_and_gives_nothing_away(monkeypatch):
     response = Client(raise_request_exception=False).get("/api/v1/listings")
     assert (response.status_code, response.json()["code"]) == (500, "server_error")
     assert "secret" not in response.text
+
+
+def test_the_reference_page_says_how_each_field_is_sent(client):
+    page = strip_tags(client.get("/api/v1/docs").text)
+    words = " ".join(page.split())
+    assert "Idempotency-Key header" in words and "required file, sent as multipart" in words
+    assert "limit integer, from 1, up to 200, default 20" in words
 
 
 def test_the_reference_page_has_every_route_and_no_broken_link(client):
