@@ -34,9 +34,14 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
     list_select_related = ("category", "seller")
     search_fields = ("title", "sku", "seller__username")
     autocomplete_fields = ("seller",)
-    readonly_fields = ("status", "created_at", "updated_at")
     inlines = (PhotoInline,)
     actions = ("withdraw", "relist", "mark_sold")
+
+    def get_readonly_fields(
+        self, request: HttpRequest, obj: Listing | None = None
+    ) -> tuple[str, ...]:
+        # Another seller would be handed the first one's offers, and none of their orders.
+        return (*(("seller",) if obj else ()), "status", "created_at", "updated_at")
 
     def save_model(
         self, request: HttpRequest, obj: Listing, form: ModelForm[Listing], change: bool

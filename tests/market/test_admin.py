@@ -25,12 +25,13 @@ def test_every_page_opens(admin_client):
         assert admin_client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200
 
 
-def test_editing_a_listing_leaves_its_status_alone(admin_client):
+def test_editing_a_listing_leaves_its_status_and_seller_alone(admin_client, admin_user):
     listing = make_order().listing
-    data = {"seller": listing.seller_id, "title": "Elm desk", "price": "90", "status": "active"}
+    data = {"seller": admin_user.pk, "title": "Elm desk", "price": "90", "status": "active"}
     data |= {"photos-TOTAL_FORMS": 0, "photos-INITIAL_FORMS": 0}
     admin_client.post(reverse("admin:market_listing_change", args=[listing.pk]), data)
     assert (status_of(listing), listing.title) == ("reserved", "Elm desk")
+    assert listing.seller.username == "seller"
 
 
 def test_withdrawing_passes_over_a_reserved_listing(admin_client):
