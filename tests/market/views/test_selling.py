@@ -98,6 +98,7 @@ def test_a_withdrawn_listing_is_seen_only_by_its_seller(seller):
     listing = make_listing()
     page = seller.post(f"/listings/{listing.pk}/status/", {"move": "withdraw"}, follow=True)
     assert "Relist" in page.text
+    assert "is withdrawn, so buyers cannot see it" in page.text
     assert Client().get(listing.get_absolute_url()).status_code == 404
 
 
