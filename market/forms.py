@@ -8,8 +8,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from market.models import MAX_DESCRIPTION, MAX_PLACE, Category, Listing
-from market.models import MAX_TITLE as MAX_TITLE
+from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing
 from market.money import currency_symbol, parse_amount, plain_amount
 from market.search import Filters
 from market.services.listings import NEEDS_PRICE, Details

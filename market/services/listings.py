@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from market.errors import Refused
-from market.locks import locked_user
+from market.locks import locked_listing, locked_user
 from market.models import Category, Listing, Photo
 from market.pace import check_pace
 from market.services.photos import set_photos
@@ -161,10 +161,8 @@ def obstacle(listing: Listing) -> str:
 
 
 def _lock(listing: Listing) -> None:
-    try:
-        listing.refresh_from_db(from_queryset=Listing.objects.select_for_update(no_key=True))
-    except Listing.DoesNotExist:
-        raise Refused("This listing has been deleted.") from None
+    locked_listing(listing.pk)
+    listing.refresh_from_db()
 
 
 def _check_publishing_rate(seller: User) -> None:

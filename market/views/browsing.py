@@ -1,6 +1,5 @@
 """The page on which the catalog is searched, narrowed and sorted."""
 
-from django.core.paginator import Paginator
 from django.forms import BoundField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_safe
 from market import queries
 from market.comparison import MAX_COMPARED
 from market.forms import BrowseForm, ids_in
+from market.paging import page_of
 from market.search import search_with_facets
 from market.views.facet_links import PLACES_SHOWN, applied_filters, facet_links, without_filters
 
@@ -25,7 +25,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     results, facets = search_with_facets(
         query=query, filters=filters, sort=form.cleaned_data["sort"] or None
     )
-    page = Paginator(range(results.count), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, range(results.count), PAGE_SIZE)
     listings = queries.listings_by_id(results.ids((page.number - 1) * PAGE_SIZE, PAGE_SIZE))
     category = next(iter(queries.categories_named(filters.category)), None)
     picked = queries.listings_by_id(ids_in(request.GET, "listing")[:MAX_COMPARED])

@@ -4,7 +4,6 @@ from dataclasses import fields
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -12,6 +11,7 @@ from django.views.decorators.http import require_safe
 from market import access, drafts, images, queries
 from market.errors import Refused
 from market.forms import ListingForm, ids_in
+from market.methods import require_form_methods
 from market.models import MAX_TITLE, Listing
 from market.services import listings
 from market.services.photos import MAX_PHOTOS
@@ -20,6 +20,7 @@ from market.text import one_line
 from market.views.photo_field import ChosenPhotos, kept_photos, only_arranging, posted_photos
 
 
+@require_form_methods
 def sell(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _new_listing_page(request)
@@ -49,6 +50,7 @@ def sell(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+@require_form_methods
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.own_listing(request, pk)
     if request.method != "POST":
@@ -98,8 +100,8 @@ def _new_listing_page(request: HttpRequest) -> HttpResponse:
         chosen = kept_photos(request, typed["photos"], None)
         return _form_page(request, ListingForm(initial=typed), chosen, restored=True)
     prefill = {name: one_line(request.GET.get(name, "")) for name in ("title", "price")}
-    if isinstance(request.user, User):
-        prefill["pickup_place"] = queries.last_place(request.user)
+    if seller := access.visiting_user(request):
+        prefill["pickup_place"] = queries.last_place(seller)
     waiting = drafts.drafts_for_page(request)
     return _form_page(
         request, ListingForm(initial=prefill), ChosenPhotos(), suggest=True, waiting=waiting

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from market.access import may_see_photos
-from market.errors import Refused
+from market.errors import Refused, TooFast
 from market.queries import listing_pictured_in
 from market.views.photo_field import not_added, receive_photo
 
@@ -37,5 +37,6 @@ def upload(request: HttpRequest) -> HttpResponse:
     try:
         stored = receive_photo(request, file)
     except Refused as refusal:
-        return JsonResponse({"error": not_added(file, refusal)}, status=400)
+        status = 429 if isinstance(refusal, TooFast) else 400
+        return JsonResponse({"error": not_added(file, refusal)}, status=status)
     return render(request, "market/_photo.html", {"photo": stored})

@@ -3,18 +3,17 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from market import access, queries
 from market.models import Listing
+from market.paging import page_of
 from market.services.listings import EDITABLE, Move, moves_for
 
 Status = Listing.Status
 
-ROWS_PER_PAGE = 25
 CARDS_PER_PAGE = 24
 ROWS_ON_DASHBOARD = 5
 SHELVES = {
@@ -50,7 +49,7 @@ def my_listings(request: HttpRequest) -> HttpResponse:
         own = own.filter(status=status)
     else:
         status = ""
-    page = Paginator(own, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, own)
     context = {
         "page": page,
         "rows": _rows(page),
@@ -71,7 +70,7 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
     stock = queries.newest_for_sale().filter(seller=person)
     context = {
         "person": person,
-        "page": Paginator(stock, CARDS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, stock, CARDS_PER_PAGE),
         "sold": queries.status_counts(person)[Status.SOLD],
     }
     return render(request, "market/profile.html", context)

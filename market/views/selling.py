@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from market import access
 from market.errors import Refused
+from market.methods import require_form_methods
 from market.returning import go_back
 from market.services.listings import MOVES, delete_draft, move_listing, publish_draft
 
@@ -34,6 +35,7 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @login_required
+@require_form_methods
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.own_listing(request, pk)
     if request.method != "POST":

@@ -62,4 +62,4 @@ def test_uploads_are_limited_by_account_or_else_by_address(seller, monkeypatch):
         == 200
     )
     sent = [seller.post("/sell/photos/", {"photo": upload()}).status_code for _ in range(2)]
-    assert sent == [200, 400]
+    assert sent == [200, 429]
