@@ -21,6 +21,15 @@ hypothesis_settings.load_profile("parley")
 os.environ.pop("DJANGO_SETTINGS_MODULE", None)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def same_examples_whatever_ran_before():
+    """Hypothesis would also draw from the constants in whichever of our modules are loaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        finder = "hypothesis.internal.conjecture.providers.is_local_module_file"
+        patch.setattr(finder, lambda path: False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def own_photo_folder(settings, tmp_path_factory):
     settings.MEDIA_ROOT = tmp_path_factory.getbasetemp() / f"photos-{uuid.uuid4().hex}"
