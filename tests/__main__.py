@@ -17,8 +17,8 @@ PASSED, SOME_FAILED = 0, 1
 
 def pytest(*arguments: str) -> int:
     """However this is stopped, pytest gets to stop the sites that it has started."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches pytest by itself.
     with subprocess.Popen([sys.executable, "-m", "pytest", *arguments]) as process:
-        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches pytest by itself.
         signal.signal(signal.SIGTERM, lambda *_: process.send_signal(signal.SIGINT))
     return process.returncode
 
