@@ -61,4 +61,4 @@ def _meaning(embedder: Embedder, title: str, description: str) -> Vector:
     vector = embedder.embed(title)
     if not description:
         return vector
-    return unit(vector + embedder.encoder.encode(f"{title}. {description}"))
+    return unit(vector + embedder.embed(f"{title}. {description}"))
