@@ -1,6 +1,6 @@
 """Loads what a visitor may see or change. Anything else is a 404, as if it did not exist."""
 
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import Http404, HttpRequest
@@ -29,11 +29,6 @@ def visible_listing(request: HttpRequest, pk: int) -> Listing:
 
 def own_listing(request: HttpRequest, pk: int) -> Listing:
     return get_object_or_404(listings_of(signed_in_user(request)), pk=pk)
-
-
-def may_see_photos(user: User | AnonymousUser, listing: Listing) -> bool:
-    """A withdrawn listing's photos stay, since its orders and conversations still show them."""
-    return not listing.is_removed or user.is_staff or user.pk == listing.seller_id
 
 
 def visible_person(request: HttpRequest, pk: int) -> User:

@@ -76,10 +76,11 @@ def common_places(limit: int = 50) -> list[str]:
     return [name for name, _ in ranked[:limit]]
 
 
-def listing_pictured_in(name: str) -> Listing | None:
-    """By the name of a photo's file, of either size."""
-    photo = Photo.objects.filter(image=name.replace("-small", "")).select_related("listing").first()
-    return photo.listing if photo else None
+def seller_of_removed_photo(name: str) -> int | None:
+    """None unless the file, of either size, belongs to a removed listing."""
+    photo = Photo.objects.filter(image=name.replace("-small", "")).order_by()
+    rows = photo.values_list("listing__status", "listing__seller")
+    return next((seller for status, seller in rows if status == Listing.Status.REMOVED), None)
 
 
 def usable_photos(

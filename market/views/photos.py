@@ -5,9 +5,8 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonRe
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from market.access import may_see_photos
 from market.errors import Refused, TooFast
-from market.queries import listing_pictured_in
+from market.queries import seller_of_removed_photo
 from market.views.photo_field import not_added, receive_photo
 
 # A proxy asks again every hour, so that a photo that a moderator removes leaves its cache too.
@@ -18,14 +17,15 @@ NAME = r"[0-9a-f]{2}/[0-9a-f]{30}(?:-small)?\.(?:jpg|svg)"
 
 @require_safe
 def photo(request: HttpRequest, name: str) -> FileResponse:
-    listing = listing_pictured_in(name)
-    if listing and not may_see_photos(request.user, listing):
+    """A withdrawn listing keeps its photos, since its orders and offers still show them."""
+    seller = seller_of_removed_photo(name)
+    if seller and not (request.user.is_staff or request.user.pk == seller):
         raise Http404
     try:
         response = FileResponse(default_storage.open(name))
     except FileNotFoundError:
         raise Http404 from None
-    response["Cache-Control"] = "private, no-cache" if listing and listing.is_removed else CACHING
+    response["Cache-Control"] = "private, no-cache" if seller else CACHING
     return response
 
 
