@@ -1,11 +1,20 @@
 """The `parley` command: `serve`, or any of Django's management commands."""
 
+import gc
 import os
 import sys
+from importlib import import_module
 
 from parley import __version__
 from parley.environment import SettingError
 
+# Each has a management command as well, only so that `parley help` lists it.
+WITHOUT_DJANGO = {
+    "serve": "parley.serve.site",  # The supervisor need not hold Django in memory.
+    "staging": "parley.staging.main",  # It chooses the settings.
+    "doctor": "parley.doctor.main",  # A broken set-up may keep Django from starting.
+    "mcp": "parley.mcp.main",  # A client of some other site, with no settings or store.
+}
 # These read no rows, or are the means of changing the schema by hand.
 WITHOUT_STORE = {
     "backup",
@@ -13,7 +22,6 @@ WITHOUT_STORE = {
     "collectstatic",
     "dbshell",
     "diffsettings",
-    "doctor",
     "findstatic",
     "llama_server",
     "makemigrations",
@@ -27,31 +35,20 @@ WITHOUT_STORE = {
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # At the default, collecting takes a sixth of the start-up.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "parley.settings")
     # NumPy's idle threads would spin on the cores that the model needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = sys.argv[1:]
     try:
-        if arguments in (["--version"], ["version"]):
-            # Django would answer with its own.
-            print(f"Parley {__version__}")
-        elif arguments[:1] == ["serve"]:
-            # Imported late, so that the supervisor never holds Django in memory.
-            from parley.serve.site import serve
-
-            serve(arguments[1:])
-        elif arguments[:1] == ["doctor"]:
-            # Not through Django, which a broken set-up may keep from starting.
-            from parley.doctor.main import main as doctor
-
-            doctor(arguments[1:])
-        elif arguments[:1] == ["mcp"]:
-            # A client of some other site, so it needs no settings or store.
-            from parley.mcp.main import main as mcp
-
-            mcp(arguments[1:])
-        else:
-            manage(arguments)
+        match sys.argv[1:]:
+            case ["--version" | "version"]:
+                print(f"Parley {__version__}")
+            case ["help", name] if name in WITHOUT_DJANGO:
+                import_module(WITHOUT_DJANGO[name]).main(["--help"])
+            case [name, *arguments] if name in WITHOUT_DJANGO:
+                import_module(WITHOUT_DJANGO[name]).main(arguments)
+            case arguments:
+                manage(arguments)
     except SettingError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """The data folder and the secret key that is generated in it."""
 
+import fcntl
 import os
 import secrets
 from contextlib import AbstractContextManager
@@ -12,6 +13,7 @@ from parley.environment import SettingError
 DATABASE = "parley.sqlite3"
 PHOTOS = "photos"
 SECRET_KEY = "secret_key"
+CLAIM = "serve.lock"
 
 
 def create(folder: Path) -> None:
@@ -26,11 +28,21 @@ def create(folder: Path) -> None:
 def claim(folder: Path) -> AbstractContextManager[object]:
     """Held for as long as the store is served or restored."""
     try:
-        return FileLock(folder / "serve.lock").acquire(blocking=False)
+        return FileLock(folder / CLAIM).acquire(blocking=False)
     except Timeout:
         raise SettingError(
             f"Parley is already serving {folder}: stop it, or set another PARLEY_DATA_DIR."
         ) from None
+
+
+def is_claimed(folder: Path) -> bool:
+    """Asks without creating the lock's file, which would then belong to whoever asked."""
+    try:
+        with (folder / CLAIM).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def secret_key(folder: Path) -> str:

@@ -21,5 +21,11 @@ def default_env_file() -> Path:
     return (Path.cwd() if INSTALLED else PACKAGE.parent) / ".env"
 
 
+def python_path() -> str:
+    """The PYTHONPATH with which a new process imports this same Parley, from any folder."""
+    checkout = "" if INSTALLED else str(PACKAGE.parent)
+    return os.pathsep.join(filter(None, (checkout, os.environ.get("PYTHONPATH"))))
+
+
 def _user_folder(variable: str, fallback: str) -> Path:
     return Path(os.environ.get(variable) or Path.home() / fallback) / "parley"

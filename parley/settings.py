@@ -211,8 +211,6 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password": "20/m/ip,5/h/key",
     "change_password": "5/m/user",
     "export": "5/h/user",
-    "export_listings": "20/h/user",
-    "import": "60/h/user",
 }
 
 DEFAULT_FROM_EMAIL = _config.email_from

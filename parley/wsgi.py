@@ -1,3 +1,4 @@
+import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -11,3 +12,4 @@ from chat.warm_up import warm_up  # noqa: E402 (models can be imported only now)
 # The first visitor would otherwise wait for the views to be imported, and for these.
 reverse("market:home")
 warm_up()
+gc.freeze()  # All that is loaded by now stays, so the collector need not look at it again.

@@ -5,8 +5,8 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from chat.hosted.wire import LOOPBACK
+from parley import data_dir
 from parley.config import Config
-from parley.doctor.configuration import is_served
 from parley.doctor.findings import (
     PATIENCE_SECONDS,
     SERVE,
@@ -21,7 +21,7 @@ from parley.doctor.findings import (
 
 def check_address(config: Config) -> Findings:
     url = urlsplit(config.public_url)
-    served = is_served(config)
+    served = data_dir.is_claimed(config.data_dir)
     if not served:
         yield warning(f"Nothing on this machine is serving {config.data_dir}.", f"{SERVE} does.")
     if "*" in config.allowed_hosts:

@@ -12,8 +12,8 @@ from chat.monitor.queries import jobs_are_running, jobs_last_ran
 from market.notices.models import Mail
 from market.notices.outbox import waiting
 from market.search import embedder, pending_count
+from parley import data_dir
 from parley.config import Config
-from parley.doctor.configuration import is_served
 from parley.doctor.findings import (
     MANAGE,
     PATIENCE_SECONDS,
@@ -34,7 +34,7 @@ def check_jobs(config: Config) -> Findings:
     text = f"Jobs last ran {naturaltime(ran)}" if ran else "Jobs have never run"
     if jobs_are_running(ran):
         yield ok(f"{text}.")
-    elif is_served(config):
+    elif data_dir.is_claimed(config.data_dir):
         advice = (
             f"The site's log says why the job runner stops, and so does {MANAGE} run_jobs --once."
         )

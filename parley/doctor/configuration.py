@@ -1,7 +1,6 @@
 """The settings and the data folder. Imports no Django, which would stop at the first fault."""
 
 import difflib
-import fcntl
 import os
 import re
 import shutil
@@ -104,13 +103,3 @@ def cannot_write(folder: Path) -> str:
     except OSError as error:
         return clause(error.strerror or error).lower()
     return ""
-
-
-def is_served(config: Config) -> bool:
-    """Whether `parley serve` holds this data folder now."""
-    try:
-        with (config.data_dir / "serve.lock").open("rb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False

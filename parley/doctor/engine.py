@@ -104,10 +104,9 @@ def _missing_model(config: Config) -> Finding:
 
 def _trial_load(files: list[Path]) -> tuple[list[str], str]:
     """The steps that worked, and why the next did not."""
-    folders = [os.environ.get("PYTHONPATH", ""), "" if paths.INSTALLED else str(paths.ASSETS)]
     trial = subprocess.run(
         [sys.executable, "-P", "-m", "parley.doctor.trial_load", *files],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, folders))},
+        env=os.environ | {"PYTHONPATH": paths.python_path()},
         capture_output=True,
         text=True,
         errors="replace",

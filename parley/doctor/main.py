@@ -10,6 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from parley import data_dir
 from parley.config import Config, load_config
 from parley.doctor import configuration
 from parley.doctor.findings import MANAGE, Finding, clause, counted, fault
@@ -99,11 +100,18 @@ def _examine(examination: Examination, config: Config) -> None:
 
     has_tables = examination.run("Database", partial(database.check_database, config))[-1] == "ok"
     has_model = config.local_model != "off"
+    is_served = data_dir.is_claimed(config.data_dir)
+    need_tables = (
+        tiers.check_parks,
+        background.check_search,
+        background.check_jobs,
+        background.check_outbox,
+    )
     checks = (
         ("Machine", engine.check_machine, True),
         ("Local model", engine.check_engine, config.needs_engine),
         ("Local model", tiers.check_model_server, has_model and config.local_url),
-        ("Local model", tiers.check_model_process, has_model and configuration.is_served(config)),
+        ("Local model", tiers.check_model_process, has_model and is_served),
         ("Local model", tiers.check_switched_off, not has_model),
         ("Hosted model", tiers.check_hosted_service, True),
         ("Hosted parks", tiers.check_parks, config.hosted_key),
@@ -114,7 +122,7 @@ def _examine(examination: Examination, config: Config) -> None:
         ("Address", address.check_address, True),
     )
     for topic, check, applies in checks:
-        if applies and topic in ("Hosted parks", "Search", "Jobs", "Outbox") and not has_tables:
+        if applies and check in need_tables and not has_tables:
             examination.skipped.append(topic.lower())
         elif applies:
             examination.run(topic, partial(check, config))

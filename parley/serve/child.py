@@ -1,5 +1,6 @@
 """What the supervisor starts: the web server or a management command, tied to its life."""
 
+import gc
 import os
 import signal
 import sys
@@ -32,6 +33,7 @@ def run_command(arguments: list[str]) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # At the default, collecting takes a sixth of the start-up.
     die_with_supervisor()
     if sys.argv[1] == "web":
         from parley.serve.web import run

@@ -4,6 +4,8 @@ import argparse
 from dataclasses import dataclass
 from typing import NoReturn
 
+DESCRIPTION = "Serves the site: web workers, the local model and the background jobs."
+
 
 @dataclass(frozen=True)
 class Options:
@@ -18,12 +20,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(prog: str = "parley serve", epilog: str | None = None) -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog=prog,
-        description="Serves the site: web workers, the local model and the background jobs.",
-        epilog=epilog,
-        allow_abbrev=False,
-    )
+    parser = _Parser(prog=prog, description=DESCRIPTION, epilog=epilog, allow_abbrev=False)
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
     parser.add_argument("--port", default=8000, type=port_number, help="8000; 0 takes a free one")
     parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")

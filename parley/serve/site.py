@@ -2,23 +2,28 @@
 
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
 
-from chat.local import wire
+from chat.local import crashes, wire
 from parley import data_dir, paths
 from parley.config import HOST_NAME, load_config
 from parley.environment import SettingError
 from parley.serve.listener import host_names, listen, url_of
-from parley.serve.options import parse_options
+from parley.serve.options import Options, parse_options
 from parley.serve.supervisor import Child, Supervisor
 
 # -P keeps whatever lies in the operator's current folder from being imported.
 CHILD = (sys.executable, "-P", "-m", "parley.serve.child")
 
 
-def serve(arguments: list[str]) -> None:
-    options = parse_options(arguments)
+def main(arguments: list[str]) -> None:
+    run_site(parse_options(arguments))
+
+
+def run_site(options: Options, *, on_prepared: Callable[[str], None] | None = None) -> None:
+    """`on_prepared` gets the site's URL once the store is ready, before anything serves it."""
     config = load_config()
     if config.needs_engine and find_spec("llama_cpp") is None:
         raise SettingError(
@@ -26,12 +31,15 @@ def serve(arguments: list[str]) -> None:
         )
     data_dir.create(config.data_dir)
     with listen(options.host, options.port) as listener, data_dir.claim(config.data_dir):
+        crashes.forget(config.data_dir)
         hosts = [name for name in host_names(listener, options.host) if HOST_NAME.fullmatch(name)]
         _set_child_environment([*config.allowed_hosts, *hosts])
         supervisor = Supervisor()
         flags = ["--no-demo"] if options.no_demo else []
         if supervisor.run_once(Child("store's set-up", [*CHILD, "prepare_store", *flags])):
             sys.exit(1)
+        if on_prepared and not supervisor.stopping:
+            on_prepared(url_of(listener))
         fd = listener.fileno()
         children = [
             Child("web server", [*CHILD, "web", str(fd), url_of(listener)], pass_fds=[fd]),
@@ -48,6 +56,4 @@ def _set_child_environment(hosts: list[str]) -> None:
     os.environ["PYTHONUNBUFFERED"] = "1"
     # glibc would give each thread its own heap, and keep what a large upload needed.
     os.environ.setdefault("MALLOC_ARENA_MAX", "2")
-    if not paths.INSTALLED:
-        folders = [str(paths.PACKAGE.parent), os.environ.get("PYTHONPATH", "")]
-        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+    os.environ["PYTHONPATH"] = paths.python_path()

@@ -9,7 +9,6 @@ from datetime import timedelta
 import pytest
 from aiosmtpd.controller import Controller
 from django.utils import timezone
-from filelock import FileLock
 
 from chat import router
 from chat.hosted.mock import MockHosted
@@ -21,6 +20,7 @@ from chat.monitor.models import Heartbeat
 from chat.tiers import Question
 from market.look import Look
 from market.notices.models import Mail
+from parley import data_dir
 from parley.config import read_config
 from parley.doctor import address, background, configuration, engine, tiers
 from parley.doctor.main import Examination
@@ -156,7 +156,7 @@ def test_silent_jobs_are_a_fault_only_while_the_site_is_served(config, db):
     Heartbeat.objects.create(at=timezone.now() - timedelta(hours=1))
 
     assert said(background.check_jobs, config).startswith("warning: Jobs last ran an hour ago")
-    with FileLock(config.data_dir / "serve.lock"):
+    with data_dir.claim(config.data_dir):
         assert said(background.check_jobs, config).startswith("fault:")
 
 
@@ -194,7 +194,7 @@ def test_late_and_failed_mail(config, db):
 def test_a_public_url_that_leads_nowhere_or_elsewhere(config, mock, closed_port):
     nowhere, elsewhere = f"http://127.0.0.1:{closed_port}", mock.url.removesuffix("/v1")
 
-    with FileLock(config.data_dir / "serve.lock"):
+    with data_dir.claim(config.data_dir):
         assert "cannot be reached" in said(address.check_address, config, public_url=nowhere)
         assert "is not Parley" in said(address.check_address, config, public_url=elsewhere)
 
