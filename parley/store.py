@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from market.models import Listing
@@ -20,10 +21,24 @@ ADVISORY_LOCK = int.from_bytes(b"parley")
 def migrate() -> None:
     with lock():
         executor = MigrationExecutor(connection)
+        applied = set(map(".".join, executor.loader.applied_migrations))
+        if unknown := applied - known_migrations():
+            raise SettingError(
+                f"The store is from a newer Parley, with {min(unknown)!r}:"
+                " upgrade, or restore a backup that this version made."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             _require_unicode()
-            print("Setting up the database.", file=sys.stderr)
+            doing = "Upgrading" if applied else "Setting up"
+            print(f"{doing} the database {connection.settings_dict['NAME']}.", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0)
+
+
+def known_migrations() -> set[str]:
+    """Each as `app.name`, with those that were squashed: a store still records them."""
+    on_disk = MigrationLoader(None).disk_migrations
+    replaced = (key for migration in on_disk.values() for key in migration.replaces)
+    return set(map(".".join, (*on_disk, *replaced)))
 
 
 def open_store(*, demo: bool) -> None:

@@ -8,7 +8,6 @@ import zlib
 from pathlib import Path
 
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 
 from parley import data_dir, store
 from parley.backup import MANIFEST, BackupError
@@ -76,7 +75,7 @@ def _check_contents(scratch: Path, database: Database) -> None:
         applied = set(json.loads((scratch / MANIFEST).read_bytes())["migrations"])
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         raise BackupError(f"This is not a Parley backup: it has no sound {MANIFEST}.") from None
-    if unknown := applied - set(map(".".join, MigrationLoader(None).disk_migrations)):
+    if unknown := applied - store.known_migrations():
         example = min(map(str, unknown))
         raise BackupError(f"The backup is from a newer Parley, with {example!r}: upgrade first.")
     held = [each for each in DATABASES.values() if (scratch / each.member).exists()]

@@ -3,9 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from market.models import Listing
 from parley import store
+from parley.environment import SettingError
 
 
 def rows(site, query):
@@ -39,6 +42,13 @@ def test_an_interrupted_demo_leaves_the_store_new(db, monkeypatch):
     assert not Listing.objects.exists()
     store.open_store(demo=True)
     assert Listing.objects.exists()
+
+
+def test_a_store_that_a_later_release_has_migrated_is_refused(db):
+    store.migrate()
+    MigrationRecorder(connection).record_applied("market", "9999_later")
+    with pytest.raises(SettingError, match=r"newer Parley, with 'market\.9999_later'"):
+        store.migrate()
 
 
 def test_a_store_made_by_an_import_never_gets_the_demo(new_site, catalog):

@@ -8,7 +8,6 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from parley import store
-from parley.backup import BackupError
 from parley.backup.writing import write_backup
 
 
@@ -23,8 +22,6 @@ class Command(BaseCommand):
         store.connect()
         try:
             write_backup(folder=settings.PARLEY_DATA_DIR, target=file)
-        except BackupError as error:
-            raise CommandError(str(error)) from error
         except (OSError, sqlite3.Error, DatabaseError) as error:
             raise CommandError(f"Cannot back up to {file}: {error}.") from error
         self.stdout.write(f"Wrote {file}.")

@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from parley.backup import BackupError
 from parley.backup.restoring import restore_backup
 
 
@@ -21,8 +20,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         try:
             restore_backup(folder=settings.PARLEY_DATA_DIR, archive=file)
-        except BackupError as error:
-            raise CommandError(str(error)) from error
         except (OSError, sqlite3.Error, DatabaseError) as error:
             raise CommandError(f"Cannot restore {file}: {error}.") from error
         self.stdout.write(f"Restored {file}. The site can be served now.")
