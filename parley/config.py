@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 from dotenv import load_dotenv
 from dotenv.parser import parse_stream
@@ -72,7 +73,10 @@ def load_env_file() -> None:
         with path.open(encoding="utf-8-sig") as stream:
             for binding in parse_stream(stream):
                 if binding.error or (binding.key and binding.value is None):
-                    raise SettingError(f"Line {binding.original.line} of {path} is not NAME=value.")
+                    # A binding starts at the blank lines before it.
+                    text, first = binding.original
+                    line = first + text.removesuffix(text.lstrip()).count("\n")
+                    raise SettingError(f"Line {line} of {path} is not NAME=value.")
         load_dotenv(path, interpolate=False, encoding="utf-8-sig")
     except OSError as error:
         raise SettingError(f"Cannot read the settings file {path}: {error.strerror}.") from error
@@ -169,8 +173,6 @@ def _allowed_hosts(env: Environment) -> tuple[str, ...]:
 
 
 def _time_zone(env: Environment) -> str:
-    from zoneinfo import ZoneInfo
-
     name = env.text("PARLEY_TIME_ZONE", "UTC")
     try:
         ZoneInfo(name)

@@ -97,9 +97,10 @@ def test_the_environment_wins_over_the_file(env_file):
     assert (config.currency, config.chat_rate, config.hosted_key) == ("EUR", 7, "a${B}")
 
 
-def test_a_broken_line_of_the_file_is_named(env_file):
-    env_file.write_text("PARLEY_CURRENCY=EUR\nPARLEY_CHAT_RATE 5\n")
-    with pytest.raises(SettingError, match="Line 2 of"):
+@pytest.mark.parametrize("blank_lines", [0, 2])
+def test_a_broken_line_of_the_file_is_named(env_file, blank_lines):
+    env_file.write_text("PARLEY_CURRENCY=EUR\n" + "\n" * blank_lines + "PARLEY_CHAT_RATE 5\n")
+    with pytest.raises(SettingError, match=f"Line {2 + blank_lines} of"):
         load_config()
 
 
