@@ -45,4 +45,7 @@ def ensure_browser(python: Path) -> None:
         )
         if system_browser() or playwright_has_one():
             return
-    raise SetupError("The tests need a browser: install Chromium, or set PARLEY_BROWSER to one.")
+    raise SetupError(
+        "The tests need a browser: install Chromium (sudo apt install chromium, on Debian),"
+        " or set PARLEY_BROWSER to a Chromium or Chrome program."
+    )

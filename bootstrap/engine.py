@@ -21,6 +21,7 @@ BUILD_TOOLS = ["scikit-build-core>=0.9.2", "cmake>=3.21,<5", "ninja"]
 class Engine:
     def __init__(self, requirement: str) -> None:
         self.requirement = requirement
+        # Its defaults suit this CPU. Only the part that reads images is left out, to save time.
         self.cmake_args = f"-DLLAVA_BUILD=OFF {os.environ.get('CMAKE_ARGS', '')}".strip()
         # The code is compiled for this very CPU, and a home folder may be shared between machines.
         machine = f"{platform.system()} {platform.machine()} {_cpu_features()} {self.cmake_args}"
@@ -36,7 +37,7 @@ class Engine:
         if venv.has("engine", self.key):
             return
         # Built outside the environment's lock, so other commands work meanwhile.
-        wheel = self.wheel() or self._build()
+        wheel = self.build()
         arguments = ("install", "--no-deps", "--force-reinstall", wheel)
         venv.once("engine", self.key, lambda: venv.pip(*arguments, what=f"install {wheel}"))
 
@@ -48,7 +49,9 @@ class Engine:
                 " Ubuntu), or set PARLEY_LOCAL_MODEL=off to serve without it."
             )
 
-    def _build(self) -> Path:
+    def build(self) -> Path:
+        if wheel := self.wheel():
+            return wheel
         self._check_compiler()
         with locked(self.folder / "build.lock"):
             if wheel := self.wheel():
@@ -115,7 +118,7 @@ class Engine:
 
 
 class Progress:
-    """Turns ninja's `[12/340] Building ...` lines into one line for every 2%."""
+    """Turns ninja's `[12/340] Building ...` lines into one line for every 5%."""
 
     def __init__(self) -> None:
         self._shown = -1
@@ -123,8 +126,8 @@ class Progress:
     def read(self, line: str) -> None:
         if step := re.match(r"\s*\[(\d+)/([1-9]\d*)\]", line):
             percent = 100 * int(step[1]) // int(step[2])
-            if percent // 2 != self._shown:
-                self._shown = percent // 2
+            if percent // 5 != self._shown:
+                self._shown = percent // 5
                 say(f"Compiling llama.cpp: {percent}% (step {step[1]} of {step[2]})")
 
 

@@ -4,29 +4,33 @@ import os
 import signal
 import subprocess
 import sys
+from argparse import Namespace
 from pathlib import Path
 
 from bootstrap.browser import ensure_browser
 from bootstrap.engine import PACKAGE, Engine
 from bootstrap.steps import SetupError, locked, say
 from bootstrap.virtualenv import Virtualenv, read_requirements
+from parley import __version__
 from parley.environment import SettingError
 from parley.serve.listener import listen
-from parley.serve.options import build_parser
+from parley.serve.options import build_parser as serve_parser
+from parley.staging.options import build_parser as staging_parser
 
 ROOT = Path(__file__).resolve().parent.parent
 OTHER_COMMANDS = (
-    "./run test [PYTEST ARGS] runs the tests. ./run manage ARGS runs a management command;"
-    " ./run manage help lists them."
+    "./run test [PYTEST ARGS] runs the tests. ./run staging serves a site for them to check."
+    " ./run manage ARGS runs a management command; ./run manage help lists them."
 )
 MODEL_COMMANDS = {"run_model", "chat_eval"}
 # Only the environment's Python can read .env.
 ASK_SETTINGS = """
-import sys
+import os, sys
 sys.path.insert(0, sys.argv[1])
-from parley.config import SettingError, load_config
+from parley.config import SettingError, load_config, load_env_file
 try:
-    print(load_config().needs_engine)
+    load_env_file()
+    print({})
 except SettingError as error:
     sys.exit(str(error))
 """
@@ -61,10 +65,16 @@ class Setup:
             case ["test", *rest]:
                 self._for_tests()
                 os.chdir(ROOT)
-                return [python, "-m", "pytest", *rest]
+                return [python, "-m", "pytest", *rest] if rest else [python, "-m", "tests"]
             case ["manage", "serve", *rest] | ["serve", *rest]:
-                self._for_serving(rest)
+                self._for_serving(serve_parser("./run", OTHER_COMMANDS).parse_args(rest))
                 return [python, manage, "serve", *rest]
+            case ["manage", "staging", *rest] | ["staging", *rest]:
+                self._for_serving(staging_parser("./run staging").parse_args(rest))
+                return [python, manage, "staging", *rest]
+            case ["--version"]:
+                print(f"Parley {__version__}")
+                sys.exit()
             case ["manage", "llama_server", *rest]:
                 # The engine quantises the model, whatever is going to run it.
                 self.venv.require("requirements", self.pins)
@@ -74,12 +84,11 @@ class Setup:
                 self._for_running(model=bool(MODEL_COMMANDS & set(rest[:1])))
                 return [python, manage, *rest]
             case [word, *_] if not word.startswith("-"):
-                raise SetupError(f"./run knows serve, test and manage, but not {word!r}.")
+                raise SetupError(f"./run knows serve, staging, test and manage, but not {word!r}.")
             case _:
                 return self.command_for(["serve", *arguments])
 
-    def _for_serving(self, arguments: list[str]) -> None:
-        options = build_parser("./run", OTHER_COMMANDS).parse_args(arguments)
+    def _for_serving(self, options: Namespace) -> None:
         # Better to hear of a taken port now than after minutes of set-up.
         listen(options.host, options.port).close()
         self._for_running(model=True)
@@ -88,20 +97,22 @@ class Setup:
         self.venv.require("requirements", self.pins)
         if self.venv.has("engine", self.engine.key):
             return
-        if self.engine.wheel() or (model and self._settings_need_engine()):
+        if self.engine.wheel() or (model and self._ask("load_config().needs_engine") == "True"):
             self.engine.install(self.venv)
 
     def _for_tests(self) -> None:
         self.venv.require("requirements", self.pins)
         self.venv.require("test tools", read_requirements(ROOT / "requirements-dev.txt"))
+        os.environ["PARLEY_BROWSER"] = self._ask("os.environ.get('PARLEY_BROWSER', '')")
         with locked(self.venv.folder / "browser.lock"):
             ensure_browser(self.venv.python)
         self.engine.install(self.venv)
 
-    def _settings_need_engine(self) -> bool:
+    def _ask(self, expression: str) -> str:
+        program = ASK_SETTINGS.format(expression)
         answer = subprocess.run(
-            [self.venv.python, "-I", "-c", ASK_SETTINGS, ROOT], capture_output=True, text=True
+            [self.venv.python, "-I", "-c", program, ROOT], capture_output=True, text=True
         )
         if answer.returncode:
             raise SetupError(answer.stderr.strip())
-        return answer.stdout.strip() == "True"
+        return answer.stdout.strip()

@@ -35,7 +35,7 @@ class Virtualenv:
 
     def require(self, step: str, requirements: Sequence[str]) -> None:
         def install() -> None:
-            say(f"Installing the {step} into {self.folder}.")
+            say(f"Installing the {step} into {self.folder}: {len(requirements)} packages.")
             with tempfile.NamedTemporaryFile("w", suffix=".txt") as file:
                 file.write("\n".join(requirements))
                 file.flush()
@@ -44,11 +44,7 @@ class Virtualenv:
         self.once(step, "\n".join(requirements), install)
 
     def pip(self, *arguments: str | Path, what: str) -> None:
-        def show(line: str) -> None:
-            if not line.startswith(("Requirement already", "  Obtaining", "  Using cached")):
-                say(line.partition(" (from -r ")[0])
-
-        if not succeeds([self.python, "-m", "pip", *arguments], on_line=show):
+        if not succeeds([self.python, "-m", "pip", "--quiet", *arguments]):
             raise SetupError(
                 f"pip could not {what}: its reason is above, and ./run can be retried."
             )

@@ -26,5 +26,5 @@ def test_progress_is_shown_on_standard_error_without_flooding_it(capsys):
         progress.read(f"  [{step}/400] Building CXX object")
     output = capsys.readouterr()
     assert output.out == ""
-    assert len(output.err.splitlines()) == 51
+    assert len(output.err.splitlines()) == 21
     assert output.err.endswith("100% (step 400 of 400)\n")

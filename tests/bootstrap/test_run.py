@@ -4,8 +4,12 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from bootstrap.main import Setup
+from bootstrap.steps import SetupError
 
 ROOT = Path(__file__).parents[2]
 PATH = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
@@ -42,9 +46,22 @@ def test_a_bad_argument_is_named_before_any_set_up(checkout, arguments):
     assert arguments[-1] in refusal(checkout, *arguments)
 
 
-def test_a_taken_port_is_reported_before_any_set_up(checkout):
+@pytest.mark.parametrize("command", [[], ["staging"]])
+def test_a_taken_port_is_reported_before_any_set_up(checkout, command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "already in use" in refusal(checkout, "--port", str(taken.getsockname()[1]))
+        port = str(taken.getsockname()[1])
+        assert "already in use" in refusal(checkout, *command, "--port", port)
+
+
+def test_the_browser_can_be_named_in_the_settings_file(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("PARLEY_BROWSER=my-own-chrome")
+    monkeypatch.setenv("PARLEY_ENV_FILE", str(tmp_path / ".env"))
+    monkeypatch.setenv("PARLEY_BROWSER", "")
+    monkeypatch.delenv("PARLEY_BROWSER")
+    setup = Setup()
+    setup.venv = SimpleNamespace(folder=tmp_path, python=sys.executable, require=lambda *_: None)
+    with pytest.raises(SetupError, match="not 'my-own-chrome'"):
+        setup.command_for(["test"])
 
 
 def test_a_missing_python_gets_one_sentence(checkout):

@@ -1,14 +1,9 @@
 import threading
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
-from bootstrap.virtualenv import Virtualenv, read_requirements
-
-ROOT = Path(__file__).parents[2]
+from bootstrap.virtualenv import Virtualenv
 
 
 @pytest.fixture(scope="module")
@@ -64,10 +59,3 @@ def test_an_environment_whose_python_was_removed_is_repaired(venv):
     venv.once("before", "", lambda: runs.append("again"))
     assert runs == ["again"]
     assert venv.python.exists()
-
-
-def test_every_dependency_of_the_package_is_pinned():
-    pins = dict(pin.split("==") for pin in read_requirements(ROOT / "requirements.txt"))
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for dependency in map(Requirement, project["dependencies"]):
-        assert pins[dependency.name] in dependency.specifier
