@@ -9,12 +9,13 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from tests.parley.shopper import Shopper
+from tests.parley.sites import SHARING_THE_CORES
 
 LONG_MESSAGE = "I have been looking everywhere for a brass lamp, " * 9
 
 
 def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_site):
-    site = new_site(new_database())
+    site = new_site(new_database() | {"PARLEY_WORKERS": "2"})
     site.start()
     pairs = [(Shopper(site.url), Shopper(site.url)) for _ in range(3)]
     listings, orders, numbers = [], [], itertools.count()
@@ -53,7 +54,7 @@ def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_s
 
 
 def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalog):
-    site = new_site({"PARLEY_LOCAL_MODEL": "", "PARLEY_CHAT_TIMEOUT": "55"})
+    site = new_site(SHARING_THE_CORES)
     site.manage("import_listings", catalog, "--seller", "shop")
     site.start()
     site.wait_until_warm()
@@ -66,6 +67,7 @@ def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalo
         model.kill()
     assert reply.result()["tier"] == "keyword"
     assert [card["sku"] for card in site.say("brass lamp")["cards"]] == ["lamp"]
+    site.wait_until(lambda: site.status()["local"]["state"] != "error", "a new model process")
     site.wait_until_warm()
     assert site.say("make it dark")["tier"] == "local"
     assert "The model process was killed by signal 9" in site.log()

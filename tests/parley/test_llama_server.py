@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from chat.local import remote
 from chat.local.files import SHIPPED_ADAPTER
 from chat.local.prompt import Catalog, local_prompt, user_message
+from chat.local.remote import backend as remote
 
 http = requests.Session()
 http.trust_env = False
