@@ -4,6 +4,7 @@ A tier names listings in `refs`: an L-ref, a position such as "second", or the v
 `chat.acting.references` turns those into `listings`. This module imports no Django.
 """
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -45,6 +46,20 @@ class Search(BaseAction):
     sort: Sort | None = None
     refine: bool = False
     """Keep the previous search, and add these words and limits to it."""
+
+    def after(self, last: "Search | None") -> "Search":
+        """The search to run. A new limit replaces an earlier one that contradicts it."""
+        query, low, high, sort = self.query, self.min_price, self.max_price, self.sort
+        if self.refine and last:
+            query = " ".join(dict.fromkeys([*query.split(), *last.query.split()]))
+            sort = sort or last.sort
+            if high is None and last.max_price is not None and (not low or low < last.max_price):
+                high = last.max_price
+            if low is None:
+                low = last.min_price
+        if low and high is not None and low > high:
+            low = None
+        return Search(query=query, min_price=low, max_price=high, sort=sort)
 
 
 class Show(ListingAction):
@@ -137,6 +152,12 @@ Action = (
 ACTIONS: TypeAdapter[list[Action]] = TypeAdapter(
     list[Annotated[Action, Field(discriminator="type")]]
 )
+
+
+def listing_ref(text: str) -> int | None:
+    """The id in an L-ref such as "L12"."""
+    match = re.fullmatch(r"[Ll]([0-9]{1,9})", text.strip())
+    return int(match[1]) if match else None
 
 
 def public_fields(action: Action) -> dict[str, Any]:

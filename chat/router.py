@@ -18,14 +18,6 @@ from chat.tiers import Choice, Question, TierUnavailable
 
 Chooser = Callable[[Question], Choice]
 
-_NOTICES = {
-    "loading": "The chat model is still loading",
-    "down": "The chat model is still loading",
-    "busy": "The chat model is busy",
-    "timeout": "The chat model could not answer in time",
-    "length": "That is too long for the chat model",
-}
-
 
 def by_keyword(question: Question) -> Choice:
     text = question.message
@@ -48,12 +40,6 @@ def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
         except TierUnavailable as unavailable:
             passed.append((name, unavailable.cause))
     return replace(TIERS[tiers[-1]](question), passed=tuple(passed))
-
-
-def keyword_notice(choice: Choice) -> str:
-    """Why a message got a plain search."""
-    cause = dict(choice.passed).get("local", "")
-    return f"{_NOTICES.get(cause, 'No chat model is available')}, so this is a plain search."
 
 
 @cache

@@ -15,6 +15,7 @@ from chat.caller import UNKNOWN, Caller
 from chat.language.words import one_line
 from chat.models import Turn
 from chat.monitor import recording
+from chat.notices import keyword_notice
 from chat.tiers import Choice, Exchange, Question, Screen, Tier, Usage
 from market.look import get_look
 from market.models import Listing, Visitor
@@ -65,7 +66,7 @@ def handle_chat(
         raise limits.Refused("The connection was closed before the answer was ready.")
     reply = Reply(visitor, message, screen)
     if choice.tier == "keyword":
-        reply.say(router.keyword_notice(choice))
+        reply.say(keyword_notice(choice))
     outcome = _act(reply, choice, message)
     recording.record_message(
         visitor=visitor,
@@ -86,9 +87,10 @@ def handle_button(*, visitor: Visitor, button: str) -> Outcome:
         pressed = turn.buttons[place]
     except (ValueError, IndexError, Turn.DoesNotExist):
         raise limits.Refused("That button is not part of this conversation.") from None
-    choice = Choice(
-        _TIER.validate_python(turn.tier), tuple(ACTIONS.validate_python(pressed["actions"]))
-    )
+    if pressed["url"]:
+        raise limits.Refused("That button is a link. Open its url.")
+    actions = tuple(ACTIONS.validate_python(pressed["actions"]))
+    choice = Choice(_TIER.validate_python(turn.tier), actions)
     reply = Reply(visitor, turn.message, _screen(turn))
     return _act(reply, choice, pressed["label"])
 

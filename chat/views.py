@@ -9,11 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from chat import limits
 from chat.caller import caller_of
-from chat.hosted import tier as hosted
-from chat.local import tier as local
+from chat.notices import model_notice
 from chat.service import clear_chat, handle_button, handle_chat
 from chat.transcript import entries
-from market.look import get_look, stylesheet_url
 from market.visitors import current_visitor, existing_visitor
 
 
@@ -39,13 +37,7 @@ def say(request: HttpRequest) -> HttpResponse:
         )
     if not _is_htmx(request):
         return redirect(outcome.go_to) if outcome.go_to else _back(request)
-    look = get_look(visitor)
-    context = {
-        "entry": entries([outcome.turn])[0],
-        "go_to": outcome.go_to,
-        "look_css_url": stylesheet_url(look),
-        "texts": look.all_texts(),
-    }
+    context = {"entry": entries([outcome.turn])[0], "go_to": outcome.go_to}
     return render(request, "chat/reply.html", context)
 
 
@@ -60,18 +52,6 @@ def clear(request: HttpRequest) -> HttpResponse:
 @never_cache
 def notice(request: HttpRequest) -> HttpResponse:
     return render(request, "chat/_notice.html", {"notice": model_notice()})
-
-
-def model_notice() -> str:
-    """What to tell a visitor while no model can read their message."""
-    if hosted.status()["state"] == "ready":
-        return ""
-    status = local.status()
-    if status["prefix_tokens"]:
-        return ""
-    if status["state"] in ("loading", "priming"):
-        return "loading"
-    return "off"
 
 
 def _is_htmx(request: HttpRequest) -> bool:

@@ -49,6 +49,7 @@
     for (const slot of document.querySelectorAll("[data-slot]")) {
       slot.textContent = effects[slot.dataset.slot];
     }
+    document.querySelector(".look-controls").hidden = !("restyled" in effects);
     // Leaving would lose what they have typed; the reply has a link instead.
     if (effects.go && !formInProgress && !input.value) location.assign(effects.go);
   }
@@ -85,9 +86,7 @@
     if (event.detail.verb !== "post") return;
     event.detail.parameters.viewing = justOpened;
     if (event.target === log) Object.assign(event.detail.parameters, suggestion);
-    // Signing in from another tab replaces the token that this page was given.
-    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
-    if (token) event.detail.parameters.csrfmiddlewaretoken = token[1];
+    event.detail.parameters.csrfmiddlewaretoken = currentCsrfToken();
   });
 
   chat.addEventListener("htmx:beforeRequest", (event) => {

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from chat.acting.naming import best_named, holds_every_word
-from chat.actions import MAX_COMPARED
+from chat.actions import MAX_COMPARED, listing_ref
 from chat.language.amounts import find_amounts
 from chat.language.pointers import Pointer, read_pointer
-from chat.local.commands import listing_ref
 from chat.tiers import Screen
 from market.models import Listing
 from market.queries import listings_by_id

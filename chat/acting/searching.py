@@ -19,9 +19,7 @@ _LEADERS = {"price_asc": "cheapest", "price_desc": "most expensive", "newest": "
 
 
 def search(reply: Reply, asked: Search) -> Action:
-    action = _refined(asked, reply.screen.search) if asked.refine else asked
-    if action.min_price and action.max_price is not None and action.min_price > action.max_price:
-        action = action.model_copy(update={"min_price": None})
+    action = asked.after(reply.screen.search)
     limits = action.model_dump(include={"min_price", "max_price", "sort"})
     results = search_listings(query=action.query, **limits)
     if not results.count and (need := _own_words(reply.message, asked)):
@@ -30,7 +28,7 @@ def search(reply: Reply, asked: Search) -> Action:
             action, results = action.model_copy(update={"query": need}), found
     listings = listings_by_id(results.ids(0, MAX_CARDS))
     url = page_url("market:browse", q=action.query, **limits)
-    wanted = described(action.query, action.min_price, action.max_price)
+    wanted = _described(action.query, action.min_price, action.max_price)
     if not listings:
         reply.say(f"No, there is nothing{wanted or ' for sale'} right now.", as_asked=False)
         if action.query:
@@ -58,7 +56,7 @@ def watch(reply: Reply, action: Watch) -> Action:
         limit = last.max_price if action.max_price is None else action.max_price
         action = Watch(query=last.query, max_price=limit)
     url = page_url("watching:save_search", q=action.query, max_price=action.max_price)
-    wanted = described(action.query, None, action.max_price)
+    wanted = _described(action.query, None, action.max_price)
     reply.say(f"Confirm the search{wanted}, and you will hear when something new matches.")
     reply.open("Save the search", url)
     again = Search(query=action.query, max_price=action.max_price)
@@ -66,7 +64,7 @@ def watch(reply: Reply, action: Watch) -> Action:
     return action.model_copy(update={"url": url})
 
 
-def described(query: str, low: Decimal | None, high: Decimal | None) -> str:
+def _described(query: str, low: Decimal | None, high: Decimal | None) -> str:
     text = f" for “{query}”" if query else ""
     if low is not None and high is not None:
         return f"{text} between {format_price(low)} and {format_price(high)}"
@@ -83,15 +81,3 @@ def _own_words(message: str, action: Search) -> str:
         return ""
     text = stated[0] if stated else message
     return without_budget(text, Budget(action.min_price, action.max_price)).lower()
-
-
-def _refined(action: Search, last: Search | None) -> Search:
-    if last is None:
-        return action
-    query = " ".join(dict.fromkeys([*action.query.split(), *last.query.split()]))
-    low, high = last.min_price, last.max_price
-    if action.min_price is not None:
-        low, high = action.min_price, None if high and high <= action.min_price else high
-    if action.max_price is not None:
-        high = action.max_price
-    return Search(query=query, min_price=low, max_price=high, sort=action.sort or last.sort)

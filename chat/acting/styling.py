@@ -19,7 +19,7 @@ def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
     if not changed:
         reply.say(_unchanged(action), as_asked=False)
         return action
-    reply.say(f"{describe_change(action)}.")
+    reply.say(f"{_described(action)}.")
     if not reply.restyled:
         reply.buttons.append(Button("Undo the last change", actions=(Undo(),)))
     reply.restyled = True
@@ -37,7 +37,7 @@ def take_back(reply: Reply, action: Undo | Reset) -> Action:
     return action
 
 
-def describe_change(action: Theme | Text | Hide | Unhide) -> str:
+def _described(action: Theme | Text | Hide | Unhide) -> str:
     if isinstance(action, Text):
         return f"Your {action.slot} now says “{action.value}”"
     if not isinstance(action, Theme):

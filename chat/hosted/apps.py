@@ -5,4 +5,3 @@ class HostedConfig(AppConfig):
     name = "chat.hosted"
     label = "hosted"
     verbose_name = "Hosted model"
-    default_auto_field = "django.db.models.BigAutoField"

@@ -15,13 +15,13 @@ from chat.actions import (
     Text,
     Theme,
     Watch,
+    listing_ref,
 )
 from chat.hosted.schema import Reply
 from chat.hosted.spans import snap
 from chat.language.amounts import find_amounts
 from chat.language.budget import read_budget
 from chat.language.words import keywords, one_line, stem, words
-from chat.local.commands import listing_ref
 from chat.tiers import Question
 
 MAX_REMARK_CHARACTERS = 300
@@ -65,9 +65,8 @@ def _refs(action: ListingAction, question: Question, known: Set[int]) -> tuple[s
         if not set(ids) <= {*known, *typed}:
             raise ValueError("the reply names a listing that the model was not shown")
         refs += [f"L{pk}" for pk in ids] or [ref]
-    if isinstance(action, Compare):
-        return tuple(dict.fromkeys(refs))[:MAX_COMPARED] or ("them",)
-    return tuple(dict.fromkeys(refs))[:MAX_COMPARED] or ("it",)
+    implied = "them" if isinstance(action, Compare) else "it"
+    return tuple(dict.fromkeys(refs))[:MAX_COMPARED] or (implied,)
 
 
 def _ids(ref: str) -> list[int]:

@@ -16,20 +16,23 @@ from chat.hosted.schema import Reply, parse_reply
 from chat.hosted.service import configured_services
 from chat.tiers import Choice, Question, TierUnavailable
 from market.queries import listings_by_id
-from market.search import Results, search_listings
+from market.search import search_listings
 
 MAX_RESULTS = 8
 
 
+def is_on() -> bool:
+    return bool(configured_services())
+
+
 def choose(question: Question) -> Choice:
     """Each model in turn, until one answers, the time is up or the message itself is refused."""
-    services = configured_services()
-    if not services:
+    if not is_on():
         raise TierUnavailable("The hosted model is off.", "off")
     spending.check(question)
     calls, prompt = Calls(question), None
     unavailable = TierUnavailable("The hosted model is parked.", "parked")
-    for service in services:
+    for service in configured_services():
         # Read only now, because the model before may have parked the whole account.
         standing = parking.standing_of(service)
         with parking.turn(standing=standing, seconds=calls.seconds_left) as may_call:
@@ -83,7 +86,10 @@ def _after_search(
     search = next((action for action in first.actions if isinstance(action, Search)), None)
     if search is None or not (first.needs_results or first.remark):
         return first
-    results = _results(search, calls.question.screen.search)
+    asked = search.after(calls.question.screen.search)
+    results = search_listings(
+        query=asked.query, min_price=asked.min_price, max_price=asked.max_price, sort=asked.sort
+    )
     if results.count and not first.needs_results:
         return first
     # Its remark was written without the results, and might contradict them.
@@ -100,12 +106,3 @@ def _after_search(
         failure = replace(error.failure, counts=error.failure.wait is not None)
         parking.record_failure(service=standing.service, failure=failure, now=error.at)
         return unremarked
-
-
-def _results(search: Search, previous: Search | None) -> Results:
-    if search.refine and previous:
-        query = f"{previous.query} {search.query}".strip()
-        search = previous.model_copy(update=search.model_dump(exclude_none=True) | {"query": query})
-    return search_listings(
-        query=search.query, min_price=search.min_price, max_price=search.max_price, sort=search.sort
-    )

@@ -3,10 +3,12 @@
 import asyncio
 import json
 import logging
+import math
 import os
 import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +18,9 @@ from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_POLL_SECONDS = 0.1
+
+Gone = Callable[[], bool]
 
 
 class NoResponse(Exception):
@@ -28,6 +33,10 @@ class TimedOut(NoResponse):
 
 class Unreachable(NoResponse):
     pass
+
+
+class Abandoned(NoResponse):
+    """Whoever wanted the reply has gone."""
 
 
 def dig(value: Any, *path: str | int) -> Any:
@@ -116,7 +125,9 @@ class Endpoint:
         )
         self._completions = self._client.chat.completions.with_streaming_response
 
-    def chat(self, request: Mapping[str, Any], seconds: float) -> Response:
+    def chat(
+        self, request: Mapping[str, Any], seconds: float, gone: Gone = lambda: False
+    ) -> Response:
         async def send() -> Response:
             options = {name: request[name] for name in request.keys() - {"model", "messages"}}
             async with self._completions.create(
@@ -129,7 +140,7 @@ class Endpoint:
                         raise NoResponse(f"the reply is over {MAX_BODY_BYTES:,} bytes")
             return Response(reply.status_code, _parsed(bytes(body)), dict(reply.headers))
 
-        return _within(seconds, send)
+        return _within(seconds, send, gone)
 
     def get(self, url: str, seconds: float) -> Response:
         async def send() -> Response:
@@ -137,31 +148,47 @@ class Endpoint:
 
         return _within(seconds, send)
 
-    def post(self, url: str, request: Mapping[str, Any], seconds: float) -> Response:
+    def post(
+        self, url: str, request: Mapping[str, Any], seconds: float, gone: Gone = lambda: False
+    ) -> Response:
         async def send() -> Response:
             return Response(200, _parsed(await self._client.post(url, cast_to=bytes, body=request)))
 
-        return _within(seconds, send)
+        return _within(seconds, send, gone)
 
 
-def _within(seconds: float, send: Callable[[], Awaitable[Response]]) -> Response:
+def _within(
+    seconds: float, send: Callable[[], Awaitable[Response]], gone: Gone = lambda: False
+) -> Response:
     import anyio
     import httpx2
     import openai
 
     if seconds <= 0:
         raise TimedOut("no time was left")
-    deadline = time.monotonic() + seconds
+    deadline, loop = time.monotonic() + seconds, _loop(os.getpid())
+    scopes: list[anyio.CancelScope] = []
 
     async def until_the_deadline() -> Response:
         # Not asyncio's own timeout, which can interrupt the client while it frees the connection.
-        with anyio.fail_after(deadline - time.monotonic()):
+        with anyio.fail_after(deadline - time.monotonic()) as scope:
+            scopes.append(scope)
             return await send()
 
-    call = asyncio.run_coroutine_threadsafe(until_the_deadline(), _loop(os.getpid()))
+    def end_now() -> None:
+        nonlocal deadline
+        deadline = -math.inf
+        for scope in scopes:
+            scope.deadline = deadline
+
+    call = asyncio.run_coroutine_threadsafe(until_the_deadline(), loop)
+    while time.monotonic() < deadline and not futures.wait([call], _POLL_SECONDS).done:
+        if gone():
+            loop.call_soon_threadsafe(end_now)
+            raise Abandoned("the visitor has left")
     # The client's own errors are not chained or quoted: they can hold what the server sent.
     try:
-        return call.result(seconds)
+        return call.result(0)
     except openai.APIStatusError as error:
         reply = error.response
         return Response(reply.status_code, _parsed(reply.content), dict(reply.headers))

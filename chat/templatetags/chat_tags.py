@@ -3,9 +3,9 @@ from typing import Any
 from django import template
 
 from chat import suggestions
+from chat.notices import model_notice
 from chat.suggestions import Suggestion
 from chat.transcript import Entry, recent_entries
-from chat.views import model_notice
 from market.visitors import existing_visitor
 
 register = template.Library()

@@ -4,7 +4,10 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from chat import router
+from chat.actions import Text, Theme
 from chat.models import Turn
+from chat.tiers import Choice
 from market.demo import load_demo
 from market.models import Listing, Visitor
 
@@ -65,3 +68,11 @@ def test_clearing_removes_only_their_own_turns(client):
     say(Client(), "theirs")
     client.post("/chat/clear")
     assert [turn.message for turn in Turn.objects.all()] == ["theirs"]
+
+
+def test_a_reply_carries_the_look_that_it_leaves(client, monkeypatch):
+    assert "data-restyled" not in say(client, "desk").text
+    choice = Choice("local", (Text(slot="logo", value="Mine"), Theme(mode="dark")))
+    monkeypatch.setitem(router.TIERS, "local", lambda question: choice)
+    reply = say(client, "dark, and call it Mine").text
+    assert all(part in reply for part in ("data-restyled", 'data-logo="Mine"', "mode=dark"))

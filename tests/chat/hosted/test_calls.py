@@ -4,7 +4,9 @@ from chat.hosted import tier
 from chat.hosted.instructions import INSTRUCTIONS
 from chat.hosted.mock_replies import MockReply, error
 from chat.hosted.models import ServiceState
+from chat.hosted.wire import Abandoned, Endpoint
 from chat.tiers import TierUnavailable
+from tests.chat.hosted.conftest import KEY, wait_until
 
 NO_SCHEMA = error(404, "No endpoints found", availability={"code": "constraint_filtered"})
 NO_MAX_TOKENS = error(400, "Not supported.", code="unsupported_parameter", param="max_tokens")
@@ -61,3 +63,11 @@ def test_a_refusal_is_forgotten_in_time(ask, mock):
     ServiceState.objects.update(refused={"schema": 0})
     ask()
     assert "response_format" in mock.requests[-1].body
+
+
+def test_an_abandoned_call_closes_its_connection(mock):
+    mock.play("drip")
+    request = {"model": "mock", "messages": [{"role": "user", "content": "a lamp"}]}
+    with pytest.raises(Abandoned):
+        Endpoint(mock.url, KEY).chat(request, 600, gone=lambda: bool(mock.stalled))
+    wait_until(lambda: not mock.stalled)

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from chat.actions import Search
-from chat.hosted.prompt import MAX_CATALOG, hosted_messages, hosted_prompt
+from chat.hosted.prompt import MAX_CATALOG, hosted_prompt
 from chat.hosted.schema import FIELDS, KINDS
 from chat.tiers import Exchange, Question, Screen
 from market.content.models import SiteText
@@ -12,13 +12,13 @@ from market.look import Look
 
 
 def user_text(message="hello", look=None, **context):
-    return hosted_messages(Question(message, look or Look(), **context))[1]["content"]
+    return hosted_prompt(Question(message, look or Look(), **context)).messages[1]["content"]
 
 
 def test_the_instructions_are_the_same_for_everyone_and_name_everything(add_listing):
-    plain = hosted_messages(Question("hello", Look()))[0]
+    plain = hosted_prompt(Question("hello", Look())).messages[0]
     add_listing("Oak desk")
-    assert hosted_messages(Question("desk", Look(mode="dark")))[0] == plain
+    assert hosted_prompt(Question("desk", Look(mode="dark"))).messages[0] == plain
     assert all(name in plain["content"] for name in (*KINDS, *FIELDS))
 
 
@@ -69,4 +69,4 @@ def test_sellers_and_visitors_text_stays_quoted(add_listing):
 
 def test_the_operators_page_text_is_in_the_prompt(db):
     SiteText.objects.create(logo="Campus Swap")
-    assert 'PAGE TEXT: logo "Campus Swap"' in hosted_messages(Question("hi", Look()))[1]["content"]
+    assert 'PAGE TEXT: logo "Campus Swap"' in user_text()
