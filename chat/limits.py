@@ -1,21 +1,18 @@
 """How long a message may be, and how many may be sent."""
 
-import math
 from collections.abc import Mapping
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import F
-from django.utils import timezone
 
 from chat.language.words import one_line
-from chat.models import RateWindow
 from chat.monitor.recording import record_refusal
+from market import errors
+from market.rates.counting import count_request
 
 MAX_MESSAGE_CHARACTERS = 500
 VISITORS_PER_ADDRESS = 4
 """A new visitor costs nothing to make, so an address has a limit too."""
-_WINDOW = timedelta(minutes=1)
 
 
 class Refused(Exception):
@@ -28,8 +25,8 @@ class Refused(Exception):
 class TooFast(Refused):
     status = 429
 
-    def __init__(self, limit: int, seconds: int) -> None:
-        super().__init__(f"That is more than {limit} messages a minute. Try again in {seconds} s.")
+    def __init__(self, refusal: str, seconds: int) -> None:
+        super().__init__(f"{refusal} Try again in {seconds} s.")
         self.headers = {"Retry-After": str(seconds)}
 
 
@@ -49,15 +46,13 @@ def count_visitor(visitor_id: int) -> None:
 
 
 def count_address(address: str) -> None:
-    _count(f"address {address}"[:80], settings.PARLEY_CHAT_RATE * VISITORS_PER_ADDRESS)
+    _count(f"address {address}", settings.PARLEY_CHAT_RATE * VISITORS_PER_ADDRESS)
 
 
 def _count(key: str, limit: int) -> None:
-    if not limit:
-        return
-    now = timezone.now()
-    RateWindow.objects.filter(opened_at__lte=now - _WINDOW).delete()
-    window, _ = RateWindow.objects.get_or_create(key=key, defaults={"opened_at": now})
-    if not RateWindow.objects.filter(key=key, count__lt=limit).update(count=F("count") + 1):
+    refusal = f"That is more than {limit} messages a minute."
+    try:
+        count_request(key=f"chat {key}", limit=limit, window=timedelta(minutes=1), refusal=refusal)
+    except errors.TooFast as error:
         record_refusal(cause="rate")
-        raise TooFast(limit, math.ceil((window.opened_at + _WINDOW - now).total_seconds()))
+        raise TooFast(refusal, error.seconds) from None

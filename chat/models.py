@@ -20,14 +20,3 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
-
-
-class RateWindow(models.Model):
-    """How many messages a visitor or an address has sent in the minute since `opened_at`."""
-
-    key = models.CharField(max_length=80, primary_key=True)
-    opened_at = models.DateTimeField(db_index=True)
-    count = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return self.key

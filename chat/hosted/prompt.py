@@ -35,10 +35,6 @@ class Prompt:
     """Those that the model has been shown, and so may name."""
 
 
-def hosted_messages(question: Question) -> Messages:
-    return hosted_prompt(question).messages
-
-
 def hosted_prompt(question: Question) -> Prompt:
     screen = question.screen
     shown = listings_by_id(screen.shown[:MAX_ON_SCREEN])

@@ -16,7 +16,7 @@ _MEANINGS = {
         "busy": "The queue was too long to start in time.",
         "timeout": "No answer in time.",
         "loading": "The model was still loading.",
-        "down": "The model process was not running.",
+        "down": "The model process had stopped.",
         "length": "The message had more tokens than the model is given.",
         "left": "The visitor left before the answer.",
         "error": "The log has the details.",

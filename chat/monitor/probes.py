@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.monitor import views
+from market import search
 
 logger = logging.getLogger(__name__)
 MODEL_SECONDS = 0.3
@@ -51,6 +52,8 @@ def readiness(request: HttpRequest) -> HttpResponse:
     try:
         if pending_migrations():
             return _not_ready(database="ok", migrations="pending")
+        if search.is_loading():
+            return _not_ready(database="ok", migrations="ok", search="loading")
         tiers = {"local": local.status(MODEL_SECONDS)["state"], "hosted": hosted.status()["state"]}
     except Error as error:
         logger.error("Not ready: the database failed: %s", str(error).partition("\n")[0])

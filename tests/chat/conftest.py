@@ -7,15 +7,13 @@ from chat.local.reading import to_actions
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
 from market.demo import load_demo
-from market.search import embed_pending, embedder
+from market.search import embed_pending
 from market.visitors import new_visitor
 
 
 @pytest.fixture
-def demo(db, settings):
+def demo(db, meaning):
     """The demo catalog, embedded by the real embedder."""
-    settings.PARLEY_LOCAL_MODEL = ""
-    embedder.fetch()
     load_demo()
     embed_pending()
 

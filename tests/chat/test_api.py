@@ -1,12 +1,12 @@
 import json
-from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from chat.models import RateWindow, Turn
+from chat.models import Turn
 from market.demo import load_demo
 from market.models import Visitor
+from market.rates.models import RateWindow
 from tests.market.samples import make_user
 
 pytestmark = pytest.mark.django_db
@@ -104,7 +104,7 @@ def test_a_visitor_is_limited_for_a_minute(client, settings):
     refused = post(client, again)
     assert refused.status_code == 429
     assert 0 < int(refused["Retry-After"]) <= 60
-    RateWindow.objects.update(opened_at=timezone.now() - timedelta(minutes=1))
+    RateWindow.objects.update(closes_at=timezone.now())
     assert post(client, again).status_code == 200
 
 

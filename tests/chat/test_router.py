@@ -1,6 +1,5 @@
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 from chat import limits, router
 from chat.caller import Caller, caller_of
 from chat.hosted.mock import MockHosted
-from chat.local import wire
 from chat.models import Turn
 from chat.monitor.counts import Name
 from chat.monitor.periods import totals
@@ -16,6 +14,8 @@ from chat.service import handle_chat
 from chat.tiers import Question
 from market.look import Look
 from market.visitors import new_visitor
+from tests.chat.local.serving import served
+from tests.observing import wait_until
 
 
 @pytest.fixture
@@ -31,20 +31,9 @@ def stuck_model(settings, tmp_path):
         waiting.remove(request)
         return {"error": "Stopped.", "cause": "error"}
 
-    server = wire.listen(wire.socket_path(tmp_path), respond)
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield waiting
-    over.set()
-    server.shutdown()
-    server.server_close()
-
-
-def until(check):
-    for _ in range(3000):
-        if check():
-            return
-        time.sleep(0.01)
-    pytest.fail("It never happened.")
+    with served(tmp_path, respond):
+        yield waiting
+        over.set()
 
 
 def test_the_deadline_ends_in_a_plain_search_that_says_why(db, settings, stuck_model):
@@ -52,7 +41,7 @@ def test_the_deadline_ends_in_a_plain_search_that_says_why(db, settings, stuck_m
     turn = handle_chat(visitor=new_visitor(), message="desks").turn
     assert turn.tier == "keyword"
     assert turn.reply.startswith("The chat model could not answer in time")
-    until(lambda: not stuck_model)
+    wait_until(lambda: not stuck_model)
 
 
 def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck_model, rf):
@@ -65,7 +54,7 @@ def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck
         leaving = Caller(gone=lambda: (stuck_model and theirs.close()) or caller.gone())
         with pytest.raises(limits.Refused, match="connection was closed"):
             handle_chat(visitor=new_visitor(), message="desks", caller=leaving)
-    until(lambda: not stuck_model)
+    wait_until(lambda: not stuck_model)
     assert not Turn.objects.exists()
     assert totals().by_label(Name.PASSED, "local") == {"left": 1}
     assert not totals().by_tier(Name.MESSAGES)
@@ -83,7 +72,7 @@ def test_some_threads_are_always_kept_for_pages(settings, stuck_model):
     question, tiers = Question("desks", Look(), gone=left.is_set), ("local", "keyword")
     with ThreadPoolExecutor(settings.PARLEY_THREADS) as pool:
         sent = [pool.submit(router.choose, question, tiers) for _ in range(settings.PARLEY_THREADS)]
-        until(lambda: sum(each.done() for each in sent) == 6 and len(stuck_model) == 18)
+        wait_until(lambda: sum(each.done() for each in sent) == 6 and len(stuck_model) == 18)
         assert {each.result().passed for each in sent if each.done()} == {(("local", "busy"),)}
         assert router.choose(question).passed == (("hosted", "off"), ("local", "busy"))
         left.set()

@@ -1,8 +1,6 @@
 import pytest
 from django.contrib.auth.models import User
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from chat import router
 from chat.actions import Text, Theme
@@ -10,6 +8,7 @@ from chat.models import Turn
 from chat.tiers import Choice
 from market.demo import load_demo
 from market.models import Listing, Visitor
+from tests.observing import count_queries
 
 pytestmark = pytest.mark.django_db
 
@@ -44,9 +43,7 @@ def test_old_cards_show_todays_facts_in_a_flat_number_of_queries(client):
     counts = []
     for message in ("hose", "bike", "garden"):
         say(client, message)
-        with CaptureQueriesContext(connection) as queries:
-            client.get("/accounts/login/")
-        counts.append(len(queries))
+        counts.append(count_queries(client, "/accounts/login/"))
     assert len(set(counts)) == 1
     Listing.objects.filter(sku="hose").update(price=77)
     assert b"$77" in client.get("/accounts/login/").content

@@ -1,5 +1,4 @@
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
@@ -70,14 +69,6 @@ def cause(ask):
             return error.cause
 
     return cause
-
-
-def wait_until(check):
-    for _ in range(3000):
-        if check():
-            return
-        time.sleep(0.01)
-    raise AssertionError("It never happened.")
 
 
 def in_threads(work, count):

@@ -6,7 +6,8 @@ from chat.hosted.mock_replies import MockReply, error
 from chat.hosted.models import ServiceState
 from chat.hosted.wire import Abandoned, Endpoint
 from chat.tiers import TierUnavailable
-from tests.chat.hosted.conftest import KEY, wait_until
+from tests.chat.hosted.conftest import KEY
+from tests.observing import wait_until
 
 NO_SCHEMA = error(404, "No endpoints found", availability={"code": "constraint_filtered"})
 NO_MAX_TOKENS = error(400, "Not supported.", code="unsupported_parameter", param="max_tokens")

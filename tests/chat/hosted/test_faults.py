@@ -15,7 +15,8 @@ from chat.hosted.report import report
 from chat.service import handle_chat
 from chat.tiers import Choice, TierUnavailable
 from market.visitors import new_visitor
-from tests.chat.hosted.conftest import KEY, NOW, wait_until
+from tests.chat.hosted.conftest import KEY, NOW
+from tests.observing import wait_until
 
 HOUR, MIDNIGHT = 3600, 6 * 3600
 FIRST, FREE, PAID = MODELS = ("first:free", "second:free", "paid")

@@ -14,7 +14,8 @@ from chat.hosted.models import ServiceState
 from chat.hosted.report import report
 from chat.hosted.service import configured_services
 from chat.tiers import TierUnavailable
-from tests.chat.hosted.conftest import in_threads, wait_until
+from tests.chat.hosted.conftest import in_threads
+from tests.observing import wait_until
 
 
 def fail(ask):

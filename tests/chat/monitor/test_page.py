@@ -2,8 +2,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from chat import router
 from chat.hosted.mock import MockHosted
@@ -13,6 +11,7 @@ from chat.tiers import Question, Usage
 from market.look import Look
 from tests.chat.monitor.events import answered
 from tests.market.samples import make_user
+from tests.observing import count_queries
 
 pytestmark = pytest.mark.django_db
 
@@ -122,11 +121,8 @@ def test_queries_stay_flat(staff, ago):
             with ago(timedelta(hours=hour)):
                 answered(understood=False, miss=f"cause {hour}")
                 record_priming(seconds=1, prefix_tokens=9, read_tokens=9, source="read")
-        with CaptureQueriesContext(connection) as queries:
-            staff.get("/monitor/")
-        return len(queries)
+        return count_queries(staff, "/monitor/")
 
-    staff.get("/monitor/")
     assert queries_after([0]) == queries_after(range(1, 30))
 
 

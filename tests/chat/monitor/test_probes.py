@@ -54,6 +54,14 @@ def test_a_loading_model_is_reported_but_the_site_is_ready(client, db, settings)
     assert (response.status_code, response.json()["local"]) == (200, "loading")
 
 
+def test_a_worker_that_is_still_reading_the_catalog_is_not_ready(client, db, monkeypatch):
+    monkeypatch.setattr("market.search.is_loading", lambda: True)
+
+    response = client.get("/readyz")
+
+    assert (response.status_code, response.json()["search"]) == (503, "loading")
+
+
 def test_a_hung_model_process_leaves_the_site_ready(client, db, settings, tmp_path):
     settings.PARLEY_LOCAL_MODEL, settings.PARLEY_DATA_DIR = "", tmp_path
 
