@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from chat.actions import Action, Search
+from chat.actions import Action, Search, Sell
 
 if TYPE_CHECKING:
     from market.look import Look
@@ -38,6 +38,8 @@ class Screen:
     focus: tuple[int, ...] = ()
     """The listings last talked about, or the one whose page was opened since."""
     search: Search | None = None
+    sale: Sell | None = None
+    """What they last began to sell, until the next search."""
 
 
 @dataclass(frozen=True)

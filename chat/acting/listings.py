@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from django.urls import reverse
 
-from chat.acting import questions, searching
+from chat.acting import questions, searching, site
 from chat.acting.drafting import draft_for_seller
 from chat.acting.references import Found, all_named, resolve
 from chat.acting.reply import Button, Reply, titled
@@ -21,6 +21,7 @@ from chat.actions import (
     Search,
     Show,
 )
+from chat.language.prices import reduced
 from market.comparison import comparison_url
 from market.models import Listing
 from market.money import format_price, plain_amount
@@ -47,6 +48,8 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
             return _compared(reply, found.listings)
         if isinstance(action, Checkout) and found.several_meant and found.listings:
             return _check_out_each(reply, found.listings)
+        if isinstance(action, Offer) and not (found.listings or found.name):
+            return _new_sum(reply, action.amount) or _ask_which(reply, action, found, 0)
         return _ask_which(reply, action, found, 0)
     (listing,) = found.listings
     reply.show([listing])
@@ -70,10 +73,24 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
         reply.say(reason, as_asked=False)
         action = Show()
     elif isinstance(action, Offer):
+        if action.amount is None:
+            action = action.model_copy(update={"amount": reduced(listing.price, reply.message)})
         url = _bargain(reply, listing, action.amount)
     else:
         url = _buy(reply, listing)
     return action.model_copy(update={"listings": (listing.pk,), "url": url})
+
+
+def _new_sum(reply: Reply, amount: Decimal | None) -> Action | None:
+    """With nothing to make an offer on, "make it 400" is their own price, or their new limit."""
+    sale, search = reply.screen.sale, reply.screen.search
+    if amount is None or reply.screen.shown:
+        return None
+    if sale:
+        return site.sell(reply, sale.model_copy(update={"price": amount}))
+    if search and search.max_price is not None:
+        return searching.search(reply, Search(max_price=amount, refine=True))
+    return None
 
 
 def _buy(reply: Reply, listing: Listing) -> str:
@@ -153,7 +170,7 @@ def _compared(reply: Reply, listings: Sequence[Listing]) -> Action:
     cheapest, runner_up, *_ = sorted(listings, key=lambda listing: listing.price)
     reply.say("Here they are, side by side.")
     if cheapest.is_for_sale and (saving := runner_up.price - cheapest.price):
-        reply.say(f"{cheapest.title} costs least, by {format_price(saving)}.")
+        reply.say(f"The cheapest, by {format_price(saving)}, is {cheapest.title}.")
     reply.show(listings)
     reply.compared = list(ids)
     reply.screen = replace(reply.screen, shown=ids, focus=ids)

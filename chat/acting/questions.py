@@ -47,7 +47,7 @@ _FIELDS: tuple[tuple[str, Callable[[Listing], str | None]], ...] = (
         r"sold yet|in stock",
         lambda listing: "It is still for sale." if listing.is_for_sale else None,
     ),
-    (r"where is|located|location|pick(?: it)? ?up|collect", _pickup),
+    (r"where(?: is| are|\W?s)|located|location|pick(?: it)? ?up|collect", _pickup),
     (r"ship\w*|deliver\w*|postage|(?:post|mail|send) it", _shipping),
     (r"who(?:\W?s| is)? (?:selling|sells|the seller)", lambda it: f"The seller is {it.seller}."),
 )

@@ -4,6 +4,8 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from django.template.defaultfilters import pluralize
+
 from chat.acting.naming import best_named, holds_every_word
 from chat.acting.reply import Button, Reply, page_url, titled
 from chat.actions import Action, Search, Watch
@@ -37,9 +39,12 @@ def search(reply: Reply, asked: Search) -> Action:
         reply.screen = Screen(tuple(card.pk for card in reply.cards), search=action)
         return action.model_copy(update={"url": url})
     count = max(results.count, len(listings))
-    reply.say(f"I found {count} listing{'s' * (count != 1)}{wanted}.")
-    if action.sort and count > 1:
-        reply.say(f"The {_LEADERS[action.sort]} is {titled(listings[0])}.")
+    if asked.refine and asked.sort == "price_asc" and reply.screen.focus == (listings[0].pk,):
+        reply.say(f"Nothing{wanted} is cheaper than {titled(listings[0])}.", as_asked=False)
+    else:
+        reply.say(f"I found {count} listing{pluralize(count)}{wanted}.")
+        if action.sort and count > 1:
+            reply.say(f"The {_LEADERS[action.sort]} is {titled(listings[0])}.")
     if count > len(listings):
         reply.buttons.append(Button(f"See all {count}", url))
     reply.show(listings)
@@ -68,6 +73,8 @@ def _described(query: str, low: Decimal | None, high: Decimal | None) -> str:
     text = f" for “{query}”" if query else ""
     if low is not None and high is not None:
         return f"{text} between {format_price(low)} and {format_price(high)}"
+    if high == 0:
+        return f"{text} at no cost"
     if high is not None:
         return f"{text} at {format_price(high)} or less"
     return text if low is None else f"{text} at {format_price(low)} or more"

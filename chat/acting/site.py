@@ -1,5 +1,7 @@
 """The actions about the site itself: selling, its policies and the visitor's own pages."""
 
+from dataclasses import replace
+
 from django.urls import reverse
 
 from chat.acting.reply import Reply, page_url
@@ -23,6 +25,7 @@ def sell(reply: Reply, action: Sell) -> Action:
     price = "" if action.price is None else f" at {format_price(action.price)}"
     reply.say(f"Here is the listing form{thing}{price}. Nothing is published until you say so.")
     reply.open("Open the form", url)
+    reply.screen = replace(reply.screen, sale=action)
     return action.model_copy(update={"url": url})
 
 

@@ -6,7 +6,7 @@ or a price is for `chat.language.budget` and `chat.language.prices` to say.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice, pairwise
 
@@ -28,7 +28,8 @@ _NAME = r"(?:dollars?|dolars?|dlrs|bucks?|quid|euros?|rupees?|usd|eur|gbp|inr|ca
 _DIGITS = r"""(?:
     [0-9]{1,3}(?:,[0-9]{2})*(?:,[0-9]{3})+(?:\.[0-9]{1,2})?
   | [0-9]{1,3}(?:[.'’\u00a0\u202f][0-9]{3})+(?:,[0-9]{1,2})?
-  | (?:(?<=[$€£])|(?<=under[ ])|(?<=for[ ])|(?<=to[ ])|(?<=than[ ]))[0-9]{1,2}[ ][0-9]{3}
+  | (?:(?<=[$€£])|(?<=(?:under|below|above|about)[ ])|(?<=(?:for|max)[ ])|(?<=to[ ])
+      |(?<=(?:than|over)[ ]))[0-9]{1,2}[ ][0-9]{3}
   | [0-9]+(?:[.,][0-9]{1,2})?
   | \.[0-9]{2}
 )(?![0-9]|[.,][0-9])"""
@@ -72,6 +73,11 @@ _CONTEXT = 60
 _MOST_NUMBERS = 24
 _OLDEST_CHILD = 13
 _GLUED = re.compile(r"(?!obo\b|ono\b|ish\b|max\b|each\b)[^\W\d_]", re.IGNORECASE)
+_FOR_ALL = re.compile(r" for (?:both|all(?! ages)|the (?:pair|set|lot))\b", re.IGNORECASE)
+_CORRECTION = re.compile(
+    r"(?:\W+no)?(?:\W+(?:sorry|oops|wait|actually|i meant?|make (?:it|that)))+(?:\W+no)?\W+",
+    re.IGNORECASE,
+)
 RANGE_JOINT = re.compile(r" ?(?:-|\u2013|—|~|to|and|&) ?", re.IGNORECASE)
 
 
@@ -92,11 +98,19 @@ class Amount:
         return not self.certain and self.end - self.start == 4 and 1900 <= self.value <= 2035
 
     @property
+    def is_total(self) -> bool:
+        """As in "45 for the pair"."""
+        return bool(_FOR_ALL.match(self.after))
+
+    @property
     def looks_like_money(self) -> bool:
-        """People name round sums; 14, 3060 and 4k are usually part of a product's name."""
+        """People name round sums, 99s and cents; 14, 3060 and 4k are usually part of a name."""
         is_round = self.value >= 10 and not self.value % (5 if self.value < 1000 else 50)
         is_resolution = self.end - self.start == 2 and self.value in (4000, 8000)
-        return self.certain or (is_round and not is_resolution)
+        is_just_under = self.value % 100 == 99 and not self.could_be_year
+        has_cents = bool(self.value % 1) and self.value.as_tuple().exponent == -2
+        is_usual = (is_round and not is_resolution) or is_just_under or has_cents
+        return self.certain or self.is_total or is_usual
 
 
 def find_amounts(text: str) -> list[Amount]:
@@ -108,7 +122,19 @@ def find_amounts(text: str) -> list[Amount]:
         shared = _UNIT_AFTER.match(high.after) or _LABEL_BEFORE.search(low.before)
         if joined and shared and low.value < high.value and not (low.certain or high.certain):
             measured |= {low, high}
-    return [a for a in amounts if a not in measured and a.value <= MAX_AMOUNT]
+    return _as_corrected([a for a in amounts if a not in measured and a.value <= MAX_AMOUNT], text)
+
+
+def _as_corrected(amounts: list[Amount], text: str) -> list[Amount]:
+    """In "under 50, sorry, 60" the second sum takes the place of the first."""
+    meant: list[Amount] = []
+    for amount in amounts:
+        if meant and _CORRECTION.fullmatch(text[meant[-1].end : amount.start]):
+            slip = meant.pop()
+            certain = slip.certain or amount.certain
+            amount = replace(amount, start=slip.start, before=slip.before, certain=certain)
+        meant.append(amount)
+    return meant
 
 
 def _is_measure(amount: Amount) -> bool:

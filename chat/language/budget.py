@@ -29,11 +29,11 @@ _ABOVE = _pattern(
 )
 _CEILING = _pattern(
     r"\b(?:max(?:imum)?|up ?to|at most|within|budget(?:'s)?|limit|cap(?:ped)?|spend(?:ing)?|"
-    r"afford|pay|tops|ceiling)" + _PAD
+    r"afford|stretch|pay|tops|ceiling)" + _PAD
 )
 _FLOOR = _pattern(r"\b(?:min(?:imum)?|at ?least|starting(?: from)?|from)" + _PAD)
 _NEAR = _pattern(r"(?:~|\b(?:around|about|roughly|approx(?:imately)?|near|close to)) ?(?:the )?$")
-_LOOSE = _pattern(r"\b(?:for|with|have|got|only)" + _PAD)
+_LOOSE = _pattern(r"\b(?:for|with|have|got|only|costing)" + _PAD)
 _NOT = (
     r"(?:\b(?:no|not|nothing|never|none|without|cannot|(?:ca|do|wo|does|should|have)nt|exclude|"
     r"skip|hide|remove)|n['\u2019]t)\b"
@@ -42,8 +42,13 @@ _NOT = (
 _NOT_IN_CLAUSE = _pattern(_NOT + r"(?:(?! but\b)[^,;.])*$")
 _NOT_JUST_BEFORE = _pattern(_NOT + r"(?: (?:want|show|me|anything|ones?|the|those|go))* ?$")
 _CEILING_AFTER = _pattern(
-    r" ?(?:(?:or|and|&) (?:less|under|below|cheaper|lower)|max(?:imum)?|tops|at (?:the )?most|"
-    r"budget|limit|is (?:my|the) (?:max|limit|budget)|to spend)\b"
+    r"(?: pounds)? ?(?:(?:or|and|&) (?:less|under|below|cheaper|lower)|max(?:imum)?|tops|"
+    r"at (?:the )?most|budget|limit)\b"
+)
+_TO_SPEND_AFTER = _pattern(r"(?: pounds)? (?:is (?:my|the) (?:max|limit|budget)|to spend)\b")
+_FREE = _pattern(
+    r"\bfree (?:stuff|things|items)\b|\bfreebies\b|"
+    r"\b(?:anything|something|what['\u2019]?s)(?: going)?(?: for)? free\W*$"
 )
 _CEILING_LAST = _pattern(r" ?max(?:imum)?\W*$")
 _TOO_MUCH_AFTER = _pattern(r" (?:is|would be) (?:way )?(?:too|out of)\b")
@@ -85,7 +90,8 @@ def read_budget(text: str) -> Budget:
     for first, second in pairwise(amounts):
         if found := _range(text[first.end : second.start], first, second):
             return found
-    low = high = fallback = None
+    low = high = None
+    fallback = Decimal(0) if _FREE.search(text) else None
     for amount in amounts:
         side = _side(amount)
         if side == "high":
@@ -96,7 +102,11 @@ def read_budget(text: str) -> Budget:
             continue
         elif _NEAR.search(amount.before) or _NEAR_AFTER.match(amount.after):
             fallback = min(Decimal(round(amount.value * AROUND)), MAX_AMOUNT)
-        elif amount.certain or (_LOOSE.search(amount.before) and _CLAUSE_END.match(amount.after)):
+        elif (
+            amount.certain
+            or amount.is_total
+            or (_LOOSE.search(amount.before) and _CLAUSE_END.match(amount.after))
+        ):
             fallback = amount.value
     if high is None and (low is None or (fallback is not None and fallback > low)):
         high = fallback
@@ -108,6 +118,8 @@ def without_budget(text: str, budget: Budget) -> str:
     for amount in reversed(find_amounts(text)):
         if amount.certain or amount.value in (budget.low, budget.high):
             text = text[: amount.start] + text[amount.end :]
+    if budget.high == 0:
+        text = re.sub(r"(?i)\bfree(?:bies)?\b", "", text)
     return " ".join(text.split())
 
 
@@ -123,6 +135,8 @@ def _side(amount: Amount) -> str | None:
         refused = _NOT_IN_CLAUSE.search(before[: match.start()]) or _TOO_MUCH_AFTER.match(after)
         return "high" if refused else "low"
     if _CEILING.search(before) and not _NEAR.search(before):
+        return "high"
+    if _TO_SPEND_AFTER.match(after):
         return "high"
     if not amount.looks_like_money:
         return None

@@ -13,7 +13,8 @@ _PROPOSED = re.compile(
 )
 _HISTORY = re.compile(
     r"(?:\b(?:paid|spent|(?<!should )costs?|retails?|rrp|was|were|originally|worth|instead of|"
-    r"(?:bought|got)(?: \w+){0,3} for|rather than|(?<!why )not|down from)(?: for| at)?"
+    r"(?:bought|got)(?: (?!for\b)\w+){0,3} for|rather than|down from|"
+    r"(?<!why )not(?: paying)?|(?:ca|wo)n['\u2019]?t (?:do|pay))(?: for| at)?"
     + _PAD
     + r"|\b(?:by|call|text|(?:come|pick ?up|collect|meet|call me)(?: it)? at) $)",
     re.IGNORECASE,
@@ -23,11 +24,18 @@ _THEIR_PRICE = re.compile(
 )
 _REFUSED = re.compile(
     r" ?(?:new\b(?! \w)|(?:is|seems|'s) (?:way |a bit |a little )?(?:too|steep|a lot|much|high)|"
-    r"(?:off|less|below|under)\b)",
+    r"(?:off|less|below|under|more(?! or less))\b)",
     re.IGNORECASE,
 )
-_FOR_ALL = re.compile(r" for (?:both|all|the (?:pair|set|lot))\b", re.IGNORECASE)
 _CLOSES = re.compile(r" ?(?:$|[,.?!]|obo|ono|each|firm|cash|pounds|or\b)", re.IGNORECASE)
+_SHARE = re.compile(
+    r"(?<![\w.,])(?P<percent>[0-9]{1,2}) ?(?:%|per ?cent) ?"
+    r"(?P<how>off|less|below|under|discount|of)\b"
+    r"|\bhalf(?: price| of (?:that|it)| the (?:asking|price)| off| for\b| on\b|\W*$)",
+    re.IGNORECASE,
+)
+_LESS_AFTER = re.compile(r" (?:off|less|below|under)\b", re.IGNORECASE)
+_LESS_BEFORE = re.compile(r"\b(?:down|drop|lower|reduce)\b(?: \w+){0,2} by $", re.IGNORECASE)
 _FREE = re.compile(r"\bfor free\b(?!\?)|\bfree to (?:a good|collect|whoever)", re.IGNORECASE)
 
 
@@ -41,6 +49,18 @@ def offered_amount(text: str, thing: str = "") -> Decimal | None:
     """An offer is about a number, so a bare one will do."""
     amounts = [a for a in _outside(thing, text) if not _THEIR_PRICE.search(a.before)]
     return _likeliest(amounts, at_least=0)
+
+
+def reduced(price: Decimal, text: str) -> Decimal | None:
+    """What "10% off", "20 less" or "half" makes of a price. None when the text says none such."""
+    if share := _SHARE.search(text):
+        part = price * int(share["percent"] or 50) / 100
+        offer = part if (share["how"] or "of").lower() == "of" else price - part
+        return round(offer, 2) or None
+    for amount in find_amounts(text):
+        if _LESS_AFTER.match(amount.after) or _LESS_BEFORE.search(amount.before):
+            return price - amount.value if amount.value < price else None
+    return None
 
 
 def _outside(thing: str, text: str) -> list[Amount]:
@@ -60,10 +80,8 @@ def _likeliest(amounts: list[Amount], at_least: int) -> Decimal | None:
 def _score(amount: Amount) -> int:
     if _HISTORY.search(amount.before) or _REFUSED.match(amount.after):
         return -1
-    proposed, closes = bool(_PROPOSED.search(amount.before)), bool(_CLOSES.match(amount.after))
-    has_cents = amount.value % 1 and amount.value.as_tuple().exponent == -2
-    if _FOR_ALL.match(amount.after) or (has_cents and closes):
-        proposed = closes = True
+    proposed = amount.is_total or bool(_PROPOSED.search(amount.before))
+    closes = bool(_CLOSES.match(amount.after))
     if amount.could_be_year and not proposed and not amount.looks_like_money:
         return -1
     plain = 2 * (amount.looks_like_money or closes) if proposed else amount.looks_like_money

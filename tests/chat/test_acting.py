@@ -217,3 +217,22 @@ def test_a_dark_background_is_the_dark_mode(talk):
 
 def test_a_price_for_several_things_together_is_read(talk):
     assert talk("sell bar stools", "list 2 bar stools 45 for the pair").action["price"] == "45.00"
+
+
+def test_an_offer_below_the_price_is_worked_out_from_the_listing(talk):
+    assert talk("offer hose", "would they take 10% off the hose").action["amount"] == "18.00"
+
+
+def test_a_sum_with_nothing_to_offer_on_restates_the_last_one(talk):
+    assert talk("offer it", "make it 400").types == ["none"]
+    talk("sell skis", "sell my skis for 450")
+    sale = talk("offer it", "actually make it 400").action
+    assert (sale["type"], sale["title"], sale["price"]) == ("sell", "skis", "400.00")
+    talk("search camera", "camera under 300")
+    assert talk("offer it", "ok what about 400").cards == ["camera"]
+
+
+def test_asking_for_cheaper_than_the_cheapest_is_told_so(talk):
+    talk("search sofa")
+    said = talk("refine", "anything cheaper?")
+    assert said.text == "Nothing for “sofa” is cheaper than Grey three-seat sofa ($220)."

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from chat.actions import MAX_AMOUNT
 from chat.language.budget import read_budget, read_sort
-from chat.language.prices import asking_price, offered_amount
+from chat.language.prices import asking_price, offered_amount, reduced
 
 
 def money(value):
@@ -74,6 +74,18 @@ def money(value):
         ("i have 100 for a bike", None, 100),
         ("between one and two hundred", 100, 200),
         ("up to two and a half thousand", None, 2500),
+        ("bed below 1 000", None, 1000),
+        ("a desk and a chair, 200 for both", None, 200),
+        ("a mug for 12.50", None, 12.5),
+        ("guitar, 99 max", None, 99),
+        ("i have 42 to spend", None, 42),
+        ("bike 100 pounds max", None, 100),
+        ("I can stretch to 400", None, 400),
+        ("under 50, sorry, I mean 60", None, 60),
+        ("anything going free?", None, 0),
+        ("free weights", None, None),
+        ("something pet free", None, None),
+        ("console from 1999", None, None),
         ("iphone 14 plus", None, None),
         ("nike air max 270", None, None),
         ("lego for 8+", None, None),
@@ -128,6 +140,11 @@ def test_budget(text, low, high):
         ("sell my rug, feel free to suggest a price", "rug", None),
         ("selling my tv, 4k", "tv", None),
         ("sell my bike call 555 1234", "bike", None),
+        ("sell my bike, 99", "bike", 99),
+        ("2 stools 42 for the pair", "stools", 42),
+        ("bought for 500 selling for 200, ps5", "ps5", 200),
+        ("bought in 2019 for 500, selling my ps4", "ps4", None),
+        ("sell my bike for $100 oops 120", "bike", 120),
         ("scooter 1.2k obo", "scooter", 1200),
         ("giving my cot away for free", "cot", 0),
     ],
@@ -150,6 +167,10 @@ def test_asking_price(text, thing, price):
         ("they want $90, I'd give 70", "it", 70),
         ("offer 15, can come at 5", "it", 15),
         ("offer 150 for the thinkpad 480", "thinkpad", 150),
+        ("offer 50 no wait 60", "it", 60),
+        ("not paying 90, 70 tops", "it", 70),
+        ("can't do 90, 70?", "it", 70),
+        ("offer 5 more", "it", None),
         ("why not 70?", "it", 70),
         ("drop the price by $20", "it", None),
         ("make an offer on item 2", "second", None),
@@ -158,6 +179,23 @@ def test_asking_price(text, thing, price):
 )
 def test_offered_amount(text, thing, amount):
     assert offered_amount(text, thing) == money(amount)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("would he do 10% off", 81),
+        ("offer 80 percent of the price", 72),
+        ("offer half", 45),
+        ("knock $12.50 off", 77.5),
+        ("drop the price by 20", 70),
+        ("offer 100 less", None),
+        ("meet me half way", None),
+        ("offer on the 20% wool rug", None),
+    ],
+)
+def test_an_offer_may_be_worked_out_from_the_price(text, amount):
+    assert reduced(Decimal(90), text) == money(amount)
 
 
 @pytest.mark.parametrize(
