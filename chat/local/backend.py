@@ -6,6 +6,8 @@ from typing import Protocol
 
 MAX_COMPLETION_TOKENS = 200
 
+Gone = Callable[[], bool]
+"""Whether the visitor has stopped waiting for the answer."""
 Report = Callable[[str], None]
 """Tells the operator how a long step is going."""
 
@@ -27,7 +29,7 @@ class Sender:
     address: str = ""
     background: bool = False
     """Nobody is waiting for it, so every visitor goes first."""
-    gone: Callable[[], bool] = lambda: False
+    gone: Gone = lambda: False
 
 
 ANYONE = Sender()

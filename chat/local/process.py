@@ -5,13 +5,14 @@ import os
 import threading
 import time
 from dataclasses import asdict, replace
+from socketserver import BaseServer
 from typing import NoReturn
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from chat.local import wire
-from chat.local.backend import Backend, BackendError, Completion, Sender, Workload
+from chat.local import crashes, wire
+from chat.local.backend import Backend, BackendError, Completion, Gone, Sender, Workload
 from chat.local.cores import usable_cores
 from chat.local.files import DEFAULT_MODEL, adapter_file, model_file
 from chat.local.primer import POLL_SECONDS, Primed, Primer
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 LONGEST_RETRY_SECONDS = 60
 LONGEST_RECHECK_SECONDS = 5
 _TEMPLATE_TOKENS = 32
+_CRASHED = "The last model process died while it was loading, and this one is trying again."
 _STUCK = "The model has stopped in the middle of its work."
 
 
@@ -30,13 +32,12 @@ class ModelProcess:
         self._error = ""
 
     def run(self) -> NoReturn:
-        server = wire.listen(wire.socket_path(settings.PARLEY_DATA_DIR), self.respond)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.listen()
         pause = POLL_SECONDS
         while True:
             try:
                 self.keep_warm()
-                self._error, pause = "", POLL_SECONDS
+                pause = POLL_SECONDS
             except (BackendError, DatabaseError, OSError) as error:
                 if str(error) != self._error:
                     logger.error("The local model is not ready, and will be retried: %s", error)
@@ -45,7 +46,17 @@ class ModelProcess:
                 connection.close()
             time.sleep(pause)
 
-    def respond(self, request: wire.Json, gone: wire.Gone) -> wire.Json:
+    def listen(self) -> BaseServer:
+        """Starts answering, from threads of its own."""
+        data_dir = settings.PARLEY_DATA_DIR
+        if crashes.was_loading(data_dir):
+            self._error = _CRASHED
+        server = wire.listen(wire.socket_path(data_dir), self.respond)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        crashes.note(data_dir, "loading")
+        return server
+
+    def respond(self, request: wire.Json, gone: Gone) -> wire.Json:
         if request["ask"] == "status":
             return self._status()
         sender = Sender(**request["sender"], gone=gone)
@@ -62,7 +73,9 @@ class ModelProcess:
             self._primer = Primer(self._backend)
         was_primed = self._primed is not None
         self._primer.poll()
+        self._error = ""
         if self._primed and not was_primed:
+            crashes.note(settings.PARLEY_DATA_DIR, "ready")
             logger.info("The local model is ready (%d tokens cached).", self._primed.prefix.tokens)
 
     @property

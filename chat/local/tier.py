@@ -5,14 +5,18 @@ from typing import Any
 
 from django.conf import settings
 
-from chat.local import wire
-from chat.local.backend import Completion
+from chat.local import crashes, wire
+from chat.local.backend import Completion, Gone
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.files import DEFAULT_MODEL
 from chat.local.prompt import user_message
 from chat.local.reading import to_actions
 from chat.tiers import Choice, Question, TierUnavailable, Usage
+
+
+def is_on() -> bool:
+    return bool(settings.PARLEY_LOCAL_MODEL != "off")
 
 
 def choose(question: Question) -> Choice:
@@ -32,13 +36,11 @@ def in_background(message: str, *, seconds: float) -> Completion:
 
 
 def _check_it_is_on() -> None:
-    if settings.PARLEY_LOCAL_MODEL == "off":
+    if not is_on():
         raise TierUnavailable("The local model is off.", "off")
 
 
-def _complete(
-    user: str, message: str, seconds: float, sender: wire.Json, gone: wire.Gone
-) -> Completion:
+def _complete(user: str, message: str, seconds: float, sender: wire.Json, gone: Gone) -> Completion:
     request = {
         "ask": "complete",
         "user": user,
@@ -53,7 +55,8 @@ def _complete(
     except TimeoutError:
         raise TierUnavailable("The local model ran out of time.", "timeout") from None
     except OSError as error:
-        raise TierUnavailable(f"The model process did not answer ({error}).", "down") from error
+        cause = "down" if crashes.has_started(settings.PARLEY_DATA_DIR) else "loading"
+        raise TierUnavailable(f"The model process did not answer ({error}).", cause) from error
     if "error" in reply:
         raise TierUnavailable(reply["error"], reply["cause"])
     return Completion(**reply["completion"])
@@ -70,15 +73,19 @@ def to_choice(done: Completion, message: str) -> Choice:
 
 def status(seconds: float = 2) -> dict[str, Any]:
     report: dict[str, Any] = {"state": "off", "model": None, "prefix_tokens": 0, "fingerprint": ""}
-    if settings.PARLEY_LOCAL_MODEL == "off":
+    if not is_on():
         return report
     name = settings.PARLEY_LOCAL_MODEL or ("remote" if settings.PARLEY_LOCAL_URL else DEFAULT_MODEL)
     # Anyone may read the status, so it names no path.
     report["model"] = Path(name).name if name.startswith(("/", "~", ".")) else name
+    # Read first: a process that starts listening after the call has failed did not crash.
+    has_started = crashes.has_started(settings.PARLEY_DATA_DIR)
     try:
         process = wire.call(_socket(), {"ask": "status"}, seconds)
-    except OSError:
-        return report | {"state": "loading"}
+    except OSError as error:
+        # One that is only slow to answer may be busy loading; the supervisor ends a hung one.
+        is_dead = has_started and isinstance(error, ConnectionError | FileNotFoundError)
+        return report | {"state": "error" if is_dead else "loading"}
     report |= process["queue"]
     if prefix := process["prefix"]:
         report |= {"prefix_tokens": prefix["tokens"], "fingerprint": prefix["fingerprint"]}

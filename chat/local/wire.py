@@ -13,14 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from chat.hanging_up import has_hung_up, is_readable
+from chat.local.backend import Gone
 
 Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100
 _LONGEST_LINE = 64 * 1024
 _WATCH_SECONDS = 0.1
 _STATUS_SECONDS = 1.0
-
-Gone = Callable[[], bool]
 
 
 class Abandoned(Exception):

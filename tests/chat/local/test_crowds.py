@@ -2,7 +2,6 @@
 
 import itertools
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -12,6 +11,7 @@ from chat.local.backend import BackendError, Workload
 from chat.local.shared_prefix import PRIMING_CHUNK
 from chat.local.waiting import MAX_WAITING, SEATS
 from tests.chat.local.asking import ask, first_read, prime
+from tests.observing import wait_until
 
 
 @contextmanager
@@ -21,8 +21,7 @@ def held(engine):
 
     def send(message, **sender):
         sent.append(pool.submit(ask, engine, message, **sender))
-        while engine.workload().waiting + sum(each.done() for each in sent) < len(sent):
-            time.sleep(0.001)
+        wait_until(lambda: engine.workload().waiting + sum(s.done() for s in sent) >= len(sent))
         return sent[-1]
 
     with ThreadPoolExecutor(40) as pool:

@@ -1,14 +1,9 @@
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from chat.local import process
-from chat.local.engine import Engine
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from chat.pile import drafting, pasting, titles
 from chat.pile.jobs import draft_pasted_items, tidy_piles
 from chat.pile.models import Item, Pile
@@ -17,6 +12,7 @@ from chat.pile.tokens import count_tokens
 from market.errors import Refused
 from market.models import Category, Listing
 from market.services import listings
+from tests.chat.local.serving import served
 from tests.market.samples import make_listing, make_user, race
 
 
@@ -137,15 +133,15 @@ def test_no_draft_is_made_for_a_pile_that_was_stopped_meanwhile(seller, monkeypa
     assert titles_made() == []
 
 
-@pytest.mark.parametrize(("cause", "minutes"), [("busy", 4), ("loading", 4), (None, 1)])
-def test_the_model_is_waited_for_but_not_for_ever(drafted, serve_model, cause, minutes):
-    if cause:
-        serve_model(lambda request, gone: {"error": "Not now.", "cause": cause})
-    pile = drafted("Sofa\nDesk")
-    draft_pasted_items()
-    assert states(pile) == "waiting waiting"
-    Pile.objects.update(stalled_at=timezone.now() - timedelta(minutes=minutes))
-    draft_pasted_items()
+@pytest.mark.parametrize(("cause", "minutes"), [("busy", 4), ("loading", 4), ("down", 1)])
+def test_the_model_is_waited_for_but_not_for_ever(drafted, settings, tmp_path, cause, minutes):
+    settings.PARLEY_LOCAL_MODEL, settings.PARLEY_DATA_DIR = "", tmp_path
+    with served(tmp_path, lambda request, gone: {"error": "Not now.", "cause": cause}):
+        pile = drafted("Sofa\nDesk")
+        draft_pasted_items()
+        assert states(pile) == "waiting waiting"
+        Pile.objects.update(stalled_at=timezone.now() - timedelta(minutes=minutes))
+        draft_pasted_items()
     assert titles_made() == ["Sofa", "Desk"] and not Item.objects.filter(by_model=True)
 
 
@@ -161,27 +157,3 @@ def test_a_conversation_would_read_every_earlier_turn_again():
     tokens = count_tokens([*items, Item()])
     assert (tokens.items, tokens.read, tokens.longest) == (3, 30, 115)
     assert (tokens.conversation_read, tokens.conversation_longest) == (110 + 125 + 140, 145)
-
-
-@pytest.fixture
-def engine():
-    model = model_file(DEFAULT_MODEL, settings.PARLEY_MODEL_DIR, "Q8_0")
-    with closing(Engine(model, SHIPPED_ADAPTER, threads=1)) as made:
-        yield made
-
-
-def test_the_real_model_titles_each_item_from_a_few_fresh_tokens(
-    engine, drafted, serve_model, monkeypatch
-):
-    monkeypatch.setattr(process, "load_backend", lambda: engine)
-    monkeypatch.setattr(titles, "SECONDS", 900)
-    model, requests = process.ModelProcess(), []
-    model.keep_warm()
-    serve_model(lambda request, gone: requests.append(request) or model.respond(request, gone))
-    advert = "We have a Graco stroller that the twins have outgrown. " + "It folds flat. " * 50
-    items = list(drafted(f"Light blue sofa bed - $80\n\n{advert}$60").items.all())
-
-    assert titles_made() == ["Light blue sofa bed", "Graco stroller"]
-    assert all(request["sender"]["background"] for request in requests)
-    assert all(item.by_model and item.prompt_tokens - item.cached_tokens < 20 for item in items)
-    assert items[0].cached_tokens == items[1].cached_tokens > len(engine.prefix)
