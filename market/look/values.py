@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from market.content.texts import site_texts
-
 Mode = Literal["dark", "light"]
 
 MODES = ("dark", "light")
@@ -34,9 +32,6 @@ class Look:
     @property
     def page_colours(self) -> tuple[str, ...]:
         return (self.background,) if self.background else self.gradient
-
-    def all_texts(self) -> dict[str, str]:
-        return site_texts() | self.texts
 
     def to_json(self) -> dict[str, Any]:
         """Only what differs from the default look."""
