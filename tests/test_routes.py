@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import deepcopy
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -18,7 +19,7 @@ from django.urls import reverse
 from market.content.models import SiteText
 from market.notices.links import opt_out_path
 from tests.market.api.calling import bearer
-from tests.scene import all_routes, all_rows, make_scene
+from tests.scene import all_routes, all_rows
 
 pytestmark = pytest.mark.django_db
 
@@ -187,30 +188,25 @@ MAILED_LINKS = {
 
 
 @pytest.fixture
-def scene():
-    return make_scene()
+def sessions(scene):
+    """The cookies of each of PEOPLE."""
+    clients = {who: Client() for who in PEOPLE}
+    for who in PEOPLE[:-1]:
+        clients[who].force_login(getattr(scene, who))
+    return {who: client.cookies for who, client in clients.items()}
 
 
-def outcome(user, method, url, data=None):
+def client_with(cookies, headers=None):
+    client = Client(headers=headers)
+    client.cookies = deepcopy(cookies)
+    return client
+
+
+def outcome(send, *arguments):
     """What one request does. It is undone afterwards."""
     with transaction.atomic():
-        client = Client()
-        if user:
-            client.force_login(user)
         before = all_rows()
-        response = getattr(client, method)(url, data)
-        changed = all_rows() != before
-        transaction.set_rollback(True)
-    return named(response, changed)
-
-
-def api_outcome(user, call, pk, cookie):
-    with transaction.atomic():
-        client = Client(headers=bearer(user) if user else {})
-        client.force_login(cookie)
-        client.get(reverse("api:get_me"))  # A token's first use is noted.
-        before = all_rows()
-        response = call.send(client, pk)
+        response = send(*arguments)
         changed = all_rows() != before
         transaction.set_rollback(True)
     return named(response, changed)
@@ -225,8 +221,9 @@ def named(response, changed):
     return "page" if status == 200 else str(status)
 
 
-def outcomes(scene, *request):
-    return " ".join(outcome(getattr(scene, who, None), *request) for who in PEOPLE)
+def outcomes(sessions, method, url, data=None):
+    sends = (getattr(client_with(sessions[who]), method) for who in PEOPLE)
+    return " ".join(outcome(send, url, data) for send in sends)
 
 
 def test_every_route_with_a_parameter_is_covered():
@@ -236,18 +233,26 @@ def test_every_route_with_a_parameter_is_covered():
     assert ours == {row.name for row in TABLE} | calls | MAILED_LINKS.keys()
 
 
-@pytest.mark.parametrize("row", TABLE, ids=lambda row: f"{row.name}-{row.of}")
-def test_each_person_gets_what_the_table_says(scene, row):
-    found = [outcomes(scene, method, row.url(scene), row.data) for method in ("get", "post")]
-    assert found == [row.get, row.post]
+def test_each_person_gets_what_the_table_says(scene, sessions, subtests):
+    for row in TABLE:
+        with subtests.test(f"{row.name} {row.of}"):
+            assert outcomes(sessions, "get", row.url(scene), row.data) == row.get
+            assert outcomes(sessions, "post", row.url(scene), row.data) == row.post
 
 
-@pytest.mark.parametrize("call", API_TABLE, ids=lambda call: f"{call.operation}-{call.of}")
-def test_each_token_gets_what_the_table_says_whatever_the_cookie(scene, settings, call):
+def test_each_token_gets_what_the_table_says_whatever_the_cookie(
+    scene, sessions, subtests, settings
+):
     settings.PARLEY_API_RATE = 0
-    pk = getattr(scene, call.of).pk
-    found = [api_outcome(getattr(scene, who, None), call, pk, scene.owner) for who in PEOPLE]
-    assert " ".join(found) == call.outcomes
+    tokens = [*(bearer(getattr(scene, who)) for who in PEOPLE[:-1]), {}]
+    for call in API_TABLE:
+        found = []
+        for token in tokens:
+            client = client_with(sessions["owner"], token)
+            client.get(reverse("api:get_me"))  # A token's use is noted now and then.
+            found.append(outcome(call.send, client, getattr(scene, call.of).pk))
+        with subtests.test(f"{call.operation} {call.of}"):
+            assert " ".join(found) == call.outcomes
 
 
 def test_an_id_that_names_nothing_is_a_404_in_the_api(scene):
@@ -279,18 +284,18 @@ def test_an_id_that_names_nothing_is_a_404(scene):
 
 
 @pytest.mark.parametrize("name", MAILED_LINKS)
-def test_a_mailed_link_acts_only_by_post_and_only_as_it_was_signed(scene, name):
+def test_a_mailed_link_acts_only_by_post_and_only_as_it_was_signed(scene, sessions, name):
     scene.owner.emailaddress_set.update(verified=False)
     link = MAILED_LINKS[name](scene.owner)
     data = dict.fromkeys(("password1", "password2"), "another long phrase")
     forged = link.removesuffix("/") + "x/"
-    assert "acts" not in outcomes(scene, "get", link) + outcomes(scene, "post", forged, data)
+    assert "acts" not in outcomes(sessions, "get", link) + outcomes(sessions, "post", forged, data)
     client, before = Client(), all_rows()
     client.post(client.get(link).get("Location", link), data)
     assert all_rows() != before
 
 
-def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene):
+def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene, sessions):
     """The moderator is staff, but has no permission on any model."""
     Group.objects.create(name="Helpers")
     SiteText.objects.create()
@@ -305,9 +310,7 @@ def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene):
         "admin:app_list",
         "admin:view_on_site",
     }
-    clients = {who: Client() for who in PEOPLE}
-    for who in PEOPLE[:-1]:
-        clients[who].force_login(getattr(scene, who))
+    clients = {who: client_with(cookies) for who, cookies in sessions.items()}
     before = all_rows()
     for name in pages:
         model = models[re.sub(r"(_password)?_(change|history|delete)$", "", name)]

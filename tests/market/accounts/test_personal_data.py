@@ -20,14 +20,9 @@ from market.trade.models import Review
 from market.trade.orders import advance_order
 from market.trade.reviews import write_review
 from tests.market.samples import PASSWORD, make_order, upload
-from tests.scene import all_rows, make_person, make_scene
+from tests.scene import all_rows, make_person
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def scene():
-    return make_scene()
 
 
 def signed_in(user):
