@@ -10,18 +10,12 @@ from market.forms import BrowseForm
 from market.models import Listing
 from market.money import format_price, plain_amount
 from market.queries import categories_named
-from market.search import Results, search_listings
+from market.search import Filters, Results, search_listings
 
 
 @dataclass(frozen=True)
-class Criteria:
+class Criteria(Filters):
     query: str = ""
-    category: str = ""
-    min_price: Decimal | None = None
-    max_price: Decimal | None = None
-    condition: str = ""
-    place: str = ""
-    ships: bool = False
 
     @classmethod
     def read(cls, filters: Mapping[str, Any]) -> "Criteria":
@@ -33,8 +27,7 @@ class Criteria:
 
     @classmethod
     def of(cls, form: BrowseForm) -> "Criteria":
-        given = {name: value for name, value in form.cleaned_data.items() if name != "sort"}
-        return cls(query=given.pop("q"), **given)
+        return cls(query=form.cleaned_data["q"], **vars(form.filters()))
 
     @property
     def filters(self) -> dict[str, str]:
