@@ -19,7 +19,7 @@ def obstacle_to_deleting(user: User) -> str | None:
         return "This is the site’s only superuser. Make someone else one first."
     # Someone who is banned has no way to finish an order.
     if user.is_active and has_open_orders(user):
-        return "This account has an open order. Finish or cancel it first."
+        return "This account has an open order. It must be completed or cancelled first."
     return None
 
 

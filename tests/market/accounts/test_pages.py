@@ -28,13 +28,12 @@ def test_an_address_is_changed(client, mailoutbox):
     new = {"email": "new@example.com"}
     assert buttons(client.get(EMAIL)) == ["remove", "add"]
     page = client.post(EMAIL, new | {"action_add": ""}, follow=True)
-    assert buttons(page) == ["send", "primary", "remove", "add"]
-    page = client.post(EMAIL, new | {"action_primary": ""}, follow=True)
-    assert "Confirm that address first" in page.text
+    assert buttons(page) == ["send", "remove", "add"]
     link = link_in(mailoutbox[0])
     assert "Is <bdi>new@example.com</bdi> your address" in client.get(link).text
     client.post(link)
     assert "has been used already" in client.get(link).text
+    assert buttons(client.get(EMAIL)) == ["primary", "remove", "add"]
     client.post(EMAIL, new | {"action_primary": ""})
     assert EmailAddress.objects.get(primary=True, verified=True).email == "new@example.com"
 
