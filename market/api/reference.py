@@ -105,7 +105,7 @@ def _kind(schema: Json) -> str:
     elif schema.get("examples"):
         kind = f'string like "{schema["examples"][0]}"'
     else:
-        written_as = schema.get("format") or schema.get("type", "")
+        written_as: str = schema.get("format") or schema.get("type", "")
         kind = _FORMATS.get(written_as, written_as)
     limits = [words.format(schema[key]) for key, words in _LIMITS.items() if key in schema]
     default = [f"default {schema['default']}"] if schema.get("default") else []

@@ -1,5 +1,7 @@
 """Whether a product is for sale, by its file's columns for sold, status and stock."""
 
+import re
+
 from market.importing import shops, wording
 from market.importing.products import Product
 from market.importing.report import Report
@@ -7,6 +9,8 @@ from market.importing.table import Row
 from market.models import Listing
 
 Status = Listing.Status
+
+_COUNT = re.compile(r"([0-9]{1,9})([.,]0{1,2})?")
 
 
 def status_of(product: Product, shop: shops.Shop, report: Report) -> str | None:
@@ -29,8 +33,9 @@ def status_of(product: Product, shop: shops.Shop, report: Report) -> str | None:
 
 def _by_sold_column(row: Row, report: Report) -> str | None:
     """People fill it with a tick, a date, a price, a buyer's name or a count."""
-    sold, stock = row["sold"], row["stock"]
-    some_are_left = all(map(_is_count, (sold, stock))) and int(sold) < int(stock)
+    sold = row["sold"]
+    gone, stocked = _COUNT.fullmatch(sold), _COUNT.fullmatch(row["stock"])
+    some_are_left = gone and stocked and int(gone[1]) < int(stocked[1])
     if some_are_left or wording.is_not_sold(sold):
         return None
     if wording.is_yes(sold) or wording.status_of(sold) == Status.SOLD:
@@ -40,10 +45,6 @@ def _by_sold_column(row: Row, report: Report) -> str | None:
         return Status.SOLD
     report.note("The Sold column is not a yes or a no, so it counts as unpublished.", [row.number])
     return Status.DRAFT
-
-
-def _is_count(cell: str) -> bool:
-    return cell.isdecimal() and len(cell) < 10
 
 
 def _is_sold_out(row: Row, shop: shops.Shop) -> bool:

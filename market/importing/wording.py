@@ -40,7 +40,7 @@ STATUSES = _meanings(
 )
 NO = ("no", "n", "false", "0", "0 0", "0 00", "nein", "falsch", "non", "faux")
 NONE_LEFT = (*NO, "none", "out of stock", "outofstock", "sold out")
-YES = ("yes", "y", "true", "x", "1", "ja", "wahr", "oui", "vrai")
+YES = ("yes", "y", "true", "x", "1", "1 0", "ja", "wahr", "oui", "vrai")
 NOT_SOLD = (*NO, "not yet", "not sold", "unsold", "available", "for sale")
 
 _TICK = re.compile("[✓✔☑✅]\N{VARIATION SELECTOR-16}?")
