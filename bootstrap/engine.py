@@ -81,10 +81,11 @@ class Engine:
 
     def _compile(self, tools: Virtualenv, work: Path) -> Path:
         say(
-            "Compiling llama.cpp, once: about 8 minutes on 2 cores."
+            "Compiling llama.cpp, once: it takes a few minutes."
             " If it is interrupted, ./run carries on where it stopped."
         )
         source = next(path for path in (work / "source").iterdir() if path.is_dir())
+        _leave_out_common_library(source / "CMakeLists.txt")
         shutil.rmtree(work / "wheel", ignore_errors=True)
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 2
         env = {
@@ -129,6 +130,15 @@ class Progress:
             if percent // 5 != self._shown:
                 self._shown = percent // 5
                 say(f"Compiling llama.cpp: {percent}% (step {step[1]} of {step[2]})")
+
+
+def _leave_out_common_library(cmake_lists: Path) -> None:
+    """It is half of the build, Python never loads it, and the package lets no flag turn it off."""
+    text = cmake_lists.read_bytes()
+    if b"LLAMA_BUILD_COMMON ON" in text:
+        draft = cmake_lists.with_suffix(".part")
+        draft.write_bytes(text.replace(b"LLAMA_BUILD_COMMON ON", b"LLAMA_BUILD_COMMON OFF"))
+        draft.replace(cmake_lists)
 
 
 def _cpu_features() -> str:
