@@ -124,7 +124,7 @@ class RemoteBackend:
         started, seconds = self._clock(), min(seconds, self._timeout)
         with self._queue.place(seconds, sender):
             response = self._server.ask(
-                self._prompt, neutralise(user_message), MAX_COMPLETION_TOKENS, seconds
+                self._prompt, neutralise(user_message), MAX_COMPLETION_TOKENS, seconds, sender.gone
             )
         self._used = self._clock()
         if response.finish_reason == "length":

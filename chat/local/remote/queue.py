@@ -35,11 +35,16 @@ class Queue:
             yield
         finally:
             with self._lock:
-                now = self._clock()
-                took = now - max(started, self._last_end)
-                self._pace = 0.75 * self._pace + 0.25 * took if self._pace else took
                 self._pending.remove(sender.visitor)
-                self._last_end = now
+                # One that was cut short would make the server seem faster than it is.
+                if not sender.gone():
+                    self._note_pace(started)
+
+    def _note_pace(self, started: float) -> None:
+        now = self._clock()
+        took = now - max(started, self._last_end)
+        self._pace = 0.75 * self._pace + 0.25 * took if self._pace else took
+        self._last_end = now
 
     def _has_room(self, seconds: float, sender: Sender) -> bool:
         own = 0 if sender.visitor is None else self._pending.count(sender.visitor)

@@ -6,8 +6,8 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
-from chat.hosted.wire import Endpoint, NoResponse, Response, TimedOut, dig
-from chat.local.backend import BackendError
+from chat.hosted.wire import Abandoned, Endpoint, NoResponse, Response, TimedOut, dig
+from chat.local.backend import BackendError, Gone
 from chat.local.prompt import SYSTEM_MARK, USER_MARK
 from chat.local.remote.grammar import GRAMMAR
 
@@ -27,7 +27,7 @@ _OPTION_NAMES = {
 
 
 @dataclass(frozen=True)
-class _Template:
+class Template:
     head: str
     middle: str
     tail: str
@@ -41,7 +41,7 @@ class Server:
         self._endpoint = Endpoint(f"{self._root}/v1", key="none")
         self._options = _OPTIONS
         self._is_llama_server = False
-        self._template: _Template | None = None
+        self._template: Template | None = None
 
     def discover(self) -> None:
         """Finds out what runs there now: it may have been restarted with another model."""
@@ -65,14 +65,21 @@ class Server:
             return False  # It lists its slots only between two batches.
         return isinstance(slots, list) and all(dig(slot, "id_task") is None for slot in slots)
 
-    def ask(self, system: str, user: str, max_tokens: int, seconds: float) -> Response:
+    def ask(
+        self, system: str, user: str, max_tokens: int, seconds: float, gone: Gone = lambda: False
+    ) -> Response:
         request = {"model": self.model, "temperature": 0, "max_tokens": max_tokens}
         try:
             if template := self._template:
                 prompt = template.head + system + template.middle + user + template.tail
-                response = self._continue(request | {"prompt": prompt}, seconds)
+                response = self._continue(request | {"prompt": prompt}, seconds, gone)
             else:
-                response = self._chat(request | {"messages": _messages(system, user)}, seconds)
+                response = self._chat(
+                    request | {"messages": _messages(system, user)}, seconds, gone
+                )
+        except Abandoned:
+            # Its connection is closed, which is how a server is told to stop.
+            raise BackendError("The visitor has left.", "left") from None
         except NoResponse as error:
             # Not sent again: the server may still be working on it.
             cause = "timeout" if isinstance(error, TimedOut) else "error"
@@ -96,7 +103,7 @@ class Server:
             raise _refusal(response)
         return dig(response.body, "data", 0)
 
-    def _adapter_template(self) -> _Template | None:
+    def _adapter_template(self) -> Template | None:
         """Our adapter writes straight after the visitor's turn, with no assistant's header."""
         if not dig(self._fetch("/lora-adapters").body, 0, "alora_invocation_tokens"):
             return None
@@ -104,7 +111,7 @@ class Server:
         prompt = str(dig(self._fetch("/apply-template", request).body, "prompt")).rstrip()
         if not (parts := re.fullmatch(f"(.*){SYSTEM_MARK}(.*){USER_MARK}(.*)", prompt, re.DOTALL)):
             raise BackendError("The server's chat template drops the prompt or the message.")
-        return _Template(*parts.groups())
+        return Template(*parts.groups())
 
     def _fetch(self, path: str, request: dict[str, Any] | None = None) -> Response:
         try:
@@ -116,9 +123,9 @@ class Server:
                 f"The server at PARLEY_LOCAL_URL did not answer: {error}."
             ) from error
 
-    def _continue(self, request: dict[str, Any], seconds: float) -> Response:
+    def _continue(self, request: dict[str, Any], seconds: float, gone: Gone) -> Response:
         url = f"{self._root}/v1/completions"
-        response = self._endpoint.post(url, request | {"grammar": GRAMMAR}, seconds)
+        response = self._endpoint.post(url, request | {"grammar": GRAMMAR}, seconds, gone)
         if response.error:
             raise _refusal(response)
         if not isinstance(choice := dig(response.body, "choices", 0), dict):
@@ -126,11 +133,11 @@ class Server:
         as_chat = choice | {"message": {"content": choice.get("text")}}
         return replace(response, body=response.body | {"choices": [as_chat]})
 
-    def _chat(self, request: dict[str, Any], seconds: float) -> Response:
+    def _chat(self, request: dict[str, Any], seconds: float, gone: Gone) -> Response:
         deadline = time.monotonic() + seconds
         options = self._options
         while True:
-            response = self._endpoint.chat(request | options, deadline - time.monotonic())
+            response = self._endpoint.chat(request | options, deadline - time.monotonic(), gone)
             if response.error is None:
                 return response
             named = [n for n in options if re.search(_OPTION_NAMES[n], response.error_text, re.I)]

@@ -1,7 +1,8 @@
+import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -12,6 +13,8 @@ from chat.local.prompt import user_message
 from chat.local.remote.backend import CHECK_SECONDS, IDLE_SECONDS, RemoteBackend, estimate_tokens
 from chat.local.remote.grammar import GRAMMAR
 from chat.local.remote.queue import Queue
+from chat.local.remote.server import Server, Template
+from tests.observing import wait_until
 
 
 @pytest.fixture
@@ -199,6 +202,28 @@ def test_a_reply_that_never_ends_is_given_up(backend, mock, fault):
     assert raised.value.cause == "timeout"
 
 
+def test_a_message_is_given_up_when_its_visitor_leaves(backend, mock):
+    mock.script(MockReply(fault="hang"))
+    with pytest.raises(BackendError) as raised:
+        backend.complete("VISITOR: hi", "hi", 60, Sender(gone=lambda: bool(mock.requests)))
+    assert (raised.value.cause, backend.workload()) == ("left", Workload())
+    assert complete(backend).text == " search red bike"
+
+
+@pytest.mark.parametrize("template", [None, Template("", "", "")], ids=["chat", "adapter"])
+def test_the_server_sees_the_connection_close_when_the_visitor_leaves(template):
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        server, left = Server(f"http://127.0.0.1:{listener.getsockname()[1]}", "m", 60), Event()
+        server._template = template
+        asking = pool.submit(server.ask, "PROMPT", "hi", 1, 600, left.is_set)
+        listener.settimeout(60)
+        with listener.accept()[0] as connection:
+            connection.settimeout(60)
+            while connection.recv(65536):
+                left.set()
+        assert asking.exception().cause == "left"
+
+
 def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
     monkeypatch.setattr("chat.local.remote.queue.MAX_PENDING", 2)
     backend = RemoteBackend(mock.url, "", 60)
@@ -206,9 +231,9 @@ def test_a_full_queue_refuses_at_once_and_recovers(mock, monkeypatch):
     mock.requests.clear()
     mock.script(MockReply(fault="hang"), MockReply(fault="hang"))
     with ThreadPoolExecutor() as pool:
-        waiting = [pool.submit(complete, backend) for _ in range(2)]
-        while len(mock.requests) < 2 and not any(each.done() for each in waiting):
-            time.sleep(0.01)
+        for _ in range(2):
+            pool.submit(complete, backend)
+        wait_until(lambda: len(mock.requests) == 2)
         with pytest.raises(BackendError, match="already waiting"):
             complete(backend)
         assert backend.workload() == Workload(active=2)
@@ -226,6 +251,18 @@ def test_a_message_that_would_wait_too_long_is_refused_at_once(clock):
             pass
         with queue.place(12):
             pass
+
+
+def test_visitors_who_leave_do_not_make_a_slow_server_seem_fast(clock):
+    queue = Queue(clock)
+    with queue.place(10):
+        clock.now += 6
+    for _ in range(5):
+        left = Event()
+        with queue.place(10, Sender(gone=left.is_set)):
+            left.set()
+    with queue.place(10), pytest.raises(BackendError, match="already waiting"), queue.place(10):
+        pass
 
 
 @pytest.mark.parametrize(
