@@ -8,7 +8,6 @@ from chat.tiers import Choice
 
 _WHY = {
     "loading": "The chat model is still loading",
-    "down": "The chat model is still loading",
     "busy": "The chat model is busy",
     "timeout": "The chat model could not answer in time",
     "length": "That is too long for the chat model",

@@ -36,7 +36,7 @@ def visitor_message(question: Question, fewest_words: int = FEWEST_SHARED_WORDS)
 
 def look_overrides(look: Look) -> list[str]:
     """Names what was changed and leaves out the visitor's own words, which no command needs."""
-    changed = {
+    changed: dict[str, object] = {
         look.mode or "": look.mode,
         "background": look.background,
         "gradient": look.gradient,

@@ -3,7 +3,6 @@
 It is far shorter than JSON, and on a CPU every token counts.
 """
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple, get_args
 
@@ -101,9 +100,3 @@ def _parse_line(line: str) -> Command:
     if not (verb.span or verb.words) and not set(arguments) <= set(verb.choices):
         raise ValueError(f"{name!r} takes one of: {', '.join(verb.choices)}.")
     return Command(name, arguments)
-
-
-def listing_ref(text: str) -> int | None:
-    """The id in an L-ref such as "L12"."""
-    match = re.fullmatch(r"[Ll]([0-9]{1,9})", text.strip())
-    return int(match[1]) if match else None

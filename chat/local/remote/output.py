@@ -1,9 +1,10 @@
 """Turning what a remote model wrote into commands whose spans are the visitor's own text."""
 
+from chat.actions import listing_ref
 from chat.hosted.markers import neutralise, original_span
 from chat.hosted.spans import find_span
 from chat.language.words import keywords, one_line
-from chat.local.commands import VERBS, Command, Verb, listing_ref, parse, render
+from chat.local.commands import VERBS, Command, Verb, parse, render
 
 
 def checked_commands(output: str, message: str) -> str:
