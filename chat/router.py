@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
 
@@ -10,7 +10,6 @@ from django.conf import settings
 
 from chat.actions import Search
 from chat.hosted import tier as hosted
-from chat.hosted.service import configured_services
 from chat.language.budget import read_budget, read_sort, without_budget
 from chat.language.words import search_words
 from chat.local import tier as local
@@ -28,6 +27,7 @@ def by_keyword(question: Question) -> Choice:
 
 
 TIERS: dict[str, Chooser] = {"hosted": hosted.choose, "local": local.choose, "keyword": by_keyword}
+_IS_ON = {"hosted": hosted.is_on, "local": local.is_on}
 
 
 def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
@@ -35,7 +35,8 @@ def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
     passed: list[tuple[str, str]] = []
     for name in tiers[:-1]:
         try:
-            with _a_thread_to_wait_in(name, question):
+            # A tier that is off says so at once, however busy the others are.
+            with _a_thread_to_wait_in(question) if _IS_ON[name]() else nullcontext():
                 return replace(TIERS[name](question), passed=tuple(passed))
         except TierUnavailable as unavailable:
             passed.append((name, unavailable.cause))
@@ -49,17 +50,12 @@ def _threads_for_waiting() -> threading.Semaphore:
 
 
 @contextmanager
-def _a_thread_to_wait_in(tier: str, question: Question) -> Iterator[None]:
+def _a_thread_to_wait_in(question: Question) -> Iterator[None]:
     if question.gone():
-        raise _passed_over(tier, "The visitor has left.", "left")
+        raise TierUnavailable("The visitor has left.", "left")
     if not _threads_for_waiting().acquire(blocking=False):
-        raise _passed_over(tier, "Too many messages are waiting for a model.", "busy")
+        raise TierUnavailable("Too many messages are waiting for a model.", "busy")
     try:
         yield
     finally:
         _threads_for_waiting().release()
-
-
-def _passed_over(tier: str, reason: str, cause: str) -> TierUnavailable:
-    is_on = configured_services() if tier == "hosted" else settings.PARLEY_LOCAL_MODEL != "off"
-    return TierUnavailable(reason, cause if is_on else "off")

@@ -74,7 +74,7 @@ def _described(query: str, low: Decimal | None, high: Decimal | None) -> str:
     if low is not None and high is not None:
         return f"{text} between {format_price(low)} and {format_price(high)}"
     if high == 0:
-        return f"{text} at no cost"
+        return f"{text} going free"
     if high is not None:
         return f"{text} at {format_price(high)} or less"
     return text if low is None else f"{text} at {format_price(low)} or more"
