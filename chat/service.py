@@ -91,7 +91,7 @@ def handle_button(*, visitor: Visitor, button: str) -> Outcome:
         raise limits.Refused("That button is a link. Open its url.")
     actions = tuple(ACTIONS.validate_python(pressed["actions"]))
     choice = Choice(_TIER.validate_python(turn.tier), actions)
-    reply = Reply(visitor, turn.message, _screen(turn))
+    reply = Reply(visitor, pressed.get("message", turn.message), _screen(turn))
     return _act(reply, choice, pressed["label"])
 
 
@@ -106,6 +106,8 @@ def _screen(last: Turn | None) -> Screen:
 
 def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
     perform(reply, choice)
+    # A pressed button's turn holds only its label, and the next button needs what was typed.
+    typed = {} if said == reply.message else {"message": reply.message}
     turn = Turn.objects.create(
         visitor=reply.visitor,
         message=said,
@@ -114,7 +116,7 @@ def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
         actions=[public_fields(action) for action in reply.actions],
         cards=[listing.pk for listing in reply.cards],
         compared=reply.compared,
-        buttons=[button.stored() for button in reply.buttons],
+        buttons=[button.stored() | typed for button in reply.buttons],
         screen=_SCREEN.dump_python(reply.screen, mode="json"),
     )
     return Outcome(turn, reply.cards, choice.usage, reply.go_to)

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.acting.drafting import draft_for_seller
+from chat.limits import Refused
+from chat.service import handle_button
 from market.content.models import Policy
 from market.inbox.models import Block
 from market.look import Look, get_look
@@ -236,3 +238,16 @@ def test_asking_for_cheaper_than_the_cheapest_is_told_so(talk):
     talk("search sofa")
     said = talk("refine", "anything cheaper?")
     assert said.text == "Nothing for “sofa” is cheaper than Grey three-seat sofa ($220)."
+
+
+def test_a_question_outlasts_the_choice_of_its_listing(talk, client):
+    picked = talk.press(
+        talk("show cordless", "is there a warranty on the cordless"), "Cordless drill"
+    )
+    assert "Is there a warranty" in client.get(talk.press(picked, "Ask the seller").go_to).text
+
+
+def test_a_link_cannot_be_pressed_as_a_button(talk):
+    talk("open inbox")
+    with pytest.raises(Refused, match="is a link"):
+        handle_button(visitor=talk.visitor, button=f"{talk.visitor.turns.get().pk}-0")
