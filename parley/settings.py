@@ -1,5 +1,6 @@
 """Django's settings, from the checked values in parley.config."""
 
+import os
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -15,6 +16,10 @@ django_stubs_ext.monkeypatch()
 
 _config = load_config()
 data_dir.create(_config.data_dir)
+
+# Left to themselves, these two libraries report their use to their makers.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 PARLEY_DATA_DIR = _config.data_dir
 PARLEY_MODEL_DIR = _config.model_dir

@@ -1,9 +1,13 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.db import connection
+
+from parley import paths
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "plum-kettle-orbit"
@@ -50,3 +54,11 @@ def test_the_limit_on_an_account_holds_across_addresses_hosts_and_spellings(clie
         client.post("/accounts/login/", {"login": login, "password": "wrong"}, **origin)
     response = client.post("/accounts/login/", {"login": "seller", "password": PASSWORD})
     assert "Too many failed login attempts" in response.text
+
+
+def test_the_embedders_runtime_keeps_no_identifier_to_report_by(new_site, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    site = new_site({"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)})
+    load = "import parley.settings, onnxruntime"
+    subprocess.run([sys.executable, "-c", load], env=site.env, cwd=paths.ASSETS, check=True)
+    assert list(tmp_path.iterdir()) == []
