@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from chat.hosted.mock_control import Change, check_fault, read_change
 from chat.hosted.mock_faults import FAULTS
-from chat.hosted.mock_replies import MODEL, MockReply, as_search, error, quota_spent
+from chat.hosted.mock_replies import MODEL, MockReply, as_search, completion, error, quota_spent
 from chat.hosted.mock_server import MockServer
 from chat.hosted.mock_shapes import Call
 from chat.hosted.waits import until_midnight
@@ -164,6 +164,9 @@ class MockHosted:
             self.used = change.used
         if change.reset_in is not None:
             self.reset_at = self.clock() + timedelta(seconds=change.reset_in)
+        if "replies" in given:
+            texts = (each if isinstance(each, str) else json.dumps(each) for each in change.replies)
+            self._script = deque(map(completion, texts))
 
     def _start_over(self) -> MockReply:
         for kept in (self._playing, self._script, self.requests):
@@ -179,6 +182,7 @@ class MockHosted:
                 "used": self.used,
                 "reset_at": self.reset_at.isoformat(),
                 "calls": self._calls,
+                "replies": len(self._script),
                 "stalled": self.stalled,
                 "faults": [asdict(playing) for playing in self._playing.values()],
             }

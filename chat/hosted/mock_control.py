@@ -1,12 +1,14 @@
 """What a staging suite may change on a running mock. Imports no Django."""
 
 import difflib
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from chat.hosted.mock_faults import FAULTS
 
 DAY = 24 * 60 * 60
+MAX_REPLIES = 100
 
 
 class Change(BaseModel):
@@ -21,6 +23,8 @@ class Change(BaseModel):
     quota: int | None = Field(None, ge=0)
     used: int = Field(0, ge=0)
     reset_in: float | None = Field(None, ge=0, le=DAY)
+    replies: list[str | dict[str, Any]] = Field([], max_length=MAX_REPLIES)
+    """What the model writes in its next calls. An object is written as JSON."""
 
     @field_validator("fault")
     @classmethod

@@ -98,6 +98,17 @@ def test_a_suite_drives_it_over_http():
         assert (state["quota"], state["used"], state["calls"], state["faults"]) == (50, 0, 0, [])
 
 
+def test_a_suite_scripts_what_the_model_writes():
+    with MockHosted() as mock:
+        endpoint = Endpoint(mock.url, "any")
+        endpoint.post(mock.control_url, {"replies": ["replaced"]}, 60)
+        state = endpoint.post(mock.control_url, {"replies": ["{not json", {"a": 1}]}, 60).body
+        assert state["replies"] == 2
+        written = [endpoint.chat(HELLO, 60).content for _ in range(3)]
+    assert written[:2] == ["{not json", '{"a": 1}']
+    assert written[2].startswith("search")
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -106,6 +117,7 @@ def test_a_suite_drives_it_over_http():
         ({"reset_in": 10**20}, '"reset_in"'),
         ({"qouta": 1}, '"qouta"'),
         ({"times": 1}, 'describe a "fault"'),
+        ({"replies": ["hello"] * 101}, "at most 100"),
         ([], "The body"),
     ],
 )
