@@ -18,4 +18,5 @@ def build_parser(prog: str = "parley staging") -> argparse.ArgumentParser:
     parser.add_argument(
         "--data-dir", metavar="FOLDER", help="its store (your data folder's name plus -staging)"
     )
+    parser.add_argument("--public-url", metavar="URL", help="its address behind one reverse proxy")
     return parser
