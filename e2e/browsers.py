@@ -8,6 +8,10 @@ from bootstrap.browser import system_browser
 PATIENCE_MS = 30_000
 
 
+def pytest_addoption(parser):
+    parser.addoption("--insecure", action="store_true", help="accept --base-url's own certificate")
+
+
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     expect.set_options(timeout=PATIENCE_MS)

@@ -34,13 +34,16 @@ class Site:
             site.manage("import_listings", "catalog.csv", "--seller", "shop")
 
     Of the caller's own settings only PARLEY_MODEL_DIR is inherited, so the local model is the
-    default one and hosted is off unless `env` says otherwise.
+    default one and hosted is off unless `env` says otherwise. With `staging`, it is a staging site.
     """
 
-    def __init__(self, env: Mapping[str, str] | None = None, *, demo: bool = True) -> None:
+    def __init__(
+        self, env: Mapping[str, str] | None = None, *, demo: bool = True, staging: bool = False
+    ) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="parley-site-")
         self._log = Path(self._folder.name) / "serve.log"
         self._demo = demo
+        self._staging = staging
         self.process: subprocess.Popen[bytes] | None = None
         self.program = MANAGE
         self.url = ""
@@ -67,18 +70,17 @@ class Site:
 
     def start(self) -> None:
         """Returns once pages are served. The model may still be loading."""
-        command = [
-            sys.executable,
-            str(self.program),
-            "serve",
-            "--port",
-            self.url.split(":")[-1] or "0",
-        ]
+        verb, env = ["serve"], self.env
+        if self._staging:
+            verb = ["staging", "--data-dir", str(self.data_dir)]
+            env = env | {"PARLEY_DATA_DIR": f"{self._folder.name}/unused"}
+        port = self.url.split(":")[-1] or "0"
+        command = [sys.executable, str(self.program), *verb, "--port", port]
         earlier = len(self.log())
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
                 command if self._demo else [*command, "--no-demo"],
-                env=self.env,
+                env=env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

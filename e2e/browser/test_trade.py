@@ -1,11 +1,11 @@
-"""A whole deal between two people, each in a browser. Names are unique, so any site will do."""
+"""A whole deal between two people, each in a browser."""
 
 import re
-import secrets
 
 from playwright.sync_api import expect
 
-from e2e.people import PHONE, say, sign_up
+from e2e.support.browsing import PHONE, say
+from e2e.support.goods import brand
 
 
 def press(main, label):
@@ -18,13 +18,13 @@ def open_from_header(page, title):
     page.get_by_role("main").get_by_role("link", name=title).click()
 
 
-def test_from_sell_my_bike_to_reviews(site_url, new_page):
-    title = f"Tandem bike x{secrets.token_hex(3)}"
+def test_from_sell_my_bike_to_reviews(new_page, sign_up):
+    title = f"{brand()} tandem bike"
     seller_page, buyer_page = new_page(), new_page(**PHONE)
     seller, buyer = seller_page.get_by_role("main"), buyer_page.get_by_role("main")
 
-    seller_page.goto(site_url)
-    say(seller_page, "sell my bike", tier="local")
+    seller_page.goto("/")
+    say(seller_page, "sell my bike")
     expect(seller.get_by_label("Title")).to_have_value("Bike")
     seller.get_by_label("Title").fill(title)
     seller.get_by_label(re.compile("^Price")).fill("200")
@@ -41,9 +41,9 @@ def test_from_sell_my_bike_to_reviews(site_url, new_page):
     expect(seller).to_contain_text("Saved.")
 
     buyer_page.goto(listing_url)
-    say(buyer_page, "ask the seller if it has a bell", tier="local")
+    say(buyer_page, "ask the seller if it has a bell")
     expect(buyer.get_by_role("textbox")).to_have_value(re.compile("whether it has a bell"))
-    say(buyer_page, "offer 150 for it", tier="local")
+    say(buyer_page, "offer 150 for it")
     expect(buyer.get_by_label("Your offer")).to_have_value("150")
     press(buyer, "Send offer")
     sign_up(buyer_page, "buyer")
@@ -54,12 +54,12 @@ def test_from_sell_my_bike_to_reviews(site_url, new_page):
     open_from_header(seller_page, title)
     seller.get_by_label("Your price").fill("175")
     press(seller, "Send counter-offer")
-    expect(seller).to_contain_text("You offered $175")
+    expect(seller).to_contain_text(re.compile(r"You offered \D*175"))
 
     open_from_header(buyer_page, title)
-    press(buyer, "Accept $175")
+    press(buyer, re.compile(r"Accept \D*175"))
     expect(buyer).to_contain_text("Your agreed price")
-    buyer.get_by_label("Have it shipped: $190").check()
+    buyer.get_by_label(re.compile(r"Have it shipped: \D*190")).check()
     buyer.get_by_label("Shipping address").fill("1 Elm Row\nOld Town")
     buyer.get_by_label("payment instructions").check()
     press(buyer, "Confirm order")
@@ -74,7 +74,7 @@ def test_from_sell_my_bike_to_reviews(site_url, new_page):
 
     open_from_header(buyer_page, title)
     expect(buyer).to_contain_text("Account 12-34-56")
-    expect(buyer).to_contain_text("$190")
+    expect(buyer.locator(".total")).to_contain_text("190")
     assert buyer_page.evaluate("document.documentElement.scrollWidth <= screen.width")
     press(buyer, "I have received it")
     buyer.get_by_role("radio", name="4 stars").check()

@@ -1,18 +1,18 @@
 """A seller pastes a list, corrects the drafts and publishes them."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from e2e.people import sign_up
-
 
 @pytest.mark.parametrize("scripts", [True, False], ids=["with scripts", "without scripts"])
-def test_from_a_paste_to_listings(new_page, site_url, scripts):
+def test_from_a_paste_to_listings(new_page, sign_up, scripts):
     page = new_page(java_script_enabled=scripts)
     main = page.get_by_role("main")
-    page.goto(f"{site_url}/sell/")
+    page.goto("/sell/")
     main.get_by_role("link", name="Paste a pile").click()
-    main.get_by_label("Your list").fill("Hi all!\n- Butter churn $25\n- Garden gnome\n- Abacus $3")
+    main.get_by_label("Your list").fill("Hi all!\n- Butter churn, 25\n- Garden gnome\n- Abacus, 3")
     main.get_by_role("button", name="Make drafts").click()
     sign_up(page, "mover")
     main.get_by_role("button", name="Make drafts").click()
@@ -25,4 +25,4 @@ def test_from_a_paste_to_listings(new_page, site_url, scripts):
     main.get_by_role("button", name="Publish ticked").click()
     expect(main.get_by_role("heading", name="Review 1 draft")).to_be_visible()
     main.get_by_role("link", name="Garden gnome", exact=True).click()
-    expect(main).to_contain_text("$8")
+    expect(main.locator(".asking")).to_have_text(re.compile(r"^\D*8\D*$"))

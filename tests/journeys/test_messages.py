@@ -7,25 +7,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from e2e.people import PHONE
 from e2e.site import Site
+from e2e.support.accounts import Account
+from e2e.support.browsing import PHONE, register
 
 
 @pytest.fixture(scope="module")
 def site():
-    with Site({"PARLEY_LOCAL_MODEL": "off"}, demo=False) as site:
+    with Site({"PARLEY_LOCAL_MODEL": "off", "PARLEY_WORKERS": "1"}, demo=False) as site:
         yield site
 
 
 def sign_up(page, name):
-    main = page.get_by_role("main")
-    main.get_by_role("link", name="Sign up").click()
-    expect(main.get_by_role("heading", name="Sign up")).to_be_visible()
-    main.get_by_label("Username").fill(name)
-    main.get_by_label("Email").fill(f"{name}@example.com")
-    main.get_by_label("Password").fill("a long enough phrase")
-    main.get_by_role("button", name="Sign up").click()
-    expect(page.locator(".menu")).to_be_visible()
+    register(page, Account(name, "a long enough phrase"), email=f"{name}@example.com")
 
 
 def list_for_sale(site, folder, seller, titles):

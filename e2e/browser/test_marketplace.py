@@ -1,43 +1,38 @@
-"""Selling and buying in a browser. Names are unique, so any site with the demo will do."""
+"""Selling and buying in a browser."""
 
 import io
 import re
-import secrets
 
 import pytest
 from PIL import Image
-from pillow_heif import register_heif_opener
 from playwright.sync_api import expect
 
-from e2e.people import PHONE, sign_up
+from e2e.support.browsing import PHONE
+from e2e.support.goods import brand, photo
 
-register_heif_opener()
 
-
-def photo(name, colour, format="JPEG"):
-    file = io.BytesIO()
-    Image.new("RGB", (800, 600), colour).save(file, format)
-    return {"name": name, "mimeType": f"image/{format.lower()}", "buffer": file.getvalue()}
+def upload(name, colour, format="JPEG"):
+    return {"name": name, "mimeType": f"image/{format.lower()}", "buffer": photo(colour, format)}
 
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
-    word = f"x{secrets.token_hex(5)}"
-    title = f"Walnut stool {word}"
+def test_a_newcomer_sells_and_another_buys(new_page, sign_up, device):
+    word = brand()
+    title = f"{word} stool"
     seller_page, buyer_page = new_page(**device), new_page(**device)
     seller, buyer = seller_page.get_by_role("main"), buyer_page.get_by_role("main")
     errors = []
     for page in (seller_page, buyer_page):
         page.on("pageerror", lambda error: errors.append(error))
 
-    seller_page.goto(site_url)
+    seller_page.goto("/")
     seller_page.get_by_role("link", name="Sell", exact=True).click()
-    typed = {"Title": title, "Price": "42.50", "Description": "Three legs.", "Pickup": "Old town"}
+    typed = {"Title": title, "Price": "42", "Description": "Three legs.", "Pickup": "Old town"}
     for label, value in typed.items():
         seller.get_by_label(label).fill(value)
     seller_page.wait_for_load_state()
     for name in ("front.jpg", "blurred.jpg"):
-        seller.get_by_label("Photos").set_input_files(photo(name, "sienna"))
+        seller.get_by_label("Photos").set_input_files(upload(name, "sienna"))
     seller.get_by_role("button", name="Remove photo 2").click()
     seller.get_by_role("button", name="Publish").click()
 
@@ -49,7 +44,7 @@ def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
     expect(seller.get_by_role("heading", name=title)).to_be_visible()
     expect(seller.get_by_alt_text("photo 1 of 1")).to_have_js_property("naturalWidth", 800)
 
-    buyer_page.goto(site_url)
+    buyer_page.goto("/")
     buyer.get_by_role("searchbox").fill(word)
     buyer.get_by_role("button", name="Search", exact=True).click()
     expect(buyer_page).to_have_url(re.compile(word))
@@ -62,14 +57,14 @@ def test_a_newcomer_sells_and_another_buys(site_url, new_page, device):
     buyer.get_by_role("button", name="Confirm order").click()
     expect(buyer).to_contain_text("Reserved")
 
-    seller_page.goto(f"{site_url}/dashboard/")
+    seller_page.goto("/dashboard/")
     expect(seller.get_by_role("listitem").filter(has_text=title).last).to_contain_text("Reserved")
     assert buyer_page.evaluate("document.documentElement.scrollWidth <= screen.width")
     assert not errors
 
 
-def test_the_headers_sign_in_link_keeps_a_half_filled_form(site_url, page):
-    page.goto(f"{site_url}/sell/")
+def test_the_headers_sign_in_link_keeps_a_half_filled_form(page, sign_up):
+    page.goto("/sell/")
     main = page.get_by_role("main")
     main.get_by_label("Title").fill("No price yet")
     page.get_by_role("link", name="Sign in").click()
@@ -86,15 +81,19 @@ def colours(main):
 
 
 @pytest.mark.parametrize("script", [True, False], ids=["script", "no script"])
-def test_a_draft_with_photos_arranged_by_keyboard_is_published(site_url, new_page, script):
-    page = new_page(java_script_enabled=script)
+def test_a_draft_with_photos_arranged_by_keyboard_is_published(new_page, seller, script):
+    page = new_page(signed_in=seller, java_script_enabled=script)
     main = page.get_by_role("main")
-    page.goto(f"{site_url}/accounts/login/?next=/sell/")
-    sign_up(page, "seller")
-    main.get_by_label("Title").fill(f"Stool x{secrets.token_hex(5)}")
+    page.goto("/sell/")
+    main.get_by_label("Title").fill(f"{brand()} stool")
     page.wait_for_load_state()
     text = {"name": "notes.jpg", "mimeType": "image/jpeg", "buffer": b"not a picture"}
-    files = [photo("a.jpg", "red"), text, photo("b.jpg", "lime"), photo("c.heic", "blue", "HEIF")]
+    files = [
+        upload("a.jpg", "red"),
+        text,
+        upload("b.jpg", "lime"),
+        upload("c.heic", "blue", "HEIF"),
+    ]
     main.get_by_label("Photos").set_input_files(files)
     if not script:
         main.get_by_role("button", name="Upload and preview").click()
@@ -118,35 +117,24 @@ def test_a_draft_with_photos_arranged_by_keyboard_is_published(site_url, new_pag
     assert colours(main) == ["blue", "lime"]
 
 
-def test_the_suggested_category_follows_the_title_until_one_is_chosen(site_url, page):
-    page.goto(f"{site_url}/sell/?title=Bike&price=80")
-    main = page.get_by_role("main")
-    category, similar = main.get_by_label("Category"), main.get_by_label("Similar listings")
-    expect(main.get_by_text("Suggested")).to_be_visible()
-    main.get_by_label("Title").fill("Guitar")
-    expect(category.locator(":checked")).to_have_text("Music")
-    category.select_option(label="Kids")
-    main.get_by_label("Title").fill("Sofa")
-    expect(similar).to_contain_text("sofa")
-    expect(category.locator(":checked")).to_have_text("Kids")
-    expect(main.get_by_text("Suggested")).to_be_hidden()
-
-
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_narrowing_and_comparing_need_no_script(site_url, new_page, device):
+def test_narrowing_and_comparing_need_no_script(new_page, stock, maker, device):
     page = new_page(java_script_enabled=False, **device)
     main = page.get_by_role("main")
-    page.goto(f"{site_url}/browse/")
+    page.goto(f"/browse/?q={maker}+rug")
     if (toggle := main.get_by_text("Filters", exact=True)).is_visible():
         toggle.click()
-    main.get_by_role("link", name="Music").click()
-    main.get_by_label("Compare Yamaha acoustic guitar").check()
+    main.get_by_label("Min price").fill("100")
+    with page.expect_navigation():
+        main.get_by_label("Min price").press("Enter")
+    expect(main.get_by_label(f"Compare {maker} wool rug")).to_have_count(0)
+    main.get_by_label(f"Compare {maker} silk rug").check()
     main.get_by_role("button", name="Compare").click()
     main.get_by_role("link", name="Add another").click()
-    main.get_by_role("searchbox").fill("piano")
+    main.get_by_role("searchbox").fill(f"{maker} snowboard")
     main.get_by_role("button", name="Search", exact=True).click()
-    expect(page).to_have_url(re.compile("piano"))
-    main.get_by_label("Compare Casio digital piano").check()
+    expect(page).to_have_url(re.compile("snowboard"))
+    main.get_by_label(f"Compare {maker} snowboard").check()
     main.get_by_role("button", name="Compare").click()
     prices = main.get_by_role("row", name="Price").get_by_role("cell")
-    expect(prices).to_have_text(["$260", "$140 Lowest"])
+    expect(prices).to_have_text([re.compile(r"\b240\b"), re.compile(r"\b120\b.*Lowest")])

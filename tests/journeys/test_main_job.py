@@ -2,16 +2,20 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from chat.hosted.mock import MockHosted
-from e2e.people import say, sign_up
 from e2e.site import Site
+from e2e.support.accounts import Account
+from e2e.support.browsing import register, say
 
 PHRASE = "Zoë’s <b>2nd</b> Shop ☂"
 
 
-def test_the_main_job(new_page):
+@pytest.mark.alone
+def test_the_main_job(new_page, monkeypatch):
+    monkeypatch.setenv("REQUIRE_LLM", "1")
     with MockHosted() as hosted:
         env = {
             "PARLEY_HOSTED_URL": hosted.url,
@@ -39,7 +43,7 @@ def test_the_main_job(new_page):
             expect(form.get_by_label("Title")).to_have_value("Walnut metronome")
             expect(form.get_by_label("Price")).to_have_value("35")
             form.get_by_role("button", name="Publish").click()
-            sign_up(seller, "seller")
+            register(seller, Account.invent("seller"))
             form.get_by_role("button", name="Publish").click()
             expect(form.get_by_role("heading", name="Walnut metronome")).to_be_visible()
             expect(seller.locator("[data-slot=logo]")).to_have_text(PHRASE)
@@ -56,7 +60,7 @@ def test_the_main_job(new_page):
             say(buyer, "great, I'll buy it", tier="local")
             expect(buyer).to_have_url(re.compile("checkout"))
             buyer.get_by_role("button", name="Confirm order").click()
-            sign_up(buyer, "buyer")
+            register(buyer, Account.invent("buyer"))
             buyer.get_by_role("button", name="Confirm order").click()
             expect(buyer.get_by_role("main")).to_contain_text("Waiting for the seller to accept")
             assert site.get("/api/v1/listings?q=metronome")["count"] == 0

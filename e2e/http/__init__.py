@@ -1,0 +1,1 @@
+"""Pages, accounts, listings, checkout and the agent API, without a browser."""

@@ -1,0 +1,84 @@
+"""Selling and finding, by the pages' own forms."""
+
+import io
+import os
+
+from PIL import Image
+
+from e2e.support.goods import brand, photo
+
+
+def cards_on(page):
+    return [int(card["data-card"]) for card in page.html.select("main [data-card]")]
+
+
+def found(visitor, **query):
+    return cards_on(visitor.open("/browse/", **query))
+
+
+def test_a_listing_is_published_found_changed_and_withdrawn(seller, visitor):
+    maker = brand()
+    files = {"photos": ("front.jpg", photo("sienna"), "image/jpeg")}
+    page = seller.press("/sell/", "Publish", title=f"{maker} stool", price="42", files=files)
+    assert "Your listing is published." in page.text
+    path, pk = page.path, int(page.html.select_one("[data-listing]")["data-listing"])
+
+    public = visitor.open(path)
+    assert public.html.h1.get_text() == f"{maker} stool"
+    picture = visitor.request("GET", public.html.select_one("#photo-1")["src"])
+    assert Image.open(io.BytesIO(picture.content)).size == (800, 600)
+    assert found(visitor, q=maker)[0] == pk
+
+    seller.press(f"{path}edit/", "Save changes", price="35")
+    assert float(visitor.get(f"/listings/{pk}")["price"]) == 35
+
+    seller.press(path, "Withdraw")
+    assert visitor.open(path).status == 404
+    assert pk not in found(visitor, q=maker)
+
+
+def test_a_phone_sized_photo_gets_through(seller):
+    """A reverse proxy refuses anything over a megabyte until it is told otherwise."""
+    file = io.BytesIO()
+    Image.frombytes("RGB", (1100, 1000), os.urandom(3_300_000)).save(file, "PNG", compress_level=0)
+    files = {"photos": ("noise.png", file.getvalue(), "image/png")}
+    page = seller.press("/sell/", "Save draft", title=f"{brand()} print", files=files)
+    assert page.status == 200
+    assert page.html.select("#photo-1")
+
+
+def test_a_bad_price_is_explained_and_nothing_typed_is_lost(seller):
+    page = seller.press("/sell/", "Publish", title="Sextant", price="a lot", description="Brass.")
+    assert page.html.select_one("[name=price]")["aria-invalid"] == "true"
+    _, kept = page.form_with("Publish")
+    assert (kept["title"], kept["description"]) == (["Sextant"], "Brass.")
+
+
+def test_a_sellers_markup_stays_text(publish, visitor):
+    title = f"{brand()} <img src=x onerror=alert(1)>"
+    listing = publish(title, description="</p></script><script id=planted>alert(1)</script>")
+    page = visitor.open(listing["url"])
+    assert page.html.h1.get_text() == title
+    assert not page.html.select("[onerror], #planted")
+
+
+def test_only_its_seller_sees_a_draft_or_edits_a_listing(seller, buyer, listing):
+    draft = seller.press("/sell/", "Save draft", title=f"{brand()} lantern")
+    assert "This is a draft" in draft.text
+    assert buyer.open(draft.path).status == 404
+    assert buyer.open(f"{listing['url']}edit/").status == 404
+
+
+def test_search_finds_by_words_despite_a_typo_and_keeps_to_a_budget(visitor, stock, maker):
+    wool, silk = stock["wool rug"]["id"], stock["silk rug"]["id"]
+    assert set(found(visitor, q=f"{maker} rugs")[:2]) == {wool, silk}
+    assert found(visitor, q=f"{maker} telescpoe")[0] == stock["telescope"]["id"]
+    cheap = found(visitor, q=f"{maker} rug", max_price=100)
+    assert cheap[0] == wool and silk not in cheap
+
+
+def test_two_listings_are_compared(visitor, stock):
+    rugs = [stock["wool rug"], stock["silk rug"]]
+    table = visitor.open("/compare/", listing=[rug["id"] for rug in rugs]).html.main.table
+    assert all(rug["title"] in table.get_text() for rug in rugs)
+    assert "Lowest" in table.get_text()

@@ -1,0 +1,1 @@
+"""Typed requests give the right actions."""

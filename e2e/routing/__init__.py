@@ -1,0 +1,1 @@
+"""The hosted model's quota, its park and its return."""

@@ -1,0 +1,1 @@
+"""The browser against a model that writes what the check tells it to."""

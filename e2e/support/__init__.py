@@ -1,0 +1,1 @@
+"""What the suites share: clients, throw-away accounts and goods, and the mock's controls."""

@@ -1,0 +1,1 @@
+"""Every kind of change to the look, as the browser computes it."""

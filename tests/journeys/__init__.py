@@ -1,0 +1,1 @@
+"""Journeys in a browser that need a site of their own: its mail, its admin or its restart."""
