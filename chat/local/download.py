@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url, snapshot_download
-from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+from huggingface_hub.utils import build_hf_headers, disable_progress_bars  # type: ignore[attr-defined]
 
 from chat.local.backend import BackendError, Report
 
@@ -15,6 +15,7 @@ _STALL_SECONDS = 120
 
 def download_checkpoint(name: str, folder: Path, report: Report) -> None:
     report(f"Downloading {name}")
+    disable_progress_bars()  # They would be drawn into the log.
     try:
         snapshot_download(name, local_dir=folder, allow_patterns=["*.json"])
         index = folder / "model.safetensors.index.json"
