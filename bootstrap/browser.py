@@ -33,8 +33,14 @@ def ensure_browser(python: Path) -> None:
         return
     say("Downloading a browser for the tests.")
     install = [str(python), "-m", "playwright", "install", "--only-shell", "chromium"]
-    if succeeds(install) and playwright_has_one():
+    # A failure prints five attempts, each with its stack, of which one line is the reason.
+    lines: list[str] = []
+    if not succeeds(install, on_line=lines.append):
+        say(next((line for line in lines if line.startswith("Error")), "\n".join(lines)))
+    elif playwright_has_one():
         return
+    else:
+        say("It does not start: this system may lack the libraries that it needs.")
     if os.geteuid() == 0 and shutil.which("apt-get"):
         say("Installing Chromium with apt instead.")
         apt = ["apt-get", "-q", "-o", "DPkg::Lock::Timeout=300"]
