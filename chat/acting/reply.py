@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +11,7 @@ from django.urls import reverse
 from chat.actions import ACTIONS, Action
 from chat.tiers import Screen
 from market.models import Listing, Visitor
-from market.money import format_price
+from market.money import format_price, plain_amount
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,9 @@ def titled(listing: Listing) -> str:
 
 
 def page_url(name: str, **query: object) -> str:
-    given = {key: value for key, value in query.items() if value not in (None, "")}
+    given = {
+        key: plain_amount(value) if isinstance(value, Decimal) else value
+        for key, value in query.items()
+        if value not in (None, "")
+    }
     return reverse(name) + (f"?{urlencode(given)}" if given else "")
