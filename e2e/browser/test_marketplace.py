@@ -15,11 +15,11 @@ def upload(name, colour, format="JPEG"):
     return {"name": name, "mimeType": f"image/{format.lower()}", "buffer": photo(colour, format)}
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_a_newcomer_sells_and_another_buys(new_page, sign_up, device):
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])
+def test_a_newcomer_sells_and_another_buys(new_page, sign_up, screen):
     word = brand()
     title = f"{word} stool"
-    seller_page, buyer_page = new_page(**device), new_page(**device)
+    seller_page, buyer_page = new_page(**screen), new_page(**screen)
     seller, buyer = seller_page.get_by_role("main"), buyer_page.get_by_role("main")
     errors = []
     for page in (seller_page, buyer_page):
@@ -117,9 +117,9 @@ def test_a_draft_with_photos_arranged_by_keyboard_is_published(new_page, seller,
     assert colours(main) == ["blue", "lime"]
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["desktop", "phone"])
-def test_narrowing_and_comparing_need_no_script(new_page, stock, maker, device):
-    page = new_page(java_script_enabled=False, **device)
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])
+def test_narrowing_and_comparing_need_no_script(new_page, stock, maker, screen):
+    page = new_page(java_script_enabled=False, **screen)
     main = page.get_by_role("main")
     page.goto(f"/browse/?q={maker}+rug")
     if (toggle := main.get_by_text("Filters", exact=True)).is_visible():
