@@ -1,0 +1,1 @@
+"""A store as each release left it, which every later release must be able to serve."""
