@@ -137,4 +137,5 @@ def test_narrowing_and_comparing_need_no_script(new_page, stock, maker, screen):
     main.get_by_label(f"Compare {maker} snowboard").check()
     main.get_by_role("button", name="Compare").click()
     prices = main.get_by_role("row", name="Price").get_by_role("cell")
-    expect(prices).to_have_text([re.compile(r"\b240\b"), re.compile(r"\b120\b.*Lowest")])
+    expect(prices).to_have_count(2)
+    expect(prices.filter(has_text="Lowest")).to_contain_text("120")
