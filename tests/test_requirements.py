@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
@@ -81,3 +82,9 @@ def test_the_package_accepts_the_tested_releases_and_no_older_series():
         (floor,) = (each.version for each in dependency.specifier if each.operator in (">=", "=="))
         assert version in dependency.specifier
         assert Version(floor).release[:2] == version.release[:2], dependency
+
+
+def test_every_pin_installs_on_the_oldest_python_that_parley_accepts():
+    oldest = PYPROJECT["project"]["requires-python"].removeprefix(">=")
+    for name in pins("requirements.txt") | pins("requirements-dev.txt"):
+        assert oldest in SpecifierSet(metadata.metadata(name).get("Requires-Python", "")), name
