@@ -16,7 +16,6 @@ from market.watching.models import Alert, SavedSearch, Sighting
 from market.watching.saving import add_favourite, mark_seen, save_search
 from tests.market.notices.mailing import make_reader
 from tests.market.samples import make_listing, make_user, race
-from tests.market.search.conftest import meaning  # noqa: F401
 
 pytestmark = pytest.mark.django_db
 
@@ -114,7 +113,7 @@ def test_a_favourite_alerts_when_it_is_back_on_sale(buyer):
     assert mailed() == ["For sale: Oak desk, $90"]
 
 
-def test_a_match_by_meaning_waits_for_its_embedding(meaning, buyer):  # noqa: F811
+def test_a_match_by_meaning_waits_for_its_embedding(meaning, buyer):
     watch(buyer, "make coffee")
     make_listing("Espresso machine")
     assert alerted() == []
