@@ -12,7 +12,8 @@ def test_from_a_paste_to_listings(new_page, sign_up, scripts):
     main = page.get_by_role("main")
     page.goto("/sell/")
     main.get_by_role("link", name="Paste a pile").click()
-    main.get_by_label("Your list").fill("Hi all!\n- Butter churn - 25\n- Garden gnome\n- Abacus - 3")
+    pasted = "Hi all!\n- Butter churn - 25\n- Garden gnome\n- Abacus - 3"
+    main.get_by_label("Your list").fill(pasted)
     main.get_by_role("button", name="Make drafts").click()
     sign_up(page, "mover")
     main.get_by_role("button", name="Make drafts").click()
