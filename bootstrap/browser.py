@@ -7,6 +7,8 @@ from pathlib import Path
 from bootstrap.steps import SetupError, quietly, say, succeeds
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+HEADLESS_ONLY = "chromium-headless-shell"
+"""Preferred where no window is wanted, since the checks take 40% less time in it."""
 LAUNCH = """
 from playwright.sync_api import sync_playwright
 with sync_playwright() as playwright:
@@ -14,14 +16,14 @@ with sync_playwright() as playwright:
 """
 
 
-def system_browser() -> str | None:
+def system_browser(*, headed: bool = False) -> str | None:
     """None leaves the choice to Playwright, which then uses its own download."""
     if named := os.environ.get("PARLEY_BROWSER"):
         if path := shutil.which(named):
             return path
         raise SetupError(f"PARLEY_BROWSER must be a Chromium or Chrome program, not {named!r}.")
     # Ubuntu has a chromium-browser that only tells you to install a snap.
-    paths = filter(None, map(shutil.which, NAMES))
+    paths = filter(None, map(shutil.which, NAMES if headed else (HEADLESS_ONLY, *NAMES)))
     return next((path for path in paths if quietly([path, "--version"])), None)
 
 
@@ -45,12 +47,13 @@ def ensure_browser(python: Path) -> None:
         say("Installing Chromium with apt instead.")
         apt = ["apt-get", "-q", "-o", "DPkg::Lock::Timeout=300"]
         succeeds([*apt, "update"])
-        succeeds(
-            [*apt, "install", "-y", "--no-install-recommends", "chromium", "fonts-dejavu-core"],
-            env={"DEBIAN_FRONTEND": "noninteractive"},
-        )
-        if system_browser() or playwright_has_one():
-            return
+        for package in (HEADLESS_ONLY, "chromium"):
+            succeeds(
+                [*apt, "install", "-y", "--no-install-recommends", package, "fonts-dejavu-core"],
+                env={"DEBIAN_FRONTEND": "noninteractive"},
+            )
+            if system_browser() or playwright_has_one():
+                return
     raise SetupError(
         "The tests need a browser: install Chromium (sudo apt install chromium, on Debian),"
         " or set PARLEY_BROWSER to a Chromium or Chrome program."

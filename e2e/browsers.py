@@ -13,12 +13,27 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(scope="session")
-def browser_type_launch_args(browser_type_launch_args):
+def browser_type_launch_args(browser_type_launch_args, pytestconfig):
+    program = system_browser(headed=pytestconfig.getoption("--headed"))
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch:
         # Playwright leaves an event loop on this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield {"executable_path": system_browser(), **browser_type_launch_args}
+        yield {"executable_path": program, **browser_type_launch_args}
+
+
+@pytest.fixture
+def new_context(new_context, pytestconfig, request):
+    """Traces keep each step's page, but a film only with `--tracing on`: it slows every check."""
+
+    def open_context(**options):
+        context = new_context(**options)
+        if pytestconfig.getoption("--tracing") == "retain-on-failure":
+            context.tracing.stop()
+            context.tracing.start(title=request.node.nodeid, snapshots=True, sources=True)
+        return context
+
+    return open_context
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bootstrap.browser import system_browser
 from bootstrap.main import Setup
 from bootstrap.steps import SetupError
 
@@ -62,6 +63,15 @@ def test_the_browser_can_be_named_in_the_settings_file(tmp_path, monkeypatch):
     setup.venv = SimpleNamespace(folder=tmp_path, python=sys.executable, require=lambda *_: None)
     with pytest.raises(SetupError, match="not 'my-own-chrome'"):
         setup.command_for(["test"])
+
+
+def test_the_headless_browser_is_chosen_unless_a_window_is_wanted(tmp_path, monkeypatch):
+    for name in ("chromium", "chromium-headless-shell"):
+        (tmp_path / name).symlink_to(shutil.which("true"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("PARLEY_BROWSER", raising=False)
+    assert system_browser() == str(tmp_path / "chromium-headless-shell")
+    assert system_browser(headed=True) == str(tmp_path / "chromium")
 
 
 def test_a_missing_python_gets_one_sentence(checkout):
