@@ -108,7 +108,8 @@ class Endpoint:
     """
 
     def __init__(self, url: str, key: str) -> None:
-        # Imported here because it is large, and most stores never call a server.
+        # Imported here because they are large, and most stores never call a server.
+        import httpx2
         import openai
 
         # Their debug lines quote a reply's headers, in which a server may echo the key.
@@ -120,7 +121,10 @@ class Endpoint:
             max_retries=0,
             timeout=None,
             http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, trust_env=urlsplit(url).hostname not in LOOPBACK
+                follow_redirects=False,
+                trust_env=urlsplit(url).hostname not in LOOPBACK,
+                # Ignoring the environment's proxy would also ignore its certificates.
+                verify=httpx2.create_ssl_context(trust_env=url.startswith("https:")),
             ),
         )
         self._completions = self._client.chat.completions.with_streaming_response

@@ -20,6 +20,8 @@ class Site:
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=20,
             trust_env=through_proxy,
+            # Ignoring the environment's proxy would also ignore its certificates.
+            verify=httpx2.create_ssl_context(trust_env=url.startswith("https:")),
         )
 
     async def call(self, method: str, path: str, **parts: Any) -> dict[str, Any]:
