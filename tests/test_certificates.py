@@ -41,7 +41,7 @@ def model_server_answers(url):
 
 
 def site_answers_an_assistant(url):
-    site = Site(url, "", through_proxy=False)
+    site = Site(url, "")
     # On a thread of its own, because Playwright may keep an event loop on this one.
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(anyio.run, site.call, "POST", "/").result() == {"done": True}

@@ -11,13 +11,12 @@ from collections.abc import Awaitable, Callable, Mapping
 from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
 
 from chat.language.words import one_line
+from chat.loopback import client_options
 from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _POLL_SECONDS = 0.1
 
 Gone = Callable[[], bool]
@@ -108,8 +107,7 @@ class Endpoint:
     """
 
     def __init__(self, url: str, key: str) -> None:
-        # Imported here because they are large, and most stores never call a server.
-        import httpx2
+        # Imported here because it is large, and most stores never call a server.
         import openai
 
         # Their debug lines quote a reply's headers, in which a server may echo the key.
@@ -121,10 +119,7 @@ class Endpoint:
             max_retries=0,
             timeout=None,
             http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False,
-                trust_env=urlsplit(url).hostname not in LOOPBACK,
-                # Ignoring the environment's proxy would also ignore its certificates.
-                verify=httpx2.create_ssl_context(trust_env=url.startswith("https:")),
+                follow_redirects=False, **client_options(url)
             ),
         )
         self._completions = self._client.chat.completions.with_streaming_response

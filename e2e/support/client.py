@@ -1,12 +1,13 @@
 """One person's HTTP connection to the site: their cookies, their token and their forms."""
 
 import time
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import httpx2
 from bs4 import BeautifulSoup
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
+from chat.loopback import is_loopback
+
 LIMIT_WAIT = 75
 """The site's limits a minute are waited out. A longer one is an answer like any other."""
 RETRY_EVERY = 5
@@ -57,7 +58,7 @@ class Client:
             timeout=90,
             verify=verify,
             follow_redirects=True,
-            trust_env=urlsplit(url).hostname not in LOOPBACK,
+            trust_env=not is_loopback(url),
             # A kept connection can be closed by the server just as a write is sent on it.
             headers={"Connection": "close"},
         )

@@ -4,7 +4,7 @@ import http.client
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from chat.hosted.wire import LOOPBACK
+from chat.loopback import is_loopback
 from parley import data_dir
 from parley.config import Config
 from parley.doctor.findings import (
@@ -34,7 +34,7 @@ def check_address(config: Config) -> Findings:
             "Set PARLEY_TRUSTED_PROXIES=1, and have the proxy send X-Forwarded-For and"
             " X-Forwarded-Proto.",
         )
-    elif url.scheme == "http" and url.hostname not in LOOPBACK:
+    elif url.scheme == "http" and not is_loopback(config.public_url):
         text = "PARLEY_PUBLIC_URL is http, so passwords travel in the clear."
         yield warning(text, "Put a proxy with HTTPS in front, and make the URL https.")
     elif not config.public_url and config.trusted_proxies:

@@ -5,11 +5,12 @@ import os
 import sys
 from urllib.parse import urlsplit
 
+from chat.loopback import is_loopback
+
 DESCRIPTION = (
     "Serves a running site to an assistant as MCP tools, over standard input and output."
     " PARLEY_API_TOKEN is the token to act with. Without one, it can search and prepare checkouts."
 )
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def main(arguments: list[str]) -> None:
@@ -21,13 +22,12 @@ def main(arguments: list[str]) -> None:
     token = os.environ.get("PARLEY_API_TOKEN", "").strip()
     if token and not (token.startswith("parley_") and token.isascii() and token.isprintable()):
         parser.error(f"PARLEY_API_TOKEN is not a token. Make one at {url}/accounts/tokens/.")
-    is_local = urlsplit(url).hostname in LOOPBACK
-    if token and url.startswith("http:") and not is_local:
+    if token and url.startswith("http:") and not is_loopback(url):
         print(f"{url} is not HTTPS, so the token travels unencrypted.", file=sys.stderr)
     # Imported late, because the SDK takes a second to load.
     from parley.mcp.server import serve
 
-    serve(url, token, through_proxy=not is_local)
+    serve(url, token)
 
 
 def origin(text: str) -> str:

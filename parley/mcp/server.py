@@ -72,8 +72,8 @@ class Tools:
         return self._operations
 
 
-def serve(url: str, token: str, *, through_proxy: bool) -> None:
-    anyio.run(_serve, Site(url, token, through_proxy=through_proxy))
+def serve(url: str, token: str) -> None:
+    anyio.run(_serve, Site(url, token))
 
 
 async def _serve(site: Site) -> None:

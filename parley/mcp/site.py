@@ -4,6 +4,8 @@ from typing import Any
 
 import httpx2
 
+from chat.loopback import client_options
+
 ATTEMPTS = 2
 
 
@@ -12,16 +14,14 @@ class Failed(Exception):
 
 
 class Site:
-    def __init__(self, url: str, token: str, *, through_proxy: bool) -> None:
+    def __init__(self, url: str, token: str) -> None:
         self.url = url
         self.has_token = bool(token)
         self.client = httpx2.AsyncClient(
             base_url=url,
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=20,
-            trust_env=through_proxy,
-            # Ignoring the environment's proxy would also ignore its certificates.
-            verify=httpx2.create_ssl_context(trust_env=url.startswith("https:")),
+            **client_options(url),
         )
 
     async def call(self, method: str, path: str, **parts: Any) -> dict[str, Any]:
