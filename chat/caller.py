@@ -1,18 +1,17 @@
 """Who is on the other end of a request."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.http import HttpRequest
 
-from chat.hanging_up import has_hung_up
+from chat.hanging_up import Gone, has_hung_up
 from market.address import client_address
 
 
 @dataclass(frozen=True)
 class Caller:
     address: str = ""
-    gone: Callable[[], bool] = lambda: False
+    gone: Gone = lambda: False
 
 
 UNKNOWN = Caller()

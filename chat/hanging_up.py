@@ -2,6 +2,10 @@
 
 import selectors
 import socket
+from collections.abc import Callable
+
+Gone = Callable[[], bool]
+"""Whether the visitor has stopped waiting for the answer."""
 
 
 def has_hung_up(connection: socket.socket) -> bool:

@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from chat.actions import Action, Search, Sell
+from chat.hanging_up import Gone
 
 if TYPE_CHECKING:
     from market.look import Look
@@ -51,8 +51,7 @@ class Question:
     """Oldest first. Only the hosted tier reads it."""
     visitor: int | None = None
     address: str = ""
-    gone: Callable[[], bool] = lambda: False
-    """Whether the visitor has stopped waiting for the answer."""
+    gone: Gone = lambda: False
     deadline: float = math.inf
     """By `time.monotonic`: when the whole message must be answered, by whichever tier."""
 

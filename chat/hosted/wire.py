@@ -12,14 +12,13 @@ from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any
 
+from chat.hanging_up import Gone
 from chat.language.words import one_line
 from chat.loopback import client_options
 from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000
 _POLL_SECONDS = 0.1
-
-Gone = Callable[[], bool]
 
 
 class NoResponse(Exception):

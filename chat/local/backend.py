@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from chat.hanging_up import Gone
+
 MAX_COMPLETION_TOKENS = 200
 
-Gone = Callable[[], bool]
-"""Whether the visitor has stopped waiting for the answer."""
 Report = Callable[[str], None]
 """Tells the operator how a long step is going."""
 

@@ -11,8 +11,9 @@ from typing import NoReturn
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from chat.hanging_up import Gone
 from chat.local import crashes, wire
-from chat.local.backend import Backend, BackendError, Completion, Gone, Sender, Workload
+from chat.local.backend import Backend, BackendError, Completion, Sender, Workload
 from chat.local.cores import usable_cores
 from chat.local.files import DEFAULT_MODEL, adapter_file, model_file
 from chat.local.primer import POLL_SECONDS, Primed, Primer

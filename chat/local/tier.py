@@ -5,8 +5,9 @@ from typing import Any
 
 from django.conf import settings
 
+from chat.hanging_up import Gone
 from chat.local import crashes, wire
-from chat.local.backend import Completion, Gone
+from chat.local.backend import Completion
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.files import DEFAULT_MODEL

@@ -12,8 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from chat.hanging_up import has_hung_up, is_readable
-from chat.local.backend import Gone
+from chat.hanging_up import Gone, has_hung_up, is_readable
 
 Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100

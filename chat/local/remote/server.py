@@ -6,8 +6,9 @@ import time
 from dataclasses import dataclass, replace
 from typing import Any
 
+from chat.hanging_up import Gone
 from chat.hosted.wire import Abandoned, Endpoint, NoResponse, Response, TimedOut, dig
-from chat.local.backend import BackendError, Gone
+from chat.local.backend import BackendError
 from chat.local.prompt import SYSTEM_MARK, USER_MARK
 from chat.local.remote.grammar import GRAMMAR
 
