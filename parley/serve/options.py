@@ -21,10 +21,16 @@ class _Parser(argparse.ArgumentParser):
 
 def build_parser(prog: str = "parley serve", epilog: str | None = None) -> argparse.ArgumentParser:
     parser = _Parser(prog=prog, description=DESCRIPTION, epilog=epilog, allow_abbrev=False)
-    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
-    parser.add_argument("--port", default=8000, type=port_number, help="8000; 0 takes a free one")
-    parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")
+    add_flags(parser, port=8000)
     return parser
+
+
+def add_flags(parser: argparse.ArgumentParser, *, port: int) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
+    parser.add_argument(
+        "--port", default=port, type=port_number, help=f"{port}; 0 takes a free one"
+    )
+    parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")
 
 
 def parse_options(arguments: list[str]) -> Options:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from parley.serve.options import port_number
+from parley.serve.options import add_flags
 
 
 def build_parser(prog: str = "parley staging") -> argparse.ArgumentParser:
@@ -12,9 +12,7 @@ def build_parser(prog: str = "parley staging") -> argparse.ArgumentParser:
         " hosted model whose daily quota is spent.",
         allow_abbrev=False,
     )
-    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
-    parser.add_argument("--port", default=8100, type=port_number, help="8100; 0 takes a free one")
-    parser.add_argument("--no-demo", action="store_true", help="leave a new store empty")
+    add_flags(parser, port=8100)
     parser.add_argument(
         "--data-dir", metavar="FOLDER", help="its store (your data folder's name plus -staging)"
     )
