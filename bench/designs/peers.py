@@ -14,6 +14,7 @@ from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import VERBS, Command, parse, render
 from chat.local.prompt import local_prompt, user_message
 from chat.local.reading import to_actions
+from chat.local.tier import read_actions
 from chat.router import Chooser
 from chat.tiers import Choice, Question
 
@@ -61,7 +62,7 @@ def same_model(server: Server, tokens: Callable[[str], list[int]]) -> Chooser:
             "/completion", {"prompt": tokens(visitor_message(question))} | _GREEDY
         )
         try:
-            return Choice("local", to_actions(parse(reply["content"]), question.message), usage)
+            return Choice("local", read_actions(reply["content"], question.message), usage)
         except ValueError:
             return Choice("local", (Nothing(),), usage)
 

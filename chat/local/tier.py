@@ -5,12 +5,14 @@ from typing import Any
 
 from django.conf import settings
 
+from chat.actions import Action
 from chat.hanging_up import Gone
 from chat.local import crashes, wire
 from chat.local.backend import Completion
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.files import DEFAULT_MODEL
+from chat.local.miscopies import with_typed_names
 from chat.local.prompt import user_message
 from chat.local.reading import to_actions
 from chat.tiers import Choice, Question, TierUnavailable, Usage
@@ -64,12 +66,16 @@ def _complete(user: str, message: str, seconds: float, sender: wire.Json, gone: 
 
 
 def to_choice(done: Completion, message: str) -> Choice:
-    actions = to_actions(parse(done.text), message)
-    rival = to_actions(parse(done.rival), message) if done.rival else ()
+    actions = read_actions(done.text, message)
+    rival = read_actions(done.rival, message) if done.rival else ()
     usage = Usage(done.prompt_tokens, done.cached_tokens, done.completion_tokens, done.seconds)
     return Choice(
         "local", actions, usage, rival=rival, queue_seconds=done.queue_seconds, miss=done.miss
     )
+
+
+def read_actions(written: str, message: str) -> tuple[Action, ...]:
+    return to_actions(with_typed_names(parse(written), message), message)
 
 
 def status(seconds: float = 2) -> dict[str, Any]:

@@ -50,6 +50,12 @@ def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
     return _listings(ids) if len(ids) <= most else []
 
 
+def is_in_a_title(*words: str) -> bool:
+    """Whether one listing for sale has all of these words in its title."""
+    stock = current_stock()
+    return bool(np.logical_and.reduce([stock.titled(word) for word in words]).any())
+
+
 def _read(text: str, stock: Stock) -> list[str]:
     return [singular(word) for word in mend(words_of(text[:2000])[:MAX_WORDS], stock)]
 

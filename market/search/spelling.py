@@ -25,7 +25,7 @@ NUMBER_AND_UNIT = re.compile(r"([0-9]+)([a-z]+)|([a-z]{3,})([0-9]+)")
 def mend(words: Sequence[str], stock: Stock) -> list[str]:
     """The words as the store or the dictionary would write them."""
     words = _join_halves(words, stock)
-    strange = [word for word in dict.fromkeys(words) if not _is_real(word)]
+    strange = [word for word in dict.fromkeys(words) if not is_ordinary(word)]
     stocked = _stocked(strange, stock)
     typos = [word for word in strange if word not in stocked][:MOST_TYPOS]
     mended = {word: _mend_word(word, stock) for word in typos}
@@ -46,15 +46,20 @@ def dictionary() -> dict[tuple[str, int], str]:
     return {key: f" {' '.join(words)} " for key, words in groups.items()}
 
 
-def _is_real(word: str) -> bool:
-    root = singular(word)
+def is_ordinary(word: str) -> bool:
+    """Whether it is a word in its own right, whatever the store has."""
     return (
         len(word) < 3
         or word.isdigit()
-        or root in goods().words
-        or root in GRAMMAR
+        or names_goods(word)
+        or singular(word) in GRAMMAR
         or is_english(word)
     )
+
+
+def names_goods(word: str) -> bool:
+    """Whether it is the name of a known kind of goods, or a part of one."""
+    return singular(word) in goods().words
 
 
 def _stocked(words: Collection[str], stock: Stock) -> set[str]:

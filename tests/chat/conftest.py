@@ -2,8 +2,7 @@ import pytest
 
 from chat import router
 from chat.api import outcome_json
-from chat.local.commands import parse
-from chat.local.reading import to_actions
+from chat.local.tier import read_actions
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
 from market.demo import load_demo
@@ -26,7 +25,7 @@ class Talk:
 
     def __call__(self, command, message=None, *, rival="", remark="", **options):
         message = message or command.replace("\n", " and ")
-        readings = [to_actions(parse(text), message) if text else () for text in (command, rival)]
+        readings = [read_actions(text, message) if text else () for text in (command, rival)]
         choice = Choice("local", readings[0], rival=readings[1], remark=remark)
         self._monkeypatch.setitem(router.TIERS, "given", lambda question: choice)
         outcome = handle_chat(visitor=self.visitor, message=message, tiers=("given",), **options)
