@@ -11,6 +11,7 @@ from market.search import similarities
 CLEAR_LEAD = 0.07
 """How much closer in meaning one title must be than the next, to be taken without asking."""
 _DESCRIPTION_WEIGHT = 0.4
+_TYPO_WEIGHT = 0.9
 
 
 def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
@@ -37,8 +38,12 @@ def holds_every_word(name: str, listing: Listing) -> bool:
 
 def _matches(said: set[str], listing: Listing) -> dict[str, float]:
     title, description = keywords(listing.title), set(keywords(listing.description))
-    in_title = {word for word in said if any(_alike(word, other) for other in title)}
-    return dict.fromkeys(said & description, _DESCRIPTION_WEIGHT) | dict.fromkeys(in_title, 1.0)
+    in_title = {
+        word: 1.0 if word in title else _TYPO_WEIGHT
+        for word in said
+        if any(_alike(word, other) for other in title)
+    }
+    return dict.fromkeys(said & description, _DESCRIPTION_WEIGHT) | in_title
 
 
 def _alike(word: str, other: str) -> bool:

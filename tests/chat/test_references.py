@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from chat.language.pointers import Pointer, read_pointer
 from market.models import Listing
+from tests.market.samples import make_listing
 
 
 @pytest.mark.parametrize(
@@ -156,3 +157,12 @@ def test_a_card_is_named_by_its_price_or_its_rank_in_price(talk):
     talk("search bikes")
     assert talk("show $45 one").named == ["kids-bike"]
     assert talk("show second cheapest").named == ["city-bike"]
+
+
+@pytest.mark.parametrize("verb", ["show", "buy", "offer", "ask"])
+def test_an_exact_name_beats_one_that_is_a_letter_away(talk, verb):
+    for maker in ("Kestrel", "Kestral"):
+        make_listing(f"{maker} snowboard", sku=maker)
+    assert talk(f"{verb} Kestrel snowboard").named == ["Kestrel"]
+    assert talk(f"{verb} Kestral snowboard").named == ["Kestral"]
+    assert talk(f"{verb} Kestrel snowbord").named == ["Kestrel"]
