@@ -21,6 +21,10 @@ hypothesis_settings.load_profile("parley")
 os.environ.pop("DJANGO_SETTINGS_MODULE", None)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--seed", type=int, help="from which the staging suites make up their brands")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def same_examples_whatever_ran_before():
     """Hypothesis would also draw from the constants in whichever of our modules are loaded."""

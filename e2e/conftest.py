@@ -1,6 +1,7 @@
 """The suites' fixtures. They reach the site only through its URL, as its visitors do."""
 
 import os
+import secrets
 from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,7 +13,7 @@ from e2e.support.accounts import Accounts
 from e2e.support.browsing import register
 from e2e.support.conversation import Conversation
 from e2e.support.deployment import Deployment
-from e2e.support.goods import STOCK, brand
+from e2e.support.goods import STOCK, brand, start_brands
 from e2e.support.mock import Mock
 from e2e.support.needs import REQUIREMENTS
 from e2e.support.report import write_journal, write_summary
@@ -107,6 +108,21 @@ def chat(deployment, request):
 
 
 @pytest.fixture(scope="session")
+def seed(given_url, pytestconfig):
+    """A given site may hold another run's goods, so there each run has brands of its own."""
+    if (chosen := pytestconfig.getoption("--seed")) is not None:
+        return chosen
+    return secrets.randbelow(10**9) if given_url else 0
+
+
+@pytest.fixture(autouse=True)
+def own_brands(request, seed):
+    """A check gets the same brands whichever others ran before it."""
+    print(f"For the same brands again: --seed {seed}")
+    start_brands(seed, request.node.nodeid)
+
+
+@pytest.fixture(scope="session")
 def category(deployment):
     """One of the store's own, if it has any: the suites could not remove one that they made."""
     categories = deployment.anyone.get("/categories")["results"]
@@ -129,7 +145,8 @@ def listing(publish):
 
 
 @pytest.fixture(scope="session")
-def maker():
+def maker(seed):
+    start_brands(seed, "maker")
     return brand()
 
 

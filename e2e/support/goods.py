@@ -22,7 +22,12 @@ STOCK = {
     "silk rug": (240, "Never walked on."),
 }
 
-_random = random.SystemRandom()
+_random = random.Random()
+
+
+def start_brands(*seed):
+    """The same seed gives the same brands."""
+    _random.seed(repr(seed))
 
 
 def brand():
@@ -40,6 +45,7 @@ def photo(colour, format="JPEG"):
 
 
 def write_pile(count, file):
+    start_brands("pile", count)
     rows = csv.writer(file)
     rows.writerow(["title", "price", "description"])
     for _ in range(count):

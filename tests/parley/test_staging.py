@@ -1,6 +1,7 @@
 """The staging site, and what the suites promise about their data, their skips and failures."""
 
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -153,6 +154,17 @@ def test_require_llm_fails_what_keyword_search_answered_and_leaves_evidence(site
     assert next(journey.glob("*.png")).read_bytes().startswith(b"\x89PNG")
     assert zipfile.is_zipfile(next(journey.glob("trace*.zip")))
     assert members(site) == []
+
+
+def test_a_failure_names_the_seed_that_repeats_its_brands(site, tmp_path):
+    def fail(*flags):
+        run = run_suites(site.url, tmp_path, ONE_SEARCH, *flags, REQUIRE_LLM="1")
+        (journal,) = tmp_path.glob("kept/*/http.txt")
+        return run.stdout, re.search(r"\w+ telescope", journal.read_text())[0]
+
+    output, first = fail()
+    seed = int(re.search(r"--seed (\d+)", output)[1])
+    assert fail(f"--seed={seed}")[1] == first != fail(f"--seed={seed + 1}")[1]
 
 
 def test_checks_say_why_they_cannot_run_on_a_site_without_a_model_or_a_mock(tmp_path):
