@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 
 from chat.language.amounts import Amount, find_amounts
 
@@ -48,7 +49,8 @@ def asking_price(text: str, thing: str = "") -> Decimal | None:
 def offered_amount(text: str, thing: str = "") -> Decimal | None:
     """An offer is about a number, so a bare one will do."""
     amounts = [a for a in _outside(thing, text) if not _THEIR_PRICE.search(a.before)]
-    return _likeliest(amounts, at_least=0)
+    cards = {b for a, b in pairwise(amounts) if _is_a_card(b, text[a.end : b.start])}
+    return _likeliest([amount for amount in amounts if amount not in cards], at_least=0)
 
 
 def reduced(price: Decimal, text: str) -> Decimal | None:
@@ -70,6 +72,12 @@ def _outside(thing: str, text: str) -> list[Amount]:
     lead = re.match(r"\S+ (?:on|for) the ", thing)
     name = range(start + (lead.end() if lead else 0), start + len(thing)) if start >= 0 else ()
     return [amount for amount in find_amounts(text) if amount.certain or amount.start not in name]
+
+
+def _is_a_card(amount: Amount, since_last: str) -> bool:
+    """The 2 in "offer 90 for 2" is a place or a count."""
+    is_small = not amount.certain and amount.value in range(1, 7)
+    return is_small and bool(re.fullmatch(r" (?:\w+ )?(?:for|on) (?:all |the )?", since_last, re.I))
 
 
 def _likeliest(amounts: list[Amount], at_least: int) -> Decimal | None:
