@@ -40,6 +40,8 @@ class Screen:
     search: Search | None = None
     sale: Sell | None = None
     """What they last began to sell, until the next search."""
+    reached: int = 0
+    """How many of the search's results they have been shown."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,8 @@ _WHAT_I_DO = (
     "I can find things, compare them, take you to checkout, start a listing or restyle your "
     "page. Try “a desk under 100” or “sell my bike”."
 )
+_READINGS_OF_MORE = (actions.Search, actions.Show, actions.Answer, Nothing)
+"""Any other stands: a hosted model may know that "more" means still larger text."""
 _LABELS = {
     "show": "Tell me about",
     "compare": "Compare",
@@ -37,6 +39,11 @@ def perform(reply: Reply, choice: Choice) -> None:
     # The keyword tier has told the visitor that it only searches.
     if choice.tier != "keyword" and (answered := answering.answer_offer(reply)):
         reply.actions.append(answered)
+        return
+    if all(isinstance(a, _READINGS_OF_MORE) for a in choice.actions) and (
+        more := searching.show_more(reply)
+    ):
+        reply.actions.append(more)
         return
     if choice.rival and choice.rival != choice.actions:
         _ask_to_pick(reply, choice)

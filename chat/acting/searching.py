@@ -10,32 +10,30 @@ from chat.acting.naming import best_named, holds_every_word
 from chat.acting.reply import Button, Reply, page_url, titled
 from chat.actions import Action, Search, Watch
 from chat.language.budget import Budget, without_budget
+from chat.language.more import asks_for_more
 from chat.language.words import keywords
 from chat.tiers import Screen
 from market.money import format_price
 from market.queries import listings_by_id
-from market.search import search_listings
+from market.search import Results, search_listings
 
 MAX_CARDS = 6
+_LIMITS = {"min_price", "max_price", "sort"}
 _LEADERS = {"price_asc": "cheapest", "price_desc": "most expensive", "newest": "newest"}
 
 
 def search(reply: Reply, asked: Search) -> Action:
     action = asked.after(reply.screen.search)
-    limits = action.model_dump(include={"min_price", "max_price", "sort"})
-    results = search_listings(query=action.query, **limits)
+    results = _results(action)
     if not results.count and (need := _own_words(reply.message, asked)):
-        found = search_listings(query=need, **limits)
-        if found.count:
-            action, results = action.model_copy(update={"query": need}), found
-    listings = listings_by_id(results.ids(0, MAX_CARDS))
-    url = page_url("market:browse", q=action.query, **limits)
+        for_need = action.model_copy(update={"query": need})
+        if (found := _results(for_need)).count:
+            action, results = for_need, found
+    listings, url = listings_by_id(results.ids(0, MAX_CARDS)), _url(action)
     wanted = _described(action.query, action.min_price, action.max_price)
     if not listings:
         reply.say(f"No, there is nothing{wanted or ' for sale'} right now.", as_asked=False)
-        if action.query:
-            watching = Watch(query=action.query, max_price=action.max_price)
-            reply.buttons.append(Button("Watch for it", actions=(watching,)))
+        _offer_to_watch(reply, action)
         reply.screen = Screen(tuple(card.pk for card in reply.cards), search=action)
         return action.model_copy(update={"url": url})
     count = max(results.count, len(listings))
@@ -52,8 +50,28 @@ def search(reply: Reply, asked: Search) -> Action:
     named = holds_every_word(action.query, listings[0]) and best_named(action.query, listings)
     singled_out = action.sort or named == listings[:1]
     focus = (listings[0].pk,) if singled_out and reply.cards == listings else ()
-    reply.screen = Screen(tuple(card.pk for card in reply.cards), focus, action)
+    shown = tuple(card.pk for card in reply.cards)
+    reply.screen = Screen(shown, focus, action, reached=min(count, MAX_CARDS))
     return action.model_copy(update={"url": url})
+
+
+def show_more(reply: Reply) -> Action | None:
+    """The last search's next cards, for which no tier has an action. None unless they are asked."""
+    last, reached = reply.screen.search, reply.screen.reached
+    if not (last and reached and asks_for_more(reply.message, last.query)):
+        return None
+    results, url = _results(last), _url(last)
+    wanted = _described(last.query, last.min_price, last.max_price)
+    if ids := results.ids(reached, MAX_CARDS):
+        reply.say(f"Here {pluralize(ids, 'is,are')} {len(ids)} more{wanted}.")
+        reply.show(listings_by_id(ids))
+        reply.buttons.append(Button(f"See all {results.count}", url))
+        focus = tuple(ids) if len(ids) == 1 else ()
+        reply.screen = Screen(tuple(ids), focus, last, reached=reached + len(ids))
+    else:
+        reply.say(f"There is nothing more{wanted or ' for sale'} right now.", as_asked=False)
+        _offer_to_watch(reply, last)
+    return last.model_copy(update={"url": url})
 
 
 def watch(reply: Reply, action: Watch) -> Action:
@@ -65,8 +83,23 @@ def watch(reply: Reply, action: Watch) -> Action:
     reply.say(f"Confirm the search{wanted}, and you will hear when something new matches.")
     reply.open("Save the search", url)
     again = Search(query=action.query, max_price=action.max_price)
-    reply.screen = replace(reply.screen, search=again)
+    if again != reply.screen.search:
+        reply.screen = replace(reply.screen, search=again, reached=0)
     return action.model_copy(update={"url": url})
+
+
+def _results(action: Search) -> Results:
+    return search_listings(query=action.query, **action.model_dump(include=_LIMITS))
+
+
+def _url(action: Search) -> str:
+    return page_url("market:browse", q=action.query, **action.model_dump(include=_LIMITS))
+
+
+def _offer_to_watch(reply: Reply, action: Search) -> None:
+    if action.query:
+        watching = Watch(query=action.query, max_price=action.max_price)
+        reply.buttons.append(Button("Watch for it", actions=(watching,)))
 
 
 def _described(query: str, low: Decimal | None, high: Decimal | None) -> str:
