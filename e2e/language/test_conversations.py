@@ -15,6 +15,12 @@ def test_from_a_search_by_a_comparison_to_the_cheaper_one(chat, stock, maker):
     assert acted_on(chat.say("I'll buy the cheaper one")) == [("checkout", [wool])]
 
 
+def test_asking_for_more_goes_on_with_the_same_search(chat, stock, maker):
+    first, more = chat.say(f"show me {maker} rugs"), chat.say("show me more")
+    assert more["actions"] == first["actions"]
+    assert not {card["id"] for card in first["cards"]} & {card["id"] for card in more["cards"]}
+
+
 def test_it_is_the_listing_last_talked_about(chat, stock, maker):
     answer = chat.say(f"does the {maker} telescope come with a tripod?")
     assert "tripod" in answer["reply"]
