@@ -37,6 +37,7 @@ _SHARE = re.compile(
 )
 _LESS_AFTER = re.compile(r" (?:off|less|below|under)\b", re.IGNORECASE)
 _LESS_BEFORE = re.compile(r"\b(?:down|drop|lower|reduce)\b(?: \w+){0,2} by $", re.IGNORECASE)
+_FOR_WHICH = re.compile(r" (?:\w+ )?(?:for|on) (?:all |the )?", re.IGNORECASE)
 _FREE = re.compile(r"\bfor free\b(?!\?)|\bfree to (?:a good|collect|whoever)", re.IGNORECASE)
 
 
@@ -49,7 +50,7 @@ def asking_price(text: str, thing: str = "") -> Decimal | None:
 def offered_amount(text: str, thing: str = "") -> Decimal | None:
     """An offer is about a number, so a bare one will do."""
     amounts = [a for a in _outside(thing, text) if not _THEIR_PRICE.search(a.before)]
-    cards = {b for a, b in pairwise(amounts) if _is_a_card(b, text[a.end : b.start])}
+    cards = {amount for last, amount in pairwise(amounts) if _is_a_card(amount, last, text)}
     return _likeliest([amount for amount in amounts if amount not in cards], at_least=0)
 
 
@@ -74,10 +75,11 @@ def _outside(thing: str, text: str) -> list[Amount]:
     return [amount for amount in find_amounts(text) if amount.certain or amount.start not in name]
 
 
-def _is_a_card(amount: Amount, since_last: str) -> bool:
+def _is_a_card(amount: Amount, last: Amount, text: str) -> bool:
     """The 2 in "offer 90 for 2" is a place or a count."""
     is_small = not amount.certain and amount.value in range(1, 7)
-    return is_small and bool(re.fullmatch(r" (?:\w+ )?(?:for|on) (?:all |the )?", since_last, re.I))
+    joined = _FOR_WHICH.fullmatch(text, last.end, amount.start)
+    return is_small and amount.value < last.value and bool(joined)
 
 
 def _likeliest(amounts: list[Amount], at_least: int) -> Decimal | None:

@@ -167,6 +167,7 @@ def test_asking_price(text, thing, price):
         ("would they take 47 for all 3?", "them", 47),
         ("4 for 2", "second", 4),
         ("2 for 90?", "them", 90),
+        ("2 for 5?", "them", 5),
         ("would they let it go for 5", "it", 5),
         ("offer 70, they're asking 90", "it", 70),
         ("offer 70 for the $90 desk", "desk", 70),
