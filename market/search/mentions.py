@@ -9,6 +9,7 @@ from market.search.codes import KINDS, Numbers
 from market.search.columns import Stock
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS
+from market.search.results import within
 from market.search.spelling import mend
 from market.search.stock import current_stock
 from market.search.words import singular, words_of
@@ -53,7 +54,7 @@ def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
 def is_in_a_title(*words: str) -> bool:
     """Whether one listing for sale has all of these words in its title."""
     stock = current_stock()
-    return bool(np.logical_and.reduce([stock.titled(word) for word in words]).any())
+    return bool(within(stock, map(stock.titled, words)).any())
 
 
 def _read(text: str, stock: Stock) -> list[str]:
