@@ -11,7 +11,7 @@ from chat.local.commands import Command
 from chat.local.prompt import Catalog, Line, context_line, matching_listings, user_message
 from training.placeholders import draw
 from training.rows import SUBJECTS, Row, fill
-from training.variations import varied
+from training.variations import varied, with_clause, with_misspelt_thing
 
 _SHARES = {
     "": 46,
@@ -51,9 +51,13 @@ def random_catalog(size: int, chance: random.Random) -> Catalog:
 def staged(row: Row, chance: random.Random, *, as_written: bool = False) -> Scene:
     """In one of the row's contexts, in a store that may or may not stock what it mentions."""
     values = draw(chance)
+    if not as_written and row.label.startswith("search") and chance.random() < 0.1:
+        values |= {name: with_misspelt_thing(values[name], chance) for name in ("thing", "things")}
     message, commands = row.filled(values)
     subject = _subject(row, commands, chance)
     if not as_written:
+        while chance.random() < 0.27:
+            message, commands = with_clause(message, commands, values, chance)
         message, commands = varied(message, commands, subject, values, chance)
     # What holds everywhere is not about the thing on the screen.
     seen = draw(chance) if set(row.subjects) == set(SUBJECTS.values()) else values

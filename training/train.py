@@ -1,10 +1,9 @@
 """Train the adapter: python -m training.train --out FILE.gguf --people FOLDER"""
 
 import argparse
-import os
 import random
 import time
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +11,6 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
-from torch.utils.data import DataLoader, Dataset
 
 from chat.local.commands import Command, render
 from chat.local.download import download_checkpoint
@@ -33,6 +31,8 @@ CATALOG_SIZES = (0, 1, 2, 28, 3, 4, 6, 12, 2, 60)
 DECAY_SHARE = 0.6
 COMMON = 150
 """What so many rows teach needs no extra turns."""
+MISS_LOSS, RETURN_STEPS, MOST_RETURNS = 0.5, 40, 3
+"""A row whose label is wrong is missed every time, so it must not come back for ever."""
 FULL_TURN_SHARE = 0.06
 """The engine stops at the end of the user's turn; a chat server adds the assistant's header."""
 SYSTEM, USER, END = "<|im_start|>system\n", "<|im_start|>user\n", "<|im_end|>"
@@ -61,8 +61,8 @@ class Lessons:
         return Example(question, self.text(render(scene.commands)) + self.marker(END) * whole)
 
 
-class Batches(Dataset):
-    """Each step's batch follows from the seed alone, so a run can be resumed."""
+class Batches:
+    """The rows in turn, among which those that the model missed come back, newly drawn."""
 
     def __init__(self, lessons: Lessons, rows: list[Row], options: argparse.Namespace) -> None:
         self.lessons, self.options = lessons, options
@@ -71,17 +71,27 @@ class Batches(Dataset):
         while len(self.order) < options.steps * options.batch:
             epoch = [row for row, times in repeats for _ in range(int(times + chance.random()))]
             self.order += chance.sample(epoch, len(epoch))
+        self.missed: deque[tuple[int, Row]] = deque()
+        self.misses = Counter[Row]()
 
-    def __getitem__(self, step: int) -> tuple[Pack, Tensor]:
+    def at(self, step: int) -> tuple[list[Row], Pack]:
         chance, size = random.Random(f"{self.options.seed}-{step}"), self.options.batch
+        rows = self.order[step * size : (step + 1) * size]
+        for place in range(size // 3):
+            if self.missed and self.missed[0][0] + RETURN_STEPS <= step:
+                rows[place] = self.missed.popleft()[1]
         examples = [
             self.lessons.example(
                 staged(row, chance), whole=row.whole, full_turn=chance.random() < FULL_TURN_SHARE
             )
-            for row in self.order[step * size : (step + 1) * size]
+            for row in rows
         ]
-        batch = pack(examples)
-        return batch, batch.visibility()
+        return rows, pack(examples)
+
+    def note_miss(self, step: int, row: Row) -> None:
+        self.misses[row] += 1
+        if self.misses[row] <= MOST_RETURNS:
+            self.missed.append((step, row))
 
 
 def _repeats(rows: list[Row]) -> list[float]:
@@ -109,8 +119,8 @@ def _share(row: Row) -> float:
     return 0.55 if "|" in row.label else 0.3
 
 
-def predict(network: Network, batch: Pack, sees: Tensor, prefix: KeysAndValues) -> Tensor:
-    return network.logits(batch.tokens, batch.depths, sees, prefix, batch.outputs)
+def predict(network: Network, batch: Pack, prefix: KeysAndValues) -> Tensor:
+    return network.logits(batch.tokens, batch.depths, batch.visibility(), prefix, batch.outputs)
 
 
 def validate(network: Network, lessons: Lessons, rows: list[Row], size: int) -> None:
@@ -121,7 +131,7 @@ def validate(network: Network, lessons: Lessons, rows: list[Row], size: int) -> 
         some = [(row, staged(row, chance, as_written=True)) for row in rows[start : start + size]]
         batch = pack([lessons.example(scene, whole=row.whole) for row, scene in some])
         with torch.no_grad():
-            guesses = predict(network, batch, batch.visibility(), prefix).argmax(-1).cpu()
+            guesses = predict(network, batch, prefix).argmax(-1).cpu()
         rights = (guesses == torch.tensor(batch.targets)).split(batch.lengths)
         for (row, scene), right, guess in zip(
             some, rights, guesses.split(batch.lengths), strict=True
@@ -151,17 +161,19 @@ def train(network: Network, lessons: Lessons, rows: list[Row], options: argparse
         optimiser.load_state_dict(state)
         for parameter, value in zip(parameters, saved, strict=True):
             parameter.data.copy_(value)
-    workers = min(6, (os.cpu_count() or 1) // 2) if network.device == "cuda" else 0
     batches = Batches(lessons, rows, options)
-    loader = DataLoader(batches, None, sampler=range(first, steps), num_workers=workers)
     started = saved_at = time.monotonic()
     losses = []
-    for step, (batch, sees) in enumerate(loader, first):
-        logits = predict(network, batch, sees, prefixes[step % len(prefixes)])
+    for step in range(first, steps):
+        taught, batch = batches.at(step)
+        logits = predict(network, batch, prefixes[step % len(prefixes)])
         # The verb decides most of a reply, yet is one token among many.
         weights = [w for length in batch.lengths for w in [2.0] + [1.0] * (length - 1)]
         targets = torch.tensor(batch.targets, device=network.device)
         loss = functional.cross_entropy(logits, targets, reduction="none")
+        for row, its_loss in zip(taught, loss.detach().cpu().split(batch.lengths), strict=True):
+            if its_loss.max() > MISS_LOSS:
+                batches.note_miss(step, row)
         loss = (loss * torch.tensor(weights, device=loss.device)).sum() / (8 * options.batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)

@@ -1,4 +1,4 @@
-"""The differences of typing that must not change a message's reading."""
+"""Other ways to type a labelled message: with chatter, slips, or one more requirement."""
 
 import random
 import re
@@ -7,11 +7,40 @@ from functools import cache
 from pathlib import Path
 
 from chat.local.commands import Command, render
-from training.rows import can_be_written, fill, read_rows
+from training.rows import DATA, Row, can_be_written, fill, read_rows
 
 _BUYERS_VERBS = {"offer", "check", "show", "buy", "none"}
 _OPENERS = ("hi, ", "hey ", "Hello! ", "ok ", "Hi there, ", "um ", "so ", "actually, ", "hmm, ")
 _CLOSERS = (" please", " pls", ", thanks", " thx", "!", "...", " :)", ".")
+_JOINS = (", ", ", ", " ", " ", ". ", " - ", " and ")
+_SAME_AS = {"min": "max", "around": "max", "in": "near", "within": "near"}
+"""A message has one budget and one place."""
+
+
+def with_clause(
+    message: str, commands: list[Command], values: dict[str, str], chance: random.Random
+) -> tuple[str, list[Command]]:
+    """A requirement reads the same after any search, so a few rows of each teach every mix."""
+    *others, last = commands
+    if others or not (last.verb == "refine" or (last.verb in ("search", "watch") and last.heads)):
+        return message, commands
+    clause, (added,) = chance.choice(_clauses()).filled(values)
+    had = {_SAME_AS.get(role, role) for role, _ in last.roles}
+    if any(_SAME_AS.get(r, r) in had or (v and v in message) for r, v in added.roles):
+        return message, commands
+    join = chance.choice(_JOINS) if message[-1].isalnum() else " "
+    longer = message + join + clause, [last._replace(roles=last.roles + added.roles)]
+    return longer if can_be_written(*longer) else (message, commands)
+
+
+@cache
+def _clauses() -> list[Row]:
+    return [row for row in read_rows([DATA / "shopping" / "clauses.tsv"]) if not row.held_out]
+
+
+def with_misspelt_thing(thing: str, chance: random.Random) -> str:
+    """To be copied as typed: search mends it by the store's words, where a model would guess."""
+    return " ".join(_slipped(word, chance) if len(word) > 4 else word for word in thing.split())
 
 
 def varied(
@@ -57,10 +86,14 @@ def _with_typo(message: str, label: str, chance: random.Random) -> str:
     if len(free) < 2:
         return message
     word = chance.choice(free)
-    at = chance.randrange(word.start() + 1, word.end() - 1)
-    one, two = message[at], message[at + 1]
+    return message[: word.start()] + _slipped(word[0], chance) + message[word.end() :]
+
+
+def _slipped(word: str, chance: random.Random) -> str:
+    at = chance.randrange(1, len(word) - 1)
+    one, two = word[at], word[at + 1]
     slips = (two, two + one, one + one + two, chance.choice(string.ascii_lowercase) + two)
-    return message[:at] + chance.choice(slips) + message[at + 2 :]
+    return word[:at] + chance.choice(slips) + word[at + 2 :]
 
 
 def _as_typed(command: Command, message: str) -> Command:
