@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
-from chat.local.cores import usable_cores
+from chat.local.engine.cores import usable_cores
 
 pytest_plugins = ["e2e.browsers"]
 

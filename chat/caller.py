@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
-from chat.hanging_up import Gone, has_hung_up
+from chat.core.disconnects import Gone, has_hung_up
 from market.address import client_address
 
 

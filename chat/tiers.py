@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from chat.actions import Action
 from chat.actions.state import Screen
-from chat.hanging_up import Gone
+from chat.core.disconnects import Gone
 
 if TYPE_CHECKING:
     from market.look import Look

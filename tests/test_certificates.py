@@ -9,7 +9,7 @@ import anyio
 import pytest
 import trustme
 
-from chat.hosted.wire import Endpoint, NoResponse
+from chat.core.openai_client import Endpoint, NoResponse
 from parley.mcp.site import Failed, Site
 
 

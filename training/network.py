@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from chat.local.weights import Floats, read_adapter, read_tensors
+from chat.local.weights.conversion import Floats, read_adapter, read_tensors
 
 KeysAndValues = list[tuple[Tensor, Tensor]]
 _LINEAR = (

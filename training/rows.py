@@ -10,7 +10,7 @@ from pathlib import Path
 
 from chat.language.words import words
 from chat.local.commands import Command, parse, render
-from chat.local.constraint import Constraint
+from chat.local.engine.constraint import Constraint
 from market.amounts import find_numbers
 from training.placeholders import draw
 

@@ -13,11 +13,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from chat.local.commands import Command, render
-from chat.local.download import download_checkpoint
-from chat.local.files import DEFAULT_MODEL
 from chat.local.prompt import Catalog, local_prompt
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
-from chat.local.weights import write_adapter
+from chat.local.weights.conversion import write_adapter
+from chat.local.weights.download import download_checkpoint
+from chat.local.weights.files import DEFAULT_MODEL
 from training.network import KeysAndValues, Network
 from training.packing import Example, Pack, pack
 from training.people import read_people

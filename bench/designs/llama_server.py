@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bench.visiting import HTTP
 from chat.evaluation.scoring import Json
-from chat.local.cores import usable_cores
+from chat.local.engine.cores import usable_cores
 from chat.tiers import Usage
 
 _COMMON = ("--parallel", "1", "--ctx-size", "6144", "--cache-ram", "0", "--no-webui")

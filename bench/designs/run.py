@@ -17,8 +17,8 @@ from chat.evaluation.cases import OWN_CASES, evenly_spread, read_cases
 from chat.evaluation.playing import play
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog
-from chat.local.files import SHIPPED_ADAPTER
 from chat.local.prompt import local_prompt
+from chat.local.weights.files import SHIPPED_ADAPTER
 from chat.router import Chooser
 from chat.tiers import Question
 from e2e.site import Site

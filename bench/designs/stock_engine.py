@@ -9,8 +9,8 @@ from llama_cpp import Llama
 
 from chat.evaluation.scoring import Json
 from chat.local.backend import MAX_COMPLETION_TOKENS
-from chat.local.cores import usable_cores
-from chat.local.snapshots import shared_length
+from chat.local.engine.cores import usable_cores
+from chat.local.engine.snapshots import shared_length
 from chat.tiers import Usage
 
 T = TypeVar("T")

@@ -14,11 +14,11 @@ from django.test import override_settings
 from bench.designs.measure import Row, as_tier, row, take_turns
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog, visitor_message
-from chat.local.cores import usable_cores
-from chat.local.engine import Engine
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
+from chat.local.engine.backend import Engine
+from chat.local.engine.cores import usable_cores
 from chat.local.prompt import FEWEST_SHARED_WORDS, Catalog, Line, local_prompt, user_message
 from chat.local.tier import to_choice
+from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from chat.router import Chooser
 from chat.tiers import Choice, Question
 

@@ -7,13 +7,13 @@ from django.conf import settings
 
 from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.catalog import read_catalog
-from chat.local.constraint import Constraint
-from chat.local.cores import usable_cores
-from chat.local.decoding import Decoder
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
-from chat.local.llama import BATCH, Llama, Logits, Read
+from chat.local.engine.constraint import Constraint
+from chat.local.engine.cores import usable_cores
+from chat.local.engine.decoding import Decoder
+from chat.local.engine.llama import BATCH, Llama, Logits, Read
+from chat.local.engine.template import Template
 from chat.local.prompt import local_prompt, user_message
-from chat.local.template import Template
+from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from chat.pile.titles import REQUEST, by_rule, chosen_span
 
 _CONTEXT = 4096

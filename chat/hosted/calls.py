@@ -10,13 +10,13 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from chat.core.openai_client import Endpoint, NoResponse, TimedOut, Unreachable
 from chat.hosted import spending
+from chat.hosted.config import Service
 from chat.hosted.failures import Failure, classify
 from chat.hosted.parking import Standing
 from chat.hosted.prompt import Messages
 from chat.hosted.schema import RESPONSE_FORMAT
-from chat.hosted.service import Service
-from chat.hosted.wire import Endpoint, NoResponse, TimedOut, Unreachable
 from chat.tiers import Question, Usage
 
 MAX_TOKENS = 1500

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
+from chat.core.openai_client import Response, dig
 from chat.hosted import waits
-from chat.hosted.service import Scope
-from chat.hosted.wire import Response, dig
+from chat.hosted.config import Scope
 
 SHORTEST = timedelta(seconds=1)
 BRIEF = timedelta(seconds=30)

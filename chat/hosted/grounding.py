@@ -13,8 +13,8 @@ from chat.actions.buying import MAX_COMPARED
 from chat.actions.declaring import ListingAction
 from chat.actions.finding import HERE, Wanted
 from chat.hosted.schema import Reply
-from chat.hosted.spans import snap
 from chat.language.quantities import ForeignSum, said_sum, with_leeway
+from chat.language.spans import snap
 from chat.language.words import keywords, one_line, stem, words
 from chat.tiers import Question
 from market.amounts import find_amounts, find_numbers

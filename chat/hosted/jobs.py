@@ -3,10 +3,10 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from chat.core.openai_client import NoResponse, count, dig
 from chat.hosted.calls import endpoint_of
+from chat.hosted.config import configured_services
 from chat.hosted.models import Quota, Tally
-from chat.hosted.service import configured_services
-from chat.hosted.wire import NoResponse, count, dig
 from market.schedule import every
 
 

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from chat.hosted.config import Service
 from chat.hosted.failures import BRIEF, Failure
 from chat.hosted.models import ServiceState
-from chat.hosted.service import Service
 
 logger = logging.getLogger(__name__)
 

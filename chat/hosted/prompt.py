@@ -7,7 +7,7 @@ from django.conf import settings
 
 from chat.actions import Search, Sell
 from chat.hosted.instructions import INSTRUCTIONS
-from chat.hosted.markers import quoted
+from chat.language.markers import quoted
 from chat.tiers import Question
 from market.content.texts import site_texts
 from market.look import Look

@@ -7,8 +7,8 @@ from typing import Literal
 from django.conf import settings
 
 from chat.hosted import parking, spending
+from chat.hosted.config import configured_services
 from chat.hosted.models import Quota
-from chat.hosted.service import configured_services
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from chat.hosted.config import Service
 from chat.hosted.models import Tally
-from chat.hosted.service import Service
 from chat.hosted.waits import until_midnight
 from chat.tiers import Question, TierUnavailable
 

@@ -8,13 +8,13 @@ from chat.acting.searching import criteria_after
 from chat.actions import Search
 from chat.hosted import parking, spending
 from chat.hosted.calls import CallFailed, Calls, endpoint_of
+from chat.hosted.config import configured_services
 from chat.hosted.failures import Failure
 from chat.hosted.grounding import ground
 from chat.hosted.parking import Standing
 from chat.hosted.prompt import Prompt, hosted_prompt, with_results
 from chat.hosted.report import report
 from chat.hosted.schema import Reply, parse_reply
-from chat.hosted.service import configured_services
 from chat.tiers import Choice, Question, TierUnavailable
 from market.queries import listings_by_id
 from market.search import search_listings

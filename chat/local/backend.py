@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from chat.hanging_up import Gone
+from chat.core.disconnects import Gone
 
 MAX_COMPLETION_TOKENS = 200
 

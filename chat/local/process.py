@@ -13,12 +13,12 @@ from typing import NoReturn
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from chat.hanging_up import Gone
-from chat.local import crashes, progress, wire
+from chat.core.disconnects import Gone
+from chat.local import crashes, ipc, progress
 from chat.local.backend import Backend, BackendError, Completion, Sender, Workload
-from chat.local.cores import usable_cores
-from chat.local.files import DEFAULT_MODEL, adapter_file, check_fit, model_file
+from chat.local.engine.cores import usable_cores
 from chat.local.primer import POLL_SECONDS, Primed, Primer
+from chat.local.weights.files import DEFAULT_MODEL, adapter_file, check_fit, model_file
 
 logger = logging.getLogger(__name__)
 LONGEST_RETRY_SECONDS = 60
@@ -54,12 +54,12 @@ class ModelProcess:
         data_dir = settings.PARLEY_DATA_DIR
         if crashes.was_loading(data_dir):
             self._error = crashes.explanation(data_dir) or _CRASHED
-        server = wire.listen(wire.socket_path(data_dir), self.respond)
+        server = ipc.listen(ipc.socket_path(data_dir), self.respond)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         crashes.note(data_dir, "loading")
         return server
 
-    def respond(self, request: wire.Json, gone: Gone) -> wire.Json:
+    def respond(self, request: ipc.Json, gone: Gone) -> ipc.Json:
         if request["ask"] == "status":
             return self._status()
         sender = Sender(**request["sender"], gone=gone)
@@ -85,7 +85,7 @@ class ModelProcess:
     def _primed(self) -> Primed | None:
         return self._primer.primed if self._primer else None
 
-    def _status(self) -> wire.Json:
+    def _status(self) -> ipc.Json:
         backend, primed = self._backend, self._primed
         stuck = backend is not None and backend.is_stuck()
         return {
@@ -137,7 +137,7 @@ def load_backend() -> Backend:
     model, adapter = _fetch(name), adapter_file(name, settings.PARLEY_LOCAL_ADAPTER)
     check_fit(model, adapter)
     _import_engine()
-    from chat.local.engine import Engine
+    from chat.local.engine.backend import Engine
 
     return Engine(
         model,
@@ -164,6 +164,6 @@ def _import_engine() -> None:
     progress.wait_for_engine(settings.PARLEY_DATA_DIR)
     importlib.invalidate_caches()  # It may have been installed since this process began.
     try:
-        importlib.import_module("chat.local.engine")
+        importlib.import_module("chat.local.engine.backend")
     except (ImportError, RuntimeError) as error:
         raise BackendError(f"llama-cpp-python cannot be loaded ({error}).") from error

@@ -6,14 +6,14 @@ from typing import Any
 from django.conf import settings
 
 from chat.actions import Action
-from chat.hanging_up import Gone
-from chat.local import crashes, wire
+from chat.core.disconnects import Gone
+from chat.local import crashes, ipc
 from chat.local.backend import Completion
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
 from chat.local.commands import parse
-from chat.local.files import DEFAULT_MODEL
 from chat.local.prompt import user_message
 from chat.local.reading import to_actions
+from chat.local.weights.files import DEFAULT_MODEL
 from chat.tiers import Choice, Question, TierUnavailable, Usage
 
 
@@ -42,7 +42,7 @@ def _check_it_is_on() -> None:
         raise TierUnavailable("The local model is off.", "off")
 
 
-def _complete(user: str, message: str, seconds: float, sender: wire.Json, gone: Gone) -> Completion:
+def _complete(user: str, message: str, seconds: float, sender: ipc.Json, gone: Gone) -> Completion:
     request = {
         "ask": "complete",
         "user": user,
@@ -51,8 +51,8 @@ def _complete(user: str, message: str, seconds: float, sender: wire.Json, gone: 
         "sender": sender,
     }
     try:
-        reply = wire.call(_socket(), request, seconds, gone)
-    except wire.Abandoned:
+        reply = ipc.call(_socket(), request, seconds, gone)
+    except ipc.Abandoned:
         raise TierUnavailable("The visitor has left.", "left") from None
     except TimeoutError:
         raise TierUnavailable("The local model ran out of time.", "timeout") from None
@@ -87,7 +87,7 @@ def status(seconds: float = 2) -> dict[str, Any]:
     # Read first: a process that starts listening after the call has failed did not crash.
     has_started = crashes.has_started(settings.PARLEY_DATA_DIR)
     try:
-        process = wire.call(_socket(), {"ask": "status"}, seconds)
+        process = ipc.call(_socket(), {"ask": "status"}, seconds)
     except OSError as error:
         # One that is only slow to answer may be busy loading; the supervisor ends a hung one.
         is_dead = has_started and isinstance(error, ConnectionError | FileNotFoundError)
@@ -104,4 +104,4 @@ def status(seconds: float = 2) -> dict[str, Any]:
 
 
 def _socket() -> Path:
-    return wire.socket_path(settings.PARLEY_DATA_DIR)
+    return ipc.socket_path(settings.PARLEY_DATA_DIR)

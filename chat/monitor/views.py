@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from chat.hosted.report import report as hosted_report
-from chat.local import crashes, progress, wire
+from chat.local import crashes, ipc, progress
 from chat.local import tier as local
 from chat.monitor import queries
 from chat.monitor.periods import PERIODS, history
@@ -72,7 +72,7 @@ def _local_trouble() -> str:
     """It may name paths, so the public status leaves it out."""
     data_dir = settings.PARLEY_DATA_DIR
     try:
-        return str(wire.call(wire.socket_path(data_dir), {"ask": "status"}, 1)["error"])
+        return str(ipc.call(ipc.socket_path(data_dir), {"ask": "status"}, 1)["error"])
     except OSError:
         return crashes.explanation(data_dir)
 

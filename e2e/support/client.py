@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 import httpx2
 from bs4 import BeautifulSoup
 
-from chat.loopback import is_loopback
+from chat.core.loopback import is_loopback
 
 LIMIT_WAIT = 75
 """The site's limits a minute are waited out. A longer one is an answer like any other."""

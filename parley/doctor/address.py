@@ -4,7 +4,7 @@ import http.client
 from contextlib import closing
 from urllib.parse import urlsplit
 
-from chat.loopback import is_loopback
+from chat.core.loopback import is_loopback
 from parley import data_dir
 from parley.config import Config
 from parley.doctor.findings import (

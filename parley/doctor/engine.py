@@ -11,8 +11,8 @@ import psutil
 
 from chat.local import crashes, progress
 from chat.local.backend import BackendError
-from chat.local.cores import MAX_THREADS, usable_cores
-from chat.local.files import DEFAULT_MODEL, adapter_file, check_fit, model_path
+from chat.local.engine.cores import MAX_THREADS, usable_cores
+from chat.local.weights.files import DEFAULT_MODEL, adapter_file, check_fit, model_path
 from market.checksums import is_damaged
 from parley import data_dir, paths
 from parley.config import Config

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
+from chat.core.openai_client import Endpoint, NoResponse, Response, dig
+from chat.hosted.config import Service, configured_services
 from chat.hosted.failures import BAD_KEY, classify
 from chat.hosted.report import report
-from chat.hosted.service import Service, configured_services
-from chat.hosted.wire import Endpoint, NoResponse, Response, dig
-from chat.local import crashes, progress, wire
+from chat.local import crashes, ipc, progress
 from chat.local.backend import BackendError
 from chat.local.remote.choice import ModelChoice
 from chat.local.remote.server import KEY_REFUSED, NO_KEY, root_of
@@ -41,7 +41,7 @@ def check_model_process(config: Config) -> Findings:
         yield fault(deaths)
         return
     try:
-        status = wire.call(wire.socket_path(config.data_dir), {"ask": "status"}, PATIENCE_SECONDS)
+        status = ipc.call(ipc.socket_path(config.data_dir), {"ask": "status"}, PATIENCE_SECONDS)
     except OSError as error:
         yield fault(
             f"The model process does not answer: {clause(error.strerror or error).lower()}.",

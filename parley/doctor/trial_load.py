@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def main(files: list[str]) -> None:
-    from chat.local.engine import Engine
+    from chat.local.engine.backend import Engine
 
     print("engine", flush=True)
     for step, file in zip(("model", "adapter"), files, strict=False):

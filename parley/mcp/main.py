@@ -5,7 +5,7 @@ import os
 import sys
 from urllib.parse import urlsplit
 
-from chat.loopback import is_loopback
+from chat.core.loopback import is_loopback
 
 DESCRIPTION = (
     "Serves a running site to an assistant as MCP tools, over standard input and output."

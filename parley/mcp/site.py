@@ -4,7 +4,7 @@ from typing import Any
 
 import httpx2
 
-from chat.loopback import client_options
+from chat.core.loopback import client_options
 
 ATTEMPTS = 2
 

@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from chat.local import crashes, progress, wire
+from chat.local import crashes, ipc, progress
 from parley import data_dir, paths
 from parley.config import HOST_NAME, load_config
 from parley.environment import SettingError
@@ -65,7 +65,7 @@ def _model_process(folder: Path) -> Child:
     return Child(
         "model process",
         [*CHILD, "run_model"],
-        seems_hung=partial(wire.is_hung, wire.socket_path(folder)),
+        seems_hung=partial(ipc.is_hung, ipc.socket_path(folder)),
         explain_death=partial(crashes.note_death, folder),
     )
 

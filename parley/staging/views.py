@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST
 
 from chat.hosted import parking, tier
-from chat.hosted.service import configured_services
+from chat.hosted.config import configured_services
 
 _mock = httpx2.Client(trust_env=False, timeout=10)
 

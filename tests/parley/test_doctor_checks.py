@@ -15,9 +15,9 @@ from django.utils import timezone
 from chat import router
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import error
-from chat.local import wire
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
+from chat.local import ipc
 from chat.local.process import ModelProcess
+from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from chat.monitor.models import Heartbeat
 from chat.tiers import Question
 from market.look import Look
@@ -116,7 +116,7 @@ def test_a_full_disk_and_a_folder_under_a_file(config, tmp_path, monkeypatch):
 def test_a_model_process_that_is_missing_then_loading(config):
     assert "fault: The model process does not answer" in said(tiers.check_model_process, config)
 
-    with wire.listen(wire.socket_path(config.data_dir), ModelProcess().respond) as server:
+    with ipc.listen(ipc.socket_path(config.data_dir), ModelProcess().respond) as server:
         threading.Thread(target=server.handle_request).start()
         assert "still loading" in said(tiers.check_model_process, config)
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import pytest
 import requests
 
-from chat.local.files import SHIPPED_ADAPTER
 from chat.local.prompt import Catalog, local_prompt, user_message
 from chat.local.remote import backend as remote
+from chat.local.weights.files import SHIPPED_ADAPTER
 from tests.parley.sites import SHARING_THE_CORES
 
 http = requests.Session()

@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from chat.hosted.markers import neutralise
-from chat.hosted.wire import NoResponse
+from chat.core.openai_client import NoResponse
+from chat.language.markers import neutralise
 from chat.local.backend import (
     ANYONE,
     MAX_COMPLETION_TOKENS,

@@ -2,9 +2,9 @@
 
 from chat.actions import listing_ref
 from chat.actions.declaring import Part
-from chat.hosted.markers import neutralise, original_span
-from chat.hosted.spans import find_span
+from chat.language.markers import neutralise, original_span
 from chat.language.quantities import FREE
+from chat.language.spans import find_span
 from chat.language.words import keywords, one_line
 from chat.local.commands import parse, render
 from market.amounts import find_numbers

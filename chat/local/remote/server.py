@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from chat.hanging_up import Gone
-from chat.hosted.wire import Abandoned, Endpoint, NoResponse, Response, TimedOut, dig
+from chat.core.disconnects import Gone
+from chat.core.openai_client import Abandoned, Endpoint, NoResponse, Response, TimedOut, dig
 from chat.local.backend import BackendError
 from chat.local.prompt import SYSTEM_MARK, USER_MARK
 from chat.local.remote.choice import ModelChoice

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from chat.local.backend import BackendError
-from chat.local.cores import usable_cores
-from chat.local.files import DEFAULT_MODEL, adapter_file, check_fit, model_file
+from chat.local.engine.cores import usable_cores
+from chat.local.weights.files import DEFAULT_MODEL, adapter_file, check_fit, model_file
 from parley.serve.options import port_number
 
 # One slot, because each would read a copy of the prompt, and a CPU gains nothing from more.

@@ -1,10 +1,10 @@
 import pytest
 
+from chat.core.openai_client import Abandoned, Endpoint
 from chat.hosted import tier
 from chat.hosted.instructions import INSTRUCTIONS
 from chat.hosted.mock_replies import MockReply, error
 from chat.hosted.models import ServiceState
-from chat.hosted.wire import Abandoned, Endpoint
 from chat.tiers import TierUnavailable
 from tests.chat.hosted.conftest import KEY
 from tests.observing import wait_until

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chat.core.openai_client import Response
 from chat.hosted import tier, waits
 from chat.hosted.failures import classify
 from chat.hosted.mock_replies import MockReply, completion, error
 from chat.hosted.models import ServiceState
-from chat.hosted.wire import Response
 from chat.tiers import TierUnavailable
 from tests.chat.hosted.conftest import NOW
 

@@ -8,7 +8,7 @@ import pytest
 from django.core import serializers
 
 from chat import router
-from chat.hosted.mock_faults import FAULTS
+from chat.hosted.mock.faults import FAULTS
 from chat.hosted.mock_replies import MockReply, error
 from chat.hosted.models import ServiceState, Tally
 from chat.hosted.report import report

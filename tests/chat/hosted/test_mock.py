@@ -11,10 +11,10 @@ import openai
 import pytest
 from django.core.management import CommandError, call_command
 
+from chat.core.openai_client import Endpoint
 from chat.hosted.mock import MockHosted
-from chat.hosted.mock_faults import FAULTS
+from chat.hosted.mock.faults import FAULTS
 from chat.hosted.schema import SCHEMA
-from chat.hosted.wire import Endpoint
 
 HELLO = {"model": "mock", "messages": [{"role": "user", "content": "VISITOR: a red bike"}]}
 

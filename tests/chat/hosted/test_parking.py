@@ -7,12 +7,12 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from chat.hosted import parking, tier
+from chat.hosted.config import configured_services
 from chat.hosted.failures import Failure
 from chat.hosted.mock import MockHosted
 from chat.hosted.mock_replies import error
 from chat.hosted.models import ServiceState
 from chat.hosted.report import report
-from chat.hosted.service import configured_services
 from chat.tiers import TierUnavailable
 from tests.chat.hosted.conftest import in_threads
 from tests.observing import wait_until

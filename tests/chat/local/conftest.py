@@ -3,9 +3,9 @@ from contextlib import closing
 import pytest
 from django.conf import settings
 
-from chat.local.engine import Engine
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
-from chat.local.llama import Llama
+from chat.local.engine.backend import Engine
+from chat.local.engine.llama import Llama
+from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from tests.chat.local.asking import prime
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from chat.local.primer import LONGEST_DEBOUNCE, POLL_SECONDS, Primer
-from chat.local.shared_prefix import PRIMING_CHUNK
 from chat.monitor.models import Priming
 from market.content.models import SiteText
 from market.importing import activity

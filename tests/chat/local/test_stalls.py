@@ -7,12 +7,12 @@ from contextlib import closing
 
 import pytest
 
-from chat.local import scheduler as scheduling
-from chat.local import wire
+from chat.local import ipc
 from chat.local.backend import ANYONE, BackendError
+from chat.local.engine import scheduler as scheduling
+from chat.local.engine.queue import Job
+from chat.local.engine.scheduler import Scheduler
 from chat.local.process import ModelProcess
-from chat.local.scheduler import Scheduler
-from chat.local.waiting import Job
 from tests.chat.local.serving import served
 
 
@@ -46,14 +46,14 @@ def test_nobody_joins_the_queue_behind_a_step_that_has_outlasted_their_patience(
 
 
 def test_a_stuck_model_is_reported_to_the_supervisor(stalled, tmp_path, monkeypatch):
-    monkeypatch.setattr(wire, "_STATUS_SECONDS", 60)
-    process, path = ModelProcess(), wire.socket_path(tmp_path)
+    monkeypatch.setattr(ipc, "_STATUS_SECONDS", 60)
+    process, path = ModelProcess(), ipc.socket_path(tmp_path)
     process._backend = stalled
     with served(tmp_path, process.respond):
-        assert not wire.is_hung(path)
+        assert not ipc.is_hung(path)
         stalled._step_began -= scheduling.STUCK_SECONDS
-        assert wire.is_hung(path)
-        assert "stopped" in wire.call(path, {"ask": "status"}, 60)["error"]
+        assert ipc.is_hung(path)
+        assert "stopped" in ipc.call(path, {"ask": "status"}, 60)["error"]
 
 
 def test_a_scheduler_is_stuck_once_its_thread_has_ended():
@@ -63,11 +63,11 @@ def test_a_scheduler_is_stuck_once_its_thread_has_ended():
 
 
 def test_a_frozen_process_is_hung_and_an_absent_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(wire, "_STATUS_SECONDS", 0)
-    path = wire.socket_path(tmp_path)
-    assert not wire.is_hung(path)
+    monkeypatch.setattr(ipc, "_STATUS_SECONDS", 0)
+    path = ipc.socket_path(tmp_path)
+    assert not ipc.is_hung(path)
     with socket.socket(socket.AF_UNIX) as frozen:
         frozen.bind(str(path))
         frozen.listen(0)
-        assert [wire.is_hung(path) for _ in range(3)] == [True] * 3
-    assert not wire.is_hung(path)
+        assert [ipc.is_hung(path) for _ in range(3)] == [True] * 3
+    assert not ipc.is_hung(path)

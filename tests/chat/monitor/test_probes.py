@@ -7,7 +7,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from prometheus_client.parser import text_string_to_metric_families
 
-from chat.local import wire
+from chat.local import ipc
 from chat.monitor import histogram, jobs, metrics
 from chat.monitor.recording import record_priming
 from chat.tiers import Usage
@@ -66,7 +66,7 @@ def test_a_hung_model_process_leaves_the_site_ready(client, db, settings, tmp_pa
     settings.PARLEY_LOCAL_MODEL, settings.PARLEY_DATA_DIR = "", tmp_path
 
     with socket.socket(socket.AF_UNIX) as hung:
-        hung.bind(str(wire.socket_path(tmp_path)))
+        hung.bind(str(ipc.socket_path(tmp_path)))
         hung.listen()
         response = client.get("/readyz")
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from chat.hosted import parking
+from chat.hosted.config import configured_services
 from chat.hosted.report import ModelReport, report
-from chat.hosted.service import configured_services
 
 
 class Command(BaseCommand):

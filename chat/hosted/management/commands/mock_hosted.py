@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from chat.hosted.mock import MockHosted
-from chat.hosted.mock_control import DAY, check_fault
+from chat.hosted.mock.control import DAY, check_fault
 
 
 class Command(BaseCommand):

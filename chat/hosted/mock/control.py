@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from chat.hosted.mock_faults import FAULTS
+from chat.hosted.mock.faults import FAULTS
 
 DAY = 24 * 60 * 60
 MAX_REPLIES = 100

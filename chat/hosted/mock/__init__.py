@@ -8,13 +8,13 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
-from chat.hosted.mock_control import Change, check_fault, read_change
-from chat.hosted.mock_faults import FAULTS
+from chat.core.openai_client import dig
+from chat.hosted.mock.control import Change, check_fault, read_change
+from chat.hosted.mock.faults import FAULTS
+from chat.hosted.mock.server import MockServer
+from chat.hosted.mock.shapes import Call
 from chat.hosted.mock_replies import MODEL, MockReply, as_search, completion, error, quota_spent
-from chat.hosted.mock_server import MockServer
-from chat.hosted.mock_shapes import Call
 from chat.hosted.waits import until_midnight
-from chat.hosted.wire import dig
 
 MAX_REQUESTS_KEPT = 1000
 CHAT = "POST /v1/chat/completions"

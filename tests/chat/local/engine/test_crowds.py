@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pytest
 
 from chat.local.backend import BackendError, Workload
-from chat.local.shared_prefix import PRIMING_CHUNK
-from chat.local.waiting import MAX_WAITING, SEATS
+from chat.local.engine.queue import MAX_WAITING, SEATS
+from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from tests.chat.local.asking import ask, first_read, prime
 from tests.observing import wait_until
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.hosted.markers import neutralise, original_span, quoted
+from chat.language.markers import neutralise, original_span, quoted
 from chat.language.words import one_line
 
 MARKERS = [

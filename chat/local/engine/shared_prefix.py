@@ -4,9 +4,9 @@ import time
 from functools import partial
 
 from chat.local.backend import BackendError, Prefix
-from chat.local.llama import BATCH, Llama, Read
-from chat.local.scheduler import Scheduler
-from chat.local.snapshots import Snapshots, digest, shared_length
+from chat.local.engine.llama import BATCH, Llama, Read
+from chat.local.engine.scheduler import Scheduler
+from chat.local.engine.snapshots import Snapshots, digest, shared_length
 
 PRIMING_CHUNK = 16
 SNAPSHOT_EVERY = 60

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from chat.local.backend import BackendError, Completion, Sender
 
 if TYPE_CHECKING:
-    from chat.local.llama import Logits, Read
+    from chat.local.engine.llama import Logits, Read
 
 Work = Generator["Read", list["Logits"], Completion]
 """Yields what it needs read, and is sent the logits."""

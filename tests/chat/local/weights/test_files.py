@@ -1,9 +1,9 @@
 import pytest
 
-from chat.local import llama
 from chat.local.backend import BackendError
-from chat.local.cores import usable_cores
-from chat.local.files import (
+from chat.local.engine import llama
+from chat.local.engine.cores import usable_cores
+from chat.local.weights.files import (
     DEFAULT_MODEL,
     DEFAULT_WEIGHTS,
     SHIPPED_ADAPTER,
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
         (work / "made").write_bytes(b"weights")
         return work / "made"
 
-    monkeypatch.setattr("chat.local.files._convert", convert)
+    monkeypatch.setattr("chat.local.weights.files._convert", convert)
     (folder := tmp_path / "SmolLM2-360M-Instruct").mkdir()
     (folder / "model.safetensors").write_bytes(b"abc")
     return folder

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from chat.language.words import one_line
 from chat.local.commands import parse, render
-from chat.local.constraint import Constraint
-from chat.local.drafts import draft
+from chat.local.engine.constraint import Constraint
+from chat.local.engine.drafts import draft
 from chat.local.reading import to_actions
 
 pieces = st.text(max_size=8) | st.sampled_from([" $40 ", " 2k", " €5 ", " 10 miles ", "|"])

@@ -10,11 +10,11 @@ import gguf
 import numpy as np
 import pytest
 
-from chat.local import llama
 from chat.local.backend import BackendError
 from chat.local.commands import parse
-from chat.local.engine import Engine
-from chat.local.llama import Read
+from chat.local.engine import llama
+from chat.local.engine.backend import Engine
+from chat.local.engine.llama import Read
 from chat.local.prompt import Catalog, local_prompt, user_message
 
 WIDTH, LAYERS = 64, 6

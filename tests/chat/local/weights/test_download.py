@@ -9,8 +9,8 @@ import pytest
 from huggingface_hub import constants
 
 from chat.local.backend import BackendError
-from chat.local.download import download_checkpoint
-from chat.local.files import weights_digest
+from chat.local.weights.download import download_checkpoint
+from chat.local.weights.files import weights_digest
 
 WEIGHTS = bytes(range(256)) * 100_000
 SETTINGS = {

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.hosted.spans import snap
+from chat.language.spans import snap
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from chat.local import snapshots
-from chat.local.engine import Engine
-from chat.local.files import SHIPPED_ADAPTER
-from chat.local.shared_prefix import PRIMING_CHUNK
-from chat.local.snapshots import Snapshots
+from chat.local.engine import snapshots
+from chat.local.engine.backend import Engine
+from chat.local.engine.shared_prefix import PRIMING_CHUNK
+from chat.local.engine.snapshots import Snapshots
+from chat.local.weights.files import SHIPPED_ADAPTER
 from tests.chat.local.asking import ask, first_read, prime
 
 TOKENS, STATE = list(range(100)), bytes(range(256)) * 4

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from chat.local.backend import BackendError
-from chat.local.constraint import Constraint, States
-from chat.local.drafts import draft
-from chat.local.llama import MAX_OUTPUTS, Llama, Logits, Read
+from chat.local.engine.constraint import Constraint, States
+from chat.local.engine.drafts import draft
+from chat.local.engine.llama import MAX_OUTPUTS, Llama, Logits, Read
 
 _SHORTLIST = 64
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from chat.local.backend import BackendError, Report
-from chat.local.download import download_checkpoint
+from chat.local.weights.download import download_checkpoint
 from market.checksums import is_damaged, note_checksum, note_checksum_if_missing
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-SHIPPED_ADAPTER = Path(__file__).parent / "adapter" / "smollm2-360m.gguf"
+SHIPPED_ADAPTER = Path(__file__).parents[1] / "adapter" / "smollm2-360m.gguf"
 DEFAULT_WEIGHTS = "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"
 """The SHA-256 of the model.safetensors that the shipped adapter was trained on."""
 
@@ -112,11 +112,12 @@ def _source_note(model: Path) -> Path:
 
 def _convert(source: Path, work: Path, quant: str, report: Report) -> Path:
     # Imported late: web workers use this module and need neither.
-    from chat.local import llama, weights
-    from chat.local.cores import usable_cores
+    from chat.local.engine import llama
+    from chat.local.engine.cores import usable_cores
+    from chat.local.weights import conversion
 
     report("Converting the model to GGUF")
-    weights.write_model(source, work / "F16.gguf")
+    conversion.write_model(source, work / "F16.gguf")
     if quant != "F16":
         report(f"Quantising the model to {quant}")
         llama.quantise(work / "F16.gguf", work / f"{quant}.gguf", quant, usable_cores())

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.local.backend import BackendError, Sender
-from chat.local.waiting import MAX_WAITING, SEATS, Job, Queue
+from chat.local.engine.queue import MAX_WAITING, SEATS, Job, Queue
 
 
 def job(visitor, address="home", seconds=20):

@@ -10,12 +10,12 @@ from chat.actions.state import Screen
 from chat.local.backend import BackendError
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import parse
-from chat.local.cores import usable_cores
-from chat.local.engine import Engine
-from chat.local.files import DEFAULT_MODEL, SHIPPED_ADAPTER
+from chat.local.engine.backend import Engine
+from chat.local.engine.cores import usable_cores
+from chat.local.engine.template import Template
 from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_message
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
-from chat.local.template import Template
+from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER
 from chat.tiers import Question
 from market.look import Look, change_look, get_look
 from market.visitors import new_visitor

@@ -6,7 +6,7 @@ from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from chat.local.backend import BackendError
-from chat.local.llama import Vocabulary
+from chat.local.engine.llama import Vocabulary
 from chat.local.prompt import SYSTEM_MARK, USER_MARK
 
 

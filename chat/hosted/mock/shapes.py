@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from chat.core.openai_client import dig
 from chat.hosted.mock_replies import MockReply, actions, error
 from chat.hosted.waits import until_midnight
-from chat.hosted.wire import dig
 
 DAILY = "Rate limit exceeded: free-models-per-day"
 KEEP_ALIVE = b": OPENROUTER PROCESSING\n\n"

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from chat.hanging_up import Gone, has_hung_up, is_readable
+from chat.core.disconnects import Gone, has_hung_up, is_readable
 
 Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100

@@ -12,9 +12,9 @@ from concurrent import futures
 from dataclasses import dataclass, field
 from typing import Any
 
-from chat.hanging_up import Gone
+from chat.core.disconnects import Gone
+from chat.core.loopback import client_options
 from chat.language.words import one_line
-from chat.loopback import client_options
 from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000

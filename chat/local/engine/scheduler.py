@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from chat.local.backend import Completion, Workload
-from chat.local.llama import BATCH, MAX_OUTPUTS, Llama, Logits, Read
-from chat.local.waiting import Job, Queue, Work, busy
+from chat.local.engine.llama import BATCH, MAX_OUTPUTS, Llama, Logits, Read
+from chat.local.engine.queue import Job, Queue, Work, busy
 
 T = TypeVar("T")
 

@@ -14,15 +14,15 @@ from chat.local.backend import (
     Workload,
 )
 from chat.local.commands import TYPES
-from chat.local.constraint import Constraint
-from chat.local.decoding import Decoder
-from chat.local.llama import Llama, Read
+from chat.local.engine.constraint import Constraint
+from chat.local.engine.decoding import Decoder
+from chat.local.engine.llama import Llama, Read
+from chat.local.engine.queue import SEATS, Job, Work
+from chat.local.engine.scheduler import Scheduler
+from chat.local.engine.shared_prefix import FIRST_OPENING, SharedPrefix
+from chat.local.engine.snapshots import Snapshots
+from chat.local.engine.template import Template
 from chat.local.prompt import MAX_PROMPT_TOKENS, OPENINGS
-from chat.local.scheduler import Scheduler
-from chat.local.shared_prefix import FIRST_OPENING, SharedPrefix
-from chat.local.snapshots import Snapshots
-from chat.local.template import Template
-from chat.local.waiting import SEATS, Job, Work
 
 MAX_TURN_TOKENS = 640
 UNSURE_BELOW = 0.65

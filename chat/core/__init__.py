@@ -1,0 +1,1 @@
+"""Connections to visitors and to model servers. Imports no Django."""

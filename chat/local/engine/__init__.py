@@ -1,0 +1,1 @@
+"""The built-in backend: llama.cpp in this process. Imports no Django."""

@@ -1,0 +1,1 @@
+"""Downloading a model and converting it to GGUF. Imports no Django."""
