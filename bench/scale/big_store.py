@@ -126,6 +126,6 @@ def lend_vectors() -> None:
         lent = {}
         for sku, pk, title, description in rows[start : start + 1000]:
             if (source := sku.partition("-")[2]) not in vectors:
-                vectors[source] = embedder.encoder.encode(title)
+                vectors[source] = embedder.encode(title)
             lent[pk, title, description] = vectors[source]
         save_vectors(lent)

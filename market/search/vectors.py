@@ -8,7 +8,7 @@ import numpy as np
 
 from market.search.codes import Numbers, Scores
 from market.search.columns import Stock
-from market.search.embedder import DIMENSIONS, Vector, cosines
+from market.search.embedder import DIMENSIONS, Vector
 from market.search.models import Embedding
 
 CHUNK = 1000
@@ -33,7 +33,7 @@ class VectorStore:
         with self._lock:
             rows, places = self._rows[: len(self._ids)], self._places(stock)
         if FEW * len(places) < len(rows):
-            return cosines(self.vectors(stock, np.arange(len(places))), vector)
+            return np.einsum("ij,j->i", self.vectors(stock, np.arange(len(places))), vector)
         # Not @: BLAS would want a copy of them all as floats.
         stored = np.einsum("ij,j->i", rows["vector"], vector) / rows["norm"]
         return np.append(stored, np.float32(0)).take(places)

@@ -1,0 +1,1 @@
+"""What every feature needs. It knows none of them."""
