@@ -8,7 +8,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 from itertools import islice, pairwise
+
+from market.core.currency import CURRENCY
 
 MAX_AMOUNT = Decimal("99999999.99")
 
@@ -26,25 +29,13 @@ _LEAD = r"(?:half a|(?:a )?couple(?: of)?|a) (?=hundred|thousand|grand\b|buck\b|
 _SIGN = r"(?:[$€£¥₹]|\b(?:usd|eur|gbp|inr|cad|aud|rs\.?)(?![a-z]))"
 _NAME = r"(?:dollars?|dolars?|dlrs|bucks?|quid|euros?|rupees?|usd|eur|gbp|inr|cad|aud|rs)\b"
 _DIGITS = r"""(?:
-    [0-9]{1,3}(?:,[0-9]{2})*(?:,[0-9]{3})+(?:\.[0-9]{1,2})?
+    [0-9]{1,3}(?:,[0-9]{2})*(?:,[0-9]{3})+(?:\.PARTS)?
   | [0-9]{1,3}(?:[.'’\u00a0\u202f][0-9]{3})+(?:,[0-9]{1,2})?
   | (?:(?<=[$€£])|(?<=(?:under|below|above|about)[ ])|(?<=(?:for|max)[ ])|(?<=to[ ])
       |(?<=(?:than|over)[ ]))[0-9]{1,2}[ ][0-9]{3}
-  | [0-9]+(?:[.,][0-9]{1,2})?
+  | [0-9]+(?:\.PARTS|,[0-9]{1,2})?
   | \.[0-9]{2}
 )(?![0-9]|[.,][0-9])"""
-_AMOUNT = re.compile(
-    rf"""(?:(?P<sign>{_SIGN})[ ]?|(?<![\w.])(?<![0-9],)(?<![a-z]-)|(?<=under)|(?<=max)|(?<=sub-))
-    (?P<figure>
-        (?P<digits>{_DIGITS})(?:[ ]?(?P<scale>{"|".join(_SCALES)})\b)?
-      | (?P<note>{"|".join(_NOTES)})\b
-      | (?P<spelt>(?:{_LEAD.replace(" ", "[ ]")}(?:{_WORD})?|{_WORD})
-                  (?:(?:(?<=hundred)[ ]and[ ]|[ ]and[ ]a[ ]half[ ]|[ -]){_WORD})*(?:[ ]?k\b)?)
-    )
-    (?:[ ]?(?:(?P<name>{_NAME}|[$€£¥₹](?![ ]?[0-9])|/-)|(?P<cents>cents?\b|pence\b)))?
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 _UNITS = """
 inch(?:es)? cm mm m km meters? metres? ft foot feet miles? mi kgs? kilos? g grams? lbs? oz fl
 ounces? ml l lit(?:er|re)s? gal(?:lons?)? quarts? qt cups? gb tb mb gigs? hz ghz mp mah v volts?
@@ -111,7 +102,7 @@ class Amount:
         is_round = self.value >= 10 and not self.value % (5 if self.value < 1000 else 50)
         is_resolution = self.end - self.start == 2 and self.value in (4000, 8000)
         is_just_under = self.value % 100 == 99 and not self.could_be_year
-        has_cents = bool(self.value % 1) and self.value.as_tuple().exponent == -2
+        has_cents = bool(self.value % 1) and self.value.as_tuple().exponent == -CURRENCY.decimals
         is_usual = (is_round and not is_resolution) or is_just_under or has_cents
         return self.certain or self.is_total or is_usual
 
@@ -154,8 +145,29 @@ def find_numbers(text: str) -> list[Amount]:
     return list(_numbers(text))
 
 
+@cache
+def _pattern(decimals: int, marks: tuple[str, ...]) -> re.Pattern[str]:
+    own = f"(?-i:{'|'.join(marks)})"  # In capitals only, since TRY and ALL are words too.
+    digits = _DIGITS.replace("PARTS", "[0-9]{1,3}" if decimals == 3 else "[0-9]{1,2}")
+    return re.compile(
+        rf"""(?:(?P<sign>{_SIGN}|(?<![a-z]){own})[ ]?
+          |(?<![\w.])(?<![0-9],)(?<![a-z]-)|(?<=under)|(?<=max)|(?<=sub-))
+        (?P<figure>
+            (?P<digits>{digits})(?:[ ]?(?P<scale>{"|".join(_SCALES)})\b)?
+          | (?P<note>{"|".join(_NOTES)})\b
+          | (?P<spelt>(?:{_LEAD.replace(" ", "[ ]")}(?:{_WORD})?|{_WORD})
+                      (?:(?:(?<=hundred)[ ]and[ ]|[ ]and[ ]a[ ]half[ ]|[ -]){_WORD})*(?:[ ]?k\b)?)
+        )
+        (?:[ ]?(?:(?P<name>{_NAME}|{own}(?![a-z])|[$€£¥₹](?![ ]?[0-9])|/-)
+          |(?P<cents>cents?\b|pence\b)))?
+        """,
+        re.VERBOSE | re.IGNORECASE,
+    )
+
+
 def _numbers(text: str) -> Iterator[Amount]:
-    for match in islice(_AMOUNT.finditer(text), _MOST_NUMBERS):
+    pattern = _pattern(CURRENCY.decimals, CURRENCY.marks)
+    for match in islice(pattern.finditer(text), _MOST_NUMBERS):
         certain = any(match[group] for group in ("sign", "name", "cents", "note"))
         start, end = match.span()
         before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
@@ -174,7 +186,9 @@ def _numbers(text: str) -> Iterator[Amount]:
 
 
 def _from_digits(digits: str) -> Decimal:
-    """One or two digits after the last mark are cents; three are thousands."""
+    """One or two digits after the last mark are cents; three are thousands, except in dinars."""
+    if CURRENCY.decimals == 3 and re.fullmatch(r"[0-9,]+\.[0-9]{3}", digits):
+        return Decimal(digits.replace(",", ""))
     cents = re.search(r"[.,]([0-9]{1,2})$", digits)
     whole = re.sub("[^0-9]", "", digits[: cents.start()] if cents else digits) or "0"
     return Decimal(f"{whole}.{cents[1]}" if cents else whole)

@@ -1,6 +1,9 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_in
+from django.core.signals import setting_changed
 from django.db.models.signals import post_delete, post_migrate, pre_migrate
+
+from market.money import adopt_currency
 
 
 class MarketConfig(AppConfig):
@@ -13,6 +16,8 @@ class MarketConfig(AppConfig):
         from market.services.photos import delete_files
         from market.visitors import keep_visitor
 
+        adopt_currency()
+        setting_changed.connect(adopt_currency)
         user_logged_in.connect(keep_visitor, dispatch_uid="market.keep_visitor")
         post_delete.connect(delete_files, self.get_model("Photo"))
         pre_migrate.connect(changes.lift_triggers, self)

@@ -12,6 +12,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from market.core.model_fields import MoneyColumn
+
 MAX_SKU = 100
 MAX_TITLE = 120
 MAX_DESCRIPTION = 5000
@@ -78,8 +80,8 @@ class Listing(models.Model):
     sku = models.CharField("SKU", max_length=MAX_SKU, blank=True)
     title = models.CharField(max_length=MAX_TITLE)
     description = models.TextField(max_length=MAX_DESCRIPTION, blank=True)
-    price: "models.DecimalField[Decimal | None, Decimal]" = models.DecimalField(  # type: ignore[assignment]
-        max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    price: "MoneyColumn[Decimal | None, Decimal]" = MoneyColumn(  # type: ignore[assignment]
+        null=True, blank=True, validators=[MinValueValidator(0)]
     )
     """A constraint lets only a draft go without, so it is typed as always there."""
     category = models.ForeignKey(
@@ -93,9 +95,7 @@ class Listing(models.Model):
     latitude = models.FloatField(null=True, blank=True, editable=False)
     longitude = models.FloatField(null=True, blank=True, editable=False)
     """Of the town or postcode, never of an address."""
-    shipping_price = models.DecimalField(
-        max_digits=10, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
-    )
+    shipping_price = MoneyColumn(null=True, blank=True, validators=[MinValueValidator(0)])
     """None when the seller does not ship it."""
     status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from decimal import Decimal
+from typing import Any
 
 from babel.numbers import format_currency, get_currency_precision, get_currency_symbol, is_currency
 from django.conf import settings
 
+from market.core.currency import CURRENCY, MOST_DECIMALS
+
 MAX_PRICE = Decimal("99999999.99")
-CENT = Decimal("0.01")
 LOCALE = "en_US"
 
 _AMOUNT = re.compile(
@@ -24,9 +26,17 @@ _GROUPED = re.compile(
 )
 
 
+def adopt_currency(*, setting: str = "PARLEY_CURRENCY", **_: Any) -> None:
+    if setting == "PARLEY_CURRENCY":
+        code = settings.PARLEY_CURRENCY
+        CURRENCY.decimals = min(get_currency_precision(code), MOST_DECIMALS)
+        CURRENCY.marks = (code, *(word for word, meant in _WORDS.items() if meant == code))
+
+
 def format_price(amount: Decimal) -> str:
     """`$90`, `$12.50`: cents are shown only when there are some."""
-    pattern = "¤#,##0" if amount == amount.to_integral_value() else "¤#,##0.00"
+    _, point, fraction = plain_amount(amount).partition(".")
+    pattern = f"¤#,##0{point}{'0' * len(fraction)}"
     if currency_symbol()[-1].isalpha():
         pattern = pattern.replace("¤", "¤\N{NO-BREAK SPACE}")
     return format_currency(
@@ -40,7 +50,17 @@ def currency_symbol() -> str:
 
 def plain_amount(amount: Decimal) -> str:
     """`90`, `12.50`: the amount as it goes into a form field."""
-    return f"{amount:.2f}".removesuffix(".00")
+    return f"{amount:.0f}" if amount == amount.to_integral_value() else CURRENCY.written(amount)
+
+
+def check_decimals(amount: Decimal) -> None:
+    """A ValueError says that the currency has no coin so small."""
+    if amount == CURRENCY.rounded(amount):
+        return
+    if not CURRENCY.decimals:
+        raise ValueError(f"An amount in {settings.PARLEY_CURRENCY} is a whole number.")
+    most = "three" if CURRENCY.decimals == 3 else "two"
+    raise ValueError(f"An amount can have at most {most} decimal places.")
 
 
 def parse_amount(text: str, *, decimal_mark: str = ".") -> Decimal:
@@ -53,7 +73,7 @@ def parse_amount(text: str, *, decimal_mark: str = ".") -> Decimal:
     if not text:
         raise ValueError("No amount was given.")
     if text.casefold() == "free":
-        return Decimal("0.00")
+        return CURRENCY.rounded(Decimal(0))
     match = _AMOUNT.fullmatch(text) if len(text) <= 40 else None
     if match is None:
         raise ValueError("That is not an amount. Write it like 25 or 12.50.")
@@ -61,15 +81,11 @@ def parse_amount(text: str, *, decimal_mark: str = ".") -> Decimal:
         raise ValueError("An amount cannot be negative.")
     _check_currency(match["before"].strip())
     _check_currency(match["after"].strip())
-    places = get_currency_precision(settings.PARLEY_CURRENCY)
-    amount = _read_number(match["number"], decimal_mark, places)
+    amount = _read_number(match["number"], decimal_mark)
     if amount > MAX_PRICE:
         raise ValueError(f"An amount can be at most {format_price(MAX_PRICE)}.")
-    if not places and amount != amount.to_integral_value():
-        raise ValueError(f"An amount in {settings.PARLEY_CURRENCY} is a whole number.")
-    if amount != amount.quantize(CENT):
-        raise ValueError("An amount can have at most two decimal places.")
-    return amount.quantize(CENT)
+    check_decimals(amount)
+    return CURRENCY.rounded(amount)
 
 
 def _check_currency(mark: str) -> None:
@@ -89,15 +105,14 @@ def _check_currency(mark: str) -> None:
     raise ValueError("That is not an amount. Write it like 25 or 12.50.")
 
 
-def _read_number(number: str, decimal_mark: str, places: int) -> Decimal:
+def _read_number(number: str, decimal_mark: str) -> Decimal:
     # A dinar has a thousand parts, so 12.500 is twelve and a half.
-    has_thousandths = places == 3 and number.count(decimal_mark) == 1
+    has_thousandths = CURRENCY.decimals == 3 and number.count(decimal_mark) == 1
     if _GROUPED.fullmatch(number) and not has_thousandths:
         if number.count(decimal_mark) == 1:
-            raise ValueError(
-                f"{number} could be read two ways. "
-                f"Write {number.replace(decimal_mark, '')}, or use two decimal places."
-            )
+            whole = number.replace(decimal_mark, "")
+            other = ", or use two decimal places" if CURRENCY.decimals else ""
+            raise ValueError(f"{number} could be read two ways. Write {whole}{other}.")
         return Decimal(re.sub(r"[^0-9]", "", number))
     parts = _DECIMALS.fullmatch(number)
     whole, fraction = (parts["whole"] or "0", parts["fraction"]) if parts else (number, "0")

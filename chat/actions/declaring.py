@@ -9,11 +9,12 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
 from market.amounts import MAX_AMOUNT
+from market.core.currency import CURRENCY
 
 Money = Annotated[
     Decimal,
     Field(ge=0, le=MAX_AMOUNT, allow_inf_nan=False),
-    PlainSerializer(lambda amount: f"{amount:.2f}", return_type=str, when_used="json"),
+    PlainSerializer(CURRENCY.written, return_type=str, when_used="json"),
 ]
 Condition = Literal["new", "like_new", "good", "fair", "for_parts"]
 Values = Mapping[str, Any]

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from chat.actions import ACTIONS, KINDS, Action, Nothing, joined
 from chat.language.words import one_line
+from market.core.currency import CURRENCY
 
 MAX_FIELD_CHARACTERS = 500
 MAX_LIST = 10
@@ -85,7 +86,7 @@ def parse_reply(text: str) -> Reply:
     except ValidationError as error:
         path = ".".join(str(step) for step in error.errors()[0]["loc"][1:])
         raise ValueError(f"the reply has no valid {path}") from None
-    wanted = [_in_cents(each) for each in joined(actions) if not isinstance(each, Nothing)]
+    wanted = [_rounded(each) for each in joined(actions) if not isinstance(each, Nothing)]
     remark = data.get("remark")
     return Reply(
         actions=tuple(wanted[:MAX_READ_ACTIONS] or actions[:1]) or (Nothing(),),
@@ -119,6 +120,7 @@ def _tidy(value: Any, key: str) -> Any:
     return None if choices_of(key) and value == UNSET else one_line(value) or None
 
 
-def _in_cents(action: Action) -> Action:
-    money = {key: round(abs(value), 2) for key, value in action if isinstance(value, Decimal)}
+def _rounded(action: Action) -> Action:
+    sums = {key: abs(value) for key, value in action if isinstance(value, Decimal)}
+    money = {key: round(value, CURRENCY.decimals) for key, value in sums.items()}
     return action.model_copy(update=money)

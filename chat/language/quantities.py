@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from market.amounts import MAX_AMOUNT, Amount, find_amounts, find_numbers
 from market.budget import AROUND
+from market.core.currency import CURRENCY
 
 FREE = "free"
 KM_IN_A_MILE = 1.609344
@@ -74,7 +75,7 @@ def reduced(price: Decimal, off: str) -> Decimal | None:
         cut = price / {"half": 2, "third": 3, "quarter": 4}[share[0].lower()]
     else:
         return None
-    return round(price - cut, 2) if cut < price else None
+    return round(price - cut, CURRENCY.decimals) if cut < price else None
 
 
 def kilometres(span: str) -> float | None:

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from market.core.model_fields import MoneyColumn
 from market.models import MAX_PLACE, Listing
 
 
@@ -42,7 +43,7 @@ class Item(models.Model):
     lead = models.CharField(max_length=120)
     """The words that its title is chosen from."""
     fingerprint = models.CharField(max_length=32, db_index=True)
-    price = models.DecimalField(max_digits=10, decimal_places=2, null=True, blank=True)
+    price = MoneyColumn(null=True, blank=True)
     doubt = models.CharField(max_length=200, blank=True)
     state = models.CharField(max_length=8, choices=State)
     claimed_until = models.DateTimeField(null=True, blank=True)

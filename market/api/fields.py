@@ -16,13 +16,18 @@ from pydantic import (
 )
 
 from market.api.errors import CODES
+from market.core.currency import CURRENCY
 from market.models import Listing
 from market.money import parse_amount
 from market.queries import MAX_ID
 from market.text import one_line, paragraphs
 from market.trade.models import MAX_NOTE
 
-_MONEY = {"type": "string", "pattern": r"^[0-9]{1,9}(\.[0-9]{1,2})?$", "examples": ["12.50"]}
+_MONEY = {
+    "type": "string",
+    "pattern": rf"^[0-9]{{1,9}}(\.[0-9]{{1,{max(CURRENCY.decimals, 2)}}})?$",
+    "examples": [str(CURRENCY.rounded(Decimal("12.5")))],
+}
 
 
 def _amount(value: object) -> Decimal:
@@ -41,7 +46,7 @@ Id = Annotated[int, Field(ge=1, le=MAX_ID), WithJsonSchema({"type": "integer", "
 Amount = Annotated[Decimal, PlainValidator(_amount), WithJsonSchema(_MONEY)]
 Note = Annotated[str, Field(max_length=MAX_NOTE), PARAGRAPHS]
 
-Money = Annotated[Decimal, PlainSerializer(lambda money: f"{money:.2f}"), WithJsonSchema(_MONEY)]
+Money = Annotated[Decimal, PlainSerializer(CURRENCY.written), WithJsonSchema(_MONEY)]
 Link = Annotated[str, WithJsonSchema({"type": "string", "format": "uri-reference"})]
 Written = Annotated[str, WithJsonSchema({"type": "string", "x-untrusted": True})]
 """Text that a user wrote. The MCP server hands it to an agent marked as such."""

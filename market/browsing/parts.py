@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from market.money import CENT, format_price
+from market.core.currency import CURRENCY
+from market.money import format_price
 from market.places import distance_unit, resolve
 from market.queries import categories_named
 from market.search import Search
@@ -36,8 +37,9 @@ def budget_label(low: Decimal | None, high: Decimal | None) -> str:
         return f"{format_price(low)} to {format_price(high)}"
     if not high:
         return "free"
-    is_round = (high + CENT) % 1 == 0
-    return f"under {format_price(high + CENT)}" if is_round else f"up to {format_price(high)}"
+    edge = high + CURRENCY.smallest
+    is_round = edge % (1 if CURRENCY.decimals else 5) == 0
+    return f"under {format_price(edge)}" if is_round else f"up to {format_price(high)}"
 
 
 def _parts(search: Search) -> Iterator[Part]:

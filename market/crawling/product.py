@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
+from market.core.currency import CURRENCY
 from market.links import absolute_url
 from market.models import Listing
 
@@ -29,7 +30,7 @@ def product_of(request: HttpRequest, listing: Listing) -> dict[str, Any]:
     offer: dict[str, Any] = {
         "@type": "Offer",
         "url": url,
-        "price": f"{listing.price:.2f}",
+        "price": CURRENCY.written(listing.price),
         "priceCurrency": currency,
         "availability": f"{SCHEMA}/{AVAILABILITY[listing.status]}",
     }
@@ -40,7 +41,7 @@ def product_of(request: HttpRequest, listing: Listing) -> dict[str, Any]:
     if listing.pickup_place:
         offer["availableAtOrFrom"] = {"@type": "Place", "name": listing.pickup_place}
     if listing.ships:
-        rate = {"value": f"{listing.shipping_price:.2f}", "currency": currency}
+        rate = {"value": CURRENCY.written(listing.shipping_price), "currency": currency}
         offer["shippingDetails"] = {
             "@type": "OfferShippingDetails",
             "shippingRate": {"@type": "MonetaryAmount", **rate},

@@ -13,6 +13,7 @@ from django.contrib.auth.models import User
 from django.core.files.storage import default_storage
 from django.db.models import Prefetch, QuerySet
 
+from market.core.currency import CURRENCY
 from market.importing.formulas import guard
 from market.importing.matching import GIVEN_SKU, exported_id
 from market.models import Listing, Photo
@@ -81,4 +82,4 @@ def _cells(listing: Listing) -> list[str]:
 
 
 def _amount(amount: Decimal | None) -> str:
-    return "" if amount is None else f"{amount:.2f}"
+    return "" if amount is None else CURRENCY.written(amount)

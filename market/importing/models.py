@@ -9,6 +9,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from market.core.model_fields import MoneyColumn
+
 
 def stored_name(instance: models.Model, filename: str) -> str:
     return f"imports/{secrets.token_hex(16)}"
@@ -75,9 +77,9 @@ class PriceChange(models.Model):
 
     listing = models.ForeignKey("market.Listing", models.CASCADE, related_name="+")
     day = models.DateField(db_index=True)
-    old = models.DecimalField(max_digits=10, decimal_places=2)
+    old = MoneyColumn()
     """If the price is another by then, the seller has set it, and it stays."""
-    new = models.DecimalField(max_digits=10, decimal_places=2)
+    new = MoneyColumn()
 
     class Meta:
         default_permissions = ()

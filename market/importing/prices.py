@@ -2,18 +2,19 @@
 
 import re
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 
+from market.core.currency import CURRENCY
 from market.importing.columns import AMOUNTS, FIELDS, currency_mark, is_store_currency, plain
 from market.importing.products import Product
 from market.importing.report import Report, quoted
 from market.importing.table import Row, Table
 from market.importing.wording import is_no, is_placeholder
-from market.money import CENT, MAX_PRICE, parse_amount
+from market.money import MAX_PRICE, parse_amount
 
 FREE = re.compile(r"(free( to (a )?good home)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
 HAGGLING = re.compile(
@@ -77,7 +78,7 @@ class Prices:
         """None is for pickup only."""
         written = row["shipping_price"]
         if FREE.fullmatch(written) or FREE_SHIPPING.fullmatch(written):
-            return Decimal("0.00")
+            return parse_amount("free")
         if _ONE_NUMBER.fullmatch(written):
             return self._amount(row, "shipping_price")
         if not (is_placeholder(written) or is_no(written)):
@@ -99,7 +100,7 @@ class Prices:
 
     def _read(self, written: str, currency: str) -> Decimal:
         if FREE.fullmatch(written):
-            return Decimal("0.00")
+            return parse_amount("free")
         if len(written) < 60:
             written = HAGGLING.sub("", written) or written
         # With each mark in turn, so that an amount which either leaves in doubt is refused.
@@ -138,7 +139,7 @@ class Prices:
             self._report.note("The sale price was used.", [head.number])
         if not 0 <= price <= MAX_PRICE:
             raise ValueError("With its surcharge and discount, the price is out of range.")
-        return price.quantize(CENT, ROUND_HALF_UP)
+        return CURRENCY.rounded(price)
 
     def _sale_days(self, row: Row) -> tuple[date, date] | None:
         """The first and the last, or None if there is no sale."""

@@ -26,8 +26,8 @@ from market.search.postings import TITLE, Postings, terms_of
 from market.search.titles import checksum, read_title
 
 ORDERS = {
-    "price_asc": ("cents", 1),
-    "price_desc": ("cents", -1),
+    "price_asc": ("mils", 1),
+    "price_desc": ("mils", -1),
     "newest": ("published", -1),
 }
 FIELDS = (
@@ -42,7 +42,8 @@ class Stock:
 
     postings: Postings
     ids: Numbers
-    cents: Numbers
+    mils: Numbers
+    """Prices in thousandths, the smallest part of any currency."""
     published: Numbers
     category: Numbers
     condition: Numbers
@@ -71,7 +72,7 @@ class Stock:
         return cls(
             Postings.read(map(terms_of, titles, column["description"], column["sku"])),
             ids=np.array(column["pk"], np.int64),
-            cents=np.array([int((price or 0) * 100) for price in column["price"]], np.int64),
+            mils=np.array([int((price or 0) * 1000) for price in column["price"]], np.int64),
             published=np.array([round(time.timestamp() * 1e6) for time in times], np.int64),
             category=CATEGORIES.of(column["category"]),
             condition=CONDITIONS.of(column["condition"]),
@@ -134,10 +135,10 @@ class Stock:
         return order[rows[order]]
 
     @cached_property
-    def median_cents(self) -> int | None:
+    def median_mils(self) -> int | None:
         """Of what is not free."""
-        cents = self.cents[self.cents > 0]
-        return int(np.partition(cents, len(cents) // 2)[len(cents) // 2]) if len(cents) else None
+        mils = self.mils[self.mils > 0]
+        return int(np.partition(mils, len(mils) // 2)[len(mils) // 2]) if len(mils) else None
 
     @cached_property
     def _newest_id_first(self) -> Numbers:

@@ -12,8 +12,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from market.core.currency import CURRENCY
 from market.models import Category, Listing
-from market.money import CENT
 from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, PLACES, Mask
 from market.search.columns import Stock
 from market.search.criteria import Search
@@ -67,15 +67,16 @@ def search_with_facets(search: Search) -> tuple[Results, Facets]:
 
 def price_bands(stock: Stock) -> list[Band]:
     """Scaled by tens to the store's median price, so that they suit yen as well as dollars."""
-    median = stock.median_cents * CENT if stock.median_cents else Decimal(100)
+    median = Decimal(stock.median_mils) / 1000 if stock.median_mils else Decimal(100)
     scale = Decimal(10) ** (min(max(round(median.log10()), 1), 7) - 2)
-    edges = [edge * scale for edge in EDGES]
-    return list(zip([None, *edges], [*(edge - CENT for edge in edges), None], strict=True))
+    edges = [CURRENCY.rounded(edge * scale) for edge in EDGES]
+    highs = [edge - CURRENCY.smallest for edge in edges]
+    return list(zip([None, *edges], [*highs, None], strict=True))
 
 
 def _in_bands(stock: Stock, rows: Mask, bands: list[Band]) -> dict[Band, int]:
-    cents = stock.cents[rows]
-    return {band: int(np.count_nonzero(priced(cents, *band))) for band in bands}
+    mils = stock.mils[rows]
+    return {band: int(np.count_nonzero(priced(mils, *band))) for band in bands}
 
 
 def _place_names(stock: Stock) -> dict[str, str]:

@@ -29,7 +29,7 @@ class Limits:
     def of(cls, search: Search, stock: Stock) -> "Limits":
         limits = {"": stock.every()}
         if search.min_price is not None or search.max_price is not None:
-            limits["price"] = priced(stock.cents, search.min_price, search.max_price)
+            limits["price"] = priced(stock.mils, search.min_price, search.max_price)
         if search.category.strip():
             ids = {category.pk for category in categories_named(search.category)}
             limits["category"] = CATEGORIES.where(stock.category, ids.__contains__)
@@ -64,7 +64,7 @@ def _around(places: list[Place], radius: float, stock: Stock) -> tuple[Scores, M
     return away.take(stock.spot), (is_in_town | (away <= radius)).take(stock.spot)
 
 
-def priced(cents: Numbers, low: Decimal | None, high: Decimal | None) -> Mask:
+def priced(mils: Numbers, low: Decimal | None, high: Decimal | None) -> Mask:
     least = 0 if low is None else min(max(low, Decimal(0)), MAX_PRICE + 1)
     most = MAX_PRICE if high is None else min(max(high, Decimal(-1)), MAX_PRICE)
-    return (cents >= math.ceil(least * 100)) & (cents <= math.floor(most * 100))
+    return (mils >= math.ceil(least * 1000)) & (mils <= math.floor(most * 1000))

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
+from market.core.currency import CURRENCY
 from market.errors import Refused
 from market.locks import locked_listing, locked_user
 from market.models import Category, Listing, Photo
@@ -180,7 +181,9 @@ def stamp_of(listing: Listing) -> str:
 
 
 def _mark(name: str, value: object) -> str:
-    text = f"{value:.2f}" if isinstance(value, Decimal) else str(getattr(value, "pk", value))
+    text = (
+        CURRENCY.written(value) if isinstance(value, Decimal) else str(getattr(value, "pk", value))
+    )
     return f"{name}:{hashlib.sha256(text.encode()).hexdigest()[:12]}"
 
 

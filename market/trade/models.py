@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from market.core.model_fields import MoneyColumn
 from market.models import Listing
 
 MAX_NOTE = 1000
@@ -39,7 +40,7 @@ class Offer(models.Model):
     listing = models.ForeignKey(Listing, models.PROTECT, related_name="offers")
     buyer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="offers")
     made_by = models.CharField(max_length=12, choices=Role)
-    amount = models.DecimalField(max_digits=10, decimal_places=2)
+    amount = MoneyColumn()
     note = models.TextField(max_length=MAX_NOTE, blank=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.PENDING)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -94,8 +95,8 @@ class Order(models.Model):
     seller = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="sales")
     offer = models.OneToOneField(Offer, models.SET_NULL, null=True, blank=True)
     title = models.CharField(max_length=120)
-    price = models.DecimalField(max_digits=10, decimal_places=2)
-    shipping_price = models.DecimalField(max_digits=10, decimal_places=2, null=True, blank=True)
+    price = MoneyColumn()
+    shipping_price = MoneyColumn(null=True, blank=True)
     """None for a pickup."""
     address = models.TextField(max_length=MAX_ADDRESS, blank=True)
     pickup_place = models.CharField(max_length=120, blank=True)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from market.errors import AlreadyDone, Refused
 from market.locks import locked_listing, locked_user
 from market.models import Listing
-from market.money import CENT, format_price
+from market.money import check_decimals, format_price
 from market.pace import check_pace
 from market.trade import letters
 from market.trade.guards import check_can_trade, checked_text, party
@@ -153,15 +153,17 @@ def _propose(
 
 
 def _check_amount(amount: Decimal, listing: Listing, by: Role, answered: Offer | None) -> None:
-    if not amount.is_finite() or amount < CENT:
+    if not amount.is_finite() or amount <= 0:
         raise Refused("An offer must be more than nothing.")
     asking = format_price(listing.price)
     if by == Role.BUYER and amount >= listing.price:
         raise Refused(f"The asking price is {asking}. Offer less, or buy it now.")
     if amount > listing.price:
         raise Refused(f"A counter-offer cannot be above your asking price of {asking}.")
-    if amount != amount.quantize(CENT):
-        raise Refused("An amount can have at most two decimal places.")
+    try:
+        check_decimals(amount)
+    except ValueError as error:
+        raise Refused(str(error)) from None
     if answered and (amount >= answered.amount if by == Role.BUYER else amount <= answered.amount):
         offered, other = format_price(answered.amount), "less" if by == Role.BUYER else "more"
         raise Refused(f"The {answered.made_by} offers {offered}. Accept that, or name {other}.")

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from market.core.model_fields import MoneyColumn
 from market.models import Listing
 
 
@@ -52,8 +53,8 @@ class Alert(models.Model):
         SavedSearch, models.CASCADE, null=True, blank=True, related_name="alerts"
     )
     """None for a favourite."""
-    price = models.DecimalField(max_digits=10, decimal_places=2)
-    former_price = models.DecimalField(max_digits=10, decimal_places=2, null=True, blank=True)
+    price = MoneyColumn()
+    former_price = MoneyColumn(null=True, blank=True)
     """None unless the news is that it has become cheaper."""
     is_seen = models.BooleanField(default=False)
     mailed_at = models.DateTimeField(null=True, blank=True)
@@ -87,7 +88,7 @@ class Sighting(models.Model):
     listing = models.OneToOneField(
         Listing, models.CASCADE, primary_key=True, related_name="sighting"
     )
-    price = models.DecimalField(max_digits=10, decimal_places=2)
+    price = MoneyColumn()
     seen_at = models.DateTimeField(db_index=True)
 
     def __str__(self) -> str:

@@ -59,8 +59,10 @@ def test_yen_have_no_decimals(settings):
 
 def test_dinars_have_three_decimals(settings):
     settings.PARLEY_CURRENCY = "KWD"
-    *found, (_, reason) = read("Title,Price\na,12.500\nb,KWD 1.250\nc,0.750\nd,3.125\n")
-    assert found == [("a", 12.5), ("b", 1.25), ("c", 0.75)] and "two decimal places" in reason
+    text = "Title,Price\na,12.500\nb,KWD 1.250\nc,0.750\nd,3.125\ne,3.1255\n"
+    *found, (_, reason) = read(text)
+    assert found == [("a", 12.5), ("b", 1.25), ("c", 0.75), ("d", 3.125)]
+    assert "three decimal places" in reason
     assert "two ways" in read("Title;Price\na;12,500\n")[0][1]
 
 
