@@ -92,7 +92,7 @@ def flood(site: Site, messages: Messages) -> str:
 
 def churn(site: Site, messages: Messages) -> str:
     from chat.monitor.models import Priming
-    from market.models import Listing
+    from market.listings.models import Listing
 
     chance, ids = random.Random(1), list(Listing.objects.values_list("pk", flat=True))
 

@@ -13,7 +13,7 @@ import psutil
 from django.conf import settings
 from PIL import Image
 
-from market.images import render_photo
+from market.listings.images import render_photo
 
 WORKERS = 2
 PHOTOS_EACH = 4

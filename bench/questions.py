@@ -68,7 +68,7 @@ def _fetch_models() -> None:
 
 def _ask(question: Question) -> Result:
     from chat.acting.passages import answering_passage
-    from market.models import Listing
+    from market.listings.models import Listing
 
     listing = Listing(title=question.title, description="\n\n".join(question.sentences))
     started = time.process_time()

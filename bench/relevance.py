@@ -66,7 +66,7 @@ def bm25(listings: Path) -> Finder:
 
 def parley(listings: Path) -> Finder:
     """Makes these the store's only listings, and reads a query as the API does."""
-    from market.models import Listing
+    from market.listings.models import Listing
     from market.search import Search, embed_pending, embedder, search_listings
 
     Listing.objects.all().delete()

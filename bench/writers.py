@@ -32,7 +32,7 @@ def shopper(site: Site, number: int) -> tuple[httpx2.Client, int]:
 
     from market.api.scopes import Scope
     from market.api.tokens import create_token
-    from market.models import Listing
+    from market.listings.models import Listing
 
     buyer, seller = (User.objects.create(username=f"{side}{number}") for side in "bs")
     listing = Listing.objects.create(seller=seller, title=f"Lamp {number}", price=Decimal(20))

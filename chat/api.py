@@ -15,12 +15,13 @@ from chat.language.words import one_line
 from chat.local import tier as local
 from chat.service import Outcome, handle_button, handle_chat
 from chat.transcript import buttons_of
+from market.accounts.models import Visitor
+from market.accounts.visitors import new_visitor
 from market.api.errors import ApiError, bad_parameter
 from market.api.products import Card
-from market.models import Listing, Visitor
-from market.queries import listings_by_id
+from market.listings.models import Listing
+from market.listings.queries import listings_by_id
 from market.search import pending_count
-from market.visitors import new_visitor
 
 router = Router(tags=["Chat"])
 _TEXTS = ("message", "conversation", "button")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 
 from chat.core.disconnects import Gone, has_hung_up
-from market.address import client_address
+from market.rates.limits import client_address
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat.acting import reranker
-from market.models import Visitor
-from market.schedule import JobFailed, every
+from market.accounts.models import Visitor
+from market.core.schedule import JobFailed, every
 from market.search import embedder
 
 _AT_A_TIME = 500

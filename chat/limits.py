@@ -7,8 +7,8 @@ from django.conf import settings
 
 from chat.language.words import one_line
 from chat.monitor.recording import record_refusal
-from market import errors
-from market.rates.counting import count_request
+from market.core import errors
+from market.rates.limits import count_request
 
 MAX_MESSAGE_CHARACTERS = 500
 VISITORS_PER_ADDRESS = 4

@@ -1,6 +1,6 @@
 from django.db import models
 
-from market.models import Visitor
+from market.accounts.models import Visitor
 
 
 class Turn(models.Model):

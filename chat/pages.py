@@ -15,11 +15,12 @@ from chat.actions import Sell
 from chat.actions.buying import MAX_COMPARED
 from chat.actions.state import Screen
 from market.browsing import search_from
-from market.errors import Refused
-from market.forms import ids_in, readable_fields
-from market.queries import MAX_ID
+from market.browsing.views.browse import PAGE_SIZE
+from market.core.database import MAX_ID
+from market.core.errors import Refused
+from market.core.forms import ids_in
+from market.listings.forms import readable_fields
 from market.search import search_listings
-from market.views.browsing import PAGE_SIZE
 
 MAX_ADDRESS = 4000
 FORM_PAGES = ("market:sell", "market:edit")

@@ -1,5 +1,5 @@
 from chat.models import Turn
-from market.accounts.holdings import Holding, declare, delete
+from market.privacy.holdings import Holding, declare, delete
 
 declare(
     Holding(Turn, "visitor__user", delete, "chat", ("created_at", "message", "reply", "actions"))

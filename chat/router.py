@@ -13,7 +13,7 @@ from chat.hosted import tier as hosted
 from chat.language.words import search_words
 from chat.local import tier as local
 from chat.tiers import Choice, Question, TierUnavailable
-from market.budget import read_sort
+from market.core.budget import read_sort
 from market.search import Search as Criteria
 
 Chooser = Callable[[Question], Choice]

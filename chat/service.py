@@ -19,8 +19,9 @@ from chat.monitor import recording
 from chat.notices import keyword_notice
 from chat.pages import open_form, with_form, with_listing, with_page
 from chat.tiers import Choice, Exchange, Question, Tier, Usage
+from market.accounts.models import Visitor
+from market.listings.models import Listing
 from market.look import get_look
-from market.models import Listing, Visitor
 
 HISTORY_TURNS = 6
 _SCREEN = TypeAdapter(Screen)

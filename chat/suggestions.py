@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context, Decimal
 
 from chat.transcript import Entry
-from market.models import Listing
-from market.money import format_price
+from market.core.money import format_price
+from market.listings.models import Listing
 
 OFFERED_SHARE = Decimal("0.9")
 

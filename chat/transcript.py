@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chat.models import Turn
-from market.models import Listing, Visitor
-from market.places import format_distance
-from market.queries import listings_by_id
+from market.accounts.models import Visitor
+from market.listings.models import Listing
+from market.listings.places import format_distance
+from market.listings.queries import listings_by_id
 
 SHOWN_TURNS = 20
 

@@ -14,8 +14,8 @@ from chat.caller import caller_of
 from chat.notices import model_notice
 from chat.service import clear_chat, handle_button, handle_chat
 from chat.transcript import entries
-from market.forms import ids_in
-from market.visitors import current_visitor, existing_visitor
+from market.accounts.visitors import current_visitor, existing_visitor
+from market.core.forms import ids_in
 
 
 @require_POST

@@ -1,14 +1,29 @@
-"""The catalog's background work."""
+"""What the job runner does for `market`, and how often."""
 
 import logging
 
 from django.core.management import call_command
 
-from market.schedule import JobFailed, every
+from market.api.receipts import forget_old_receipts
+from market.api.tokens import forget_revoked_tokens
+from market.core.schedule import JobFailed, every
+from market.importing.sales import change_due_prices
+from market.importing.uploads import forget_old_imports
+from market.importing.worker import check_next, run_next
+from market.listings.photos import delete_abandoned_photos
+from market.notices.sending import forget_old_mail, send_due
+from market.privacy.services import purge_deleted_accounts
+from market.rates.limits import forget_closed_windows
 from market.search import embed_pending, embedder
-from market.services.photos import delete_abandoned_photos
+from market.search.lookout import Lookout
+from market.trade.services.disputes import remind_operators
+from market.trade.services.offers import expire_offers
+from market.trade.services.orders import advance_overdue_orders
+from market.watching.alerts import BATCH, forget_old_alerts, raise_alerts
+from market.watching.digests import send_digests
 
 logger = logging.getLogger(__name__)
+_lookout = Lookout()
 
 
 @every(1)
@@ -40,3 +55,57 @@ def _fetch_embedder() -> None:
     if not embedder.get_embedder():
         raise JobFailed(f"{failure}: the downloaded files do not load.")
     logger.info("Search by meaning is ready.")
+
+
+every(60)(purge_deleted_accounts)
+
+
+@every(600)
+def tidy_api() -> None:
+    forget_old_receipts()
+    forget_revoked_tokens()
+
+
+every(60)(change_due_prices)
+every(600)(forget_old_imports)
+
+
+@every(0.5)
+def check_uploads() -> None:
+    """Apart from the imports, so that no preview waits for someone's long one."""
+    while check_next():
+        pass
+
+
+@every(1)
+def run_imports() -> None:
+    while run_next():
+        pass
+
+
+@every(2, last=True)
+def send_mail() -> None:
+    while send_due():
+        pass
+
+
+every(6 * 3600)(forget_old_mail)
+
+
+every(600)(forget_closed_windows)
+
+
+every(60)(advance_overdue_orders)
+every(60)(expire_offers)
+every(6 * 3600)(remind_operators)
+
+
+@every(5)
+def alert_watchers() -> None:
+    with _lookout.has_news() as has_news:
+        while has_news and raise_alerts() == BATCH:
+            pass
+    send_digests()
+
+
+every(6 * 3600)(forget_old_alerts)

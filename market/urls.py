@@ -1,35 +1,29 @@
 from django.urls import path, re_path
 
+from market.browsing.views import browse, places
+from market.content.views import how_it_works
+from market.listings.views import catalog, comparison, photos, sellers
 from market.look.urls import urlpatterns as look_urls
-from market.views import (
-    browsing,
-    catalog,
-    comparing,
-    listing_form,
-    photos,
-    places,
-    sellers,
-    selling,
-)
+from market.selling.views import changes, listing_form
 
 app_name = "market"
 
 urlpatterns = [
     path("", catalog.home, name="home"),
-    path("browse/", browsing.browse, name="browse"),
-    path("help/", catalog.how_it_works, name="help"),
+    path("browse/", browse.browse, name="browse"),
+    path("help/", how_it_works, name="help"),
     path("listings/<int:pk>/", catalog.listing, name="listing"),
     path("listings/<int:pk>/edit/", listing_form.edit, name="edit"),
-    path("listings/<int:pk>/status/", selling.move, name="move"),
-    path("listings/<int:pk>/change/", selling.change, name="change"),
-    path("listings/<int:pk>/delete/", selling.delete, name="delete"),
+    path("listings/<int:pk>/status/", changes.move, name="move"),
+    path("listings/<int:pk>/change/", changes.change, name="change"),
+    path("listings/<int:pk>/delete/", changes.delete, name="delete"),
     path("sell/", listing_form.sell, name="sell"),
     path("sell/photos/", photos.upload, name="upload"),
     path("sell/suggestions/", listing_form.suggestions, name="suggestions"),
     path("places/", places.suggestions, name="places"),
     path("places/here/", places.here, name="here"),
     path("places/forget/", places.forget, name="forget_place"),
-    path("compare/", comparing.compare, name="compare"),
+    path("compare/", comparison.compare, name="compare"),
     path("dashboard/", sellers.dashboard, name="dashboard"),
     path("my-listings/", sellers.my_listings, name="my_listings"),
     path("people/<int:pk>/", sellers.profile, name="profile"),

@@ -8,8 +8,8 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from market import disk
 from market.api.errors import ApiError, is_for_api
+from market.core import disk
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
-from market.models import Listing
+from market.listings.models import Listing
 from parley.environment import SettingError
 from parley.models import Opening
 

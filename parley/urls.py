@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.utils.functional import lazy
 
-from market.content.texts import site_name
+from market.content.queries import site_name
 
 # The admin's own sign-in form has no rate limit, so it goes through allauth's.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("market.inbox.urls")),
     path("", include("market.moderation.urls")),
     path("", include("market.notices.urls")),
+    path("", include("market.privacy.urls")),
     path("", include("market.trade.urls")),
     path("", include("market.watching.urls")),
     path("", include("market.urls")),

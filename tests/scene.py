@@ -13,26 +13,25 @@ from django.urls import URLResolver, get_resolver
 
 from chat.pile.pasting import paste_pile
 from chat.service import handle_chat
+from market.accounts.models import Visitor
 from market.api.tokens import create_token
 from market.crawling.views import IDS_PER_PART
 from market.importing.uploads import receive_file
 from market.importing.worker import check_next
-from market.inbox.blocks import block
-from market.inbox.messaging import mark_read, send_message
 from market.inbox.queries import thread_about
-from market.models import Category, Visitor
-from market.moderation.decisions import remove_listing
-from market.moderation.reports import file_report
+from market.inbox.services import block, mark_read, send_message
+from market.listings.models import Category
+from market.listings.photos import set_photos, store_photo
+from market.moderation.services import file_report, remove_listing
 from market.search import Search
-from market.services.photos import set_photos, store_photo
-from market.trade.checkout import Shipping, place_order
 from market.trade.models import Order
-from market.trade.offers import make_offer
-from market.trade.orders import advance_order
-from market.trade.payment import set_instructions
-from market.trade.reviews import write_review
+from market.trade.services.checkout import Shipping, place_order
+from market.trade.services.offers import make_offer
+from market.trade.services.orders import advance_order
+from market.trade.services.payment import set_instructions
+from market.trade.services.reviews import write_review
 from market.watching.models import Alert
-from market.watching.saving import add_favourite, save_search
+from market.watching.services import add_favourite, save_search
 from tests.market.samples import PASSWORD, make_listing, upload
 
 _serial = count()

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from chat.actions.buying import Offer
 from chat.language.quantities import labelled_sum, reduced
 from chat.pile.pricing import price_of
-from market.amounts import find_amounts
-from market.models import Listing
-from market.money import format_price, parse_amount, plain_amount
+from market.core.amounts import find_amounts
+from market.core.money import format_price, parse_amount, plain_amount
+from market.listings.models import Listing
 from market.trade.models import Order
 from tests.market.api.calling import Agent
 from tests.market.samples import make_listing

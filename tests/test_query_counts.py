@@ -7,12 +7,12 @@ from django.contrib import admin
 from django.test import Client
 from django.urls import reverse
 
-from market.inbox.messaging import send_message
-from market.models import Listing
-from market.moderation.reports import file_report
-from market.services.photos import set_photos, store_photo
-from market.trade.offers import make_offer
-from market.trade.orders import add_note
+from market.inbox.services import send_message
+from market.listings.models import Listing
+from market.listings.photos import set_photos, store_photo
+from market.moderation.services import file_report
+from market.trade.services.offers import make_offer
+from market.trade.services.orders import add_note
 from tests.market.api.calling import bearer
 from tests.market.samples import upload
 from tests.observing import count_queries

@@ -18,7 +18,7 @@ from django.urls import reverse
 
 from market.content.models import SiteText
 from market.notices.links import opt_out_path
-from market.trade.orders import mark_seen
+from market.trade.services.orders import mark_seen
 from tests.market.api.calling import bearer
 from tests.scene import all_routes, all_rows
 

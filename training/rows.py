@@ -11,7 +11,7 @@ from pathlib import Path
 from chat.language.words import words
 from chat.local.commands import Command, parse, render
 from chat.local.engine.constraint import Constraint
-from market.amounts import find_numbers
+from market.core.amounts import find_numbers
 from training.placeholders import draw
 
 DATA = Path(__file__).parent / "data"

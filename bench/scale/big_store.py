@@ -115,7 +115,7 @@ def lend_vectors() -> None:
 
     Runs in the store's own process. A search takes as long whatever the vectors hold.
     """
-    from market.models import Listing
+    from market.listings.models import Listing
     from market.search.embedder import Vector, get_embedder
     from market.search.indexing import TEXT, save_vectors
 

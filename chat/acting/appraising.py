@@ -9,9 +9,9 @@ from django.template.defaultfilters import pluralize
 from chat.acting import selling
 from chat.acting.reply import Button, Reply, refs_of
 from chat.actions import Action, Appraise, Manage, Nothing, Sell
-from market.models import Listing
-from market.money import format_price
-from market.suggestions import SHOWN, comparables
+from market.core.money import format_price
+from market.listings.models import Listing
+from market.selling.suggestions import SHOWN, comparables
 
 ENOUGH = 3
 """With fewer prices than this, none is called typical."""

@@ -12,11 +12,11 @@ from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Checkout, Compare, Message, Nothing, Offer, Search, Show
 from chat.actions.buying import MAX_COMPARED
 from chat.language.quantities import reduced
-from market.comparison import comparison_url
-from market.models import Listing
-from market.money import format_price, plain_amount
-from market.trade.checkout import quote_for
-from market.trade.guards import obstacle
+from market.core.money import format_price, plain_amount
+from market.listings.comparison import comparison_url
+from market.listings.models import Listing
+from market.trade.services.checkout import quote_for
+from market.trade.services.guards import obstacle
 
 OneListing = Checkout | Offer | Message
 

@@ -13,11 +13,11 @@ from chat.actions import Action, Manage, Nothing, Sell, listing_ref
 from chat.language.pointers import read_pointer
 from chat.language.quantities import reduced
 from chat.language.words import keywords
-from market.models import Listing
-from market.money import format_price, plain_amount
-from market.queries import listings_of
+from market.core.money import format_price, plain_amount
+from market.listings.models import Listing
+from market.listings.queries import listings_of
+from market.listings.services import EDITABLE, MOVES, obstacle
 from market.search import Search, best_named, search_listings
-from market.services.listings import EDITABLE, MOVES, obstacle
 
 MAX_CHOICES = 5
 _CANDIDATES = 100

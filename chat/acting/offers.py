@@ -8,10 +8,10 @@ from chat.acting.reply import Button, Reply
 from chat.actions import Action, Nothing, Respond, listing_ref
 from chat.language.pointers import read_pointer
 from chat.language.words import keywords
-from market.money import format_price, plain_amount
+from market.core.money import format_price, plain_amount
 from market.trade.models import Offer
-from market.trade.offers import answers_for, role_in
 from market.trade.queries import live_offers, offers_of
+from market.trade.services.offers import answers_for, role_in
 
 MAX_CHOICES = 5
 

@@ -8,7 +8,7 @@ from chat.acting.figures import SIDES, figures_in
 from chat.acting.quantities import names_for
 from chat.acting.sentences import sentences
 from chat.language.words import keywords, stem, words
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import similarities
 
 # Chosen with bench.questions, to keep wrong answers under a tenth of the questions.

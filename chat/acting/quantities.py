@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chat.acting.figures import SIDES, Figure, figures_in
 from chat.acting.sentences import sentences
 from chat.language.words import keywords, stem
-from market.models import Listing
+from market.listings.models import Listing
 
 # The first that fits is taken, so "gas mileage" is not the odometer, nor "engine size" any size.
 _NAMES = {

@@ -13,8 +13,8 @@ from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
 from chat.language.addressing import questions_in
-from market.models import Listing
-from market.money import format_price
+from market.core.money import format_price
+from market.listings.models import Listing
 
 _LONGEST_QUOTE = 300
 

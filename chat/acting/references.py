@@ -9,9 +9,9 @@ from chat.actions.buying import MAX_COMPARED
 from chat.actions.state import Screen
 from chat.language.pointers import Pointer, read_pointer
 from chat.language.words import keywords
-from market.amounts import find_amounts
-from market.models import Listing
-from market.queries import listings_by_id
+from market.core.amounts import find_amounts
+from market.listings.models import Listing
+from market.listings.queries import listings_by_id
 from market.search import Search, best_named, holds_every_word, search_listings
 
 T = TypeVar("T")

@@ -6,8 +6,9 @@ from typing import Any
 
 from chat.actions import ACTIONS, Action, Sell
 from chat.actions.state import Screen
-from market.models import Listing, Visitor
-from market.money import format_price
+from market.accounts.models import Visitor
+from market.core.money import format_price
+from market.listings.models import Listing
 
 
 @dataclass(frozen=True)

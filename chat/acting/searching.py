@@ -10,9 +10,9 @@ from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Nothing, Search, Watch
 from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
+from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
-from market.places import remembered_place
-from market.queries import listings_by_id
+from market.listings.queries import listings_by_id
 from market.search import OR_BETTER, Results, best_named, search_listings
 from market.search import Search as Criteria
 

@@ -12,11 +12,11 @@ from django.utils.text import get_text_list
 from chat.acting.reply import Button, Reply, SaleForm
 from chat.actions import Action, Nothing, Sell
 from chat.language.words import keywords
-from market.models import MAX_PLACE, MAX_TITLE, Listing
-from market.money import format_price, plain_amount
-from market.queries import listings_of
+from market.core.money import format_price, plain_amount
+from market.listings.models import MAX_PLACE, MAX_TITLE, Listing
+from market.listings.queries import listings_of
+from market.listings.services import EDITABLE, obstacle
 from market.search import holds_every_word
-from market.services.listings import EDITABLE, obstacle
 
 MAX_LINK = 3500
 """Web servers refuse a request line of about 4,000 bytes."""

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from chat.acting.reply import Button, Reply
 from chat.actions import Action, Answer, Nothing, Open
-from market.content.policies import policy_text
+from market.content.queries import policy_text
 from market.trade.models import Offer, Role
 from market.trade.queries import live_offers, offers_waiting_for
 from market.watching.queries import alerts_of

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
 
-from market.amounts import MAX_AMOUNT
+from market.core.amounts import MAX_AMOUNT
 from market.core.currency import CURRENCY
 
 Money = Annotated[

@@ -17,9 +17,10 @@ from chat.evaluation.scoring import Json
 from chat.local import tier as local
 from chat.local.process import ModelProcess
 from chat.service import handle_chat
+from market.accounts.models import Visitor
+from market.accounts.visitors import new_visitor
 from market.demo import FOLDER
-from market.models import Listing, Visitor
-from market.visitors import new_visitor
+from market.listings.models import Listing
 
 DEMO_CATALOG = FOLDER / "catalog.csv"
 

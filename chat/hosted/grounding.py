@@ -17,7 +17,7 @@ from chat.language.quantities import ForeignSum, said_sum, with_leeway
 from chat.language.spans import snap
 from chat.language.words import keywords, one_line, stem, words
 from chat.tiers import Question
-from market.amounts import find_amounts, find_numbers
+from market.core.amounts import find_amounts, find_numbers
 
 MAX_REMARK_CHARACTERS = 300
 _FREE = re.compile(r"\bfree\b|\bgiv(?:e|ing)\b.*\baway\b", re.IGNORECASE)

@@ -7,7 +7,7 @@ from chat.core.openai_client import NoResponse, count, dig
 from chat.hosted.calls import endpoint_of
 from chat.hosted.config import configured_services
 from chat.hosted.models import Quota, Tally
-from market.schedule import every
+from market.core.schedule import every
 
 
 @every(60 * 60)

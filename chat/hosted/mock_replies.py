@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from chat.language.words import search_words
-from market.budget import read_budget, read_sort, without_budget
+from market.core.budget import read_budget, read_sort, without_budget
 
 MODEL = "mock"
 

@@ -9,11 +9,11 @@ from chat.actions import Search, Sell
 from chat.hosted.instructions import INSTRUCTIONS
 from chat.language.markers import quoted
 from chat.tiers import Question
-from market.content.texts import site_texts
+from market.content.queries import site_texts
+from market.core.money import format_price
+from market.listings.models import Listing
+from market.listings.queries import category_names, for_sale, listings_by_id
 from market.look import Look
-from market.models import Listing
-from market.money import format_price
-from market.queries import category_names, for_sale, listings_by_id
 from market.search import word_matches
 
 MAX_CATEGORIES = 40

@@ -16,7 +16,7 @@ from chat.hosted.prompt import Prompt, hosted_prompt, with_results
 from chat.hosted.report import report
 from chat.hosted.schema import Reply, parse_reply
 from chat.tiers import Choice, Question, TierUnavailable
-from market.queries import listings_by_id
+from market.listings.queries import listings_by_id
 from market.search import search_listings
 
 MAX_RESULTS = 8

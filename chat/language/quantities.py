@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from market.amounts import MAX_AMOUNT, Amount, find_amounts, find_numbers
-from market.budget import AROUND
+from market.core.amounts import MAX_AMOUNT, Amount, find_amounts, find_numbers
+from market.core.budget import AROUND
 from market.core.currency import CURRENCY
 
 FREE = "free"

@@ -13,10 +13,10 @@ from chat.local.prompt import (
     user_message,
 )
 from chat.tiers import Question
-from market.content.texts import site_texts
-from market.models import Listing
-from market.money import format_price
-from market.queries import category_names, for_sale
+from market.content.queries import site_texts
+from market.core.money import format_price
+from market.listings.models import Listing
+from market.listings.queries import category_names, for_sale
 from market.search import singled_out
 
 

@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils import timezone
 
 from chat.monitor.models import Count, Span
-from market.commits import lossy_transaction
+from market.core.database import lossy_transaction
 
 _MOST_WRITES_IN_A_ROW = 4
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 from chat.monitor.models import Count, Heartbeat, Priming, UnclearMessage
 from chat.monitor.periods import KEPT
 from chat.monitor.queries import HEARTBEAT_SECONDS, unclear_cutoff
-from market.schedule import every
+from market.core.schedule import every
 
 MOST_UNCLEAR_MESSAGES = 1000
 MOST_PRIMINGS = 100

@@ -1,5 +1,5 @@
 from chat.monitor.models import UnclearMessage
-from market.accounts.holdings import Holding, declare, delete
+from market.privacy.holdings import Holding, declare, delete
 
 declare(
     Holding(UnclearMessage, "visitor__user", delete, "chat_not_understood", ("created_at", "text"))

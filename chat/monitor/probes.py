@@ -16,7 +16,8 @@ from django.views.decorators.http import require_safe
 from chat.hosted import tier as hosted
 from chat.local import tier as local
 from chat.monitor import views
-from market import disk, search
+from market import search
+from market.core import disk
 
 logger = logging.getLogger(__name__)
 MODEL_SECONDS = 0.3

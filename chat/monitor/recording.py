@@ -14,7 +14,7 @@ from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import bucket
 from chat.monitor.models import Priming, UnclearMessage
 from chat.tiers import Choice, Usage
-from market.models import Visitor
+from market.accounts.models import Visitor
 
 logger = logging.getLogger(__name__)
 

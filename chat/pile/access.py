@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from chat.pile.models import Pile
-from market.access import signed_in_user
+from market.core.http import signed_in_user
 
 
 def own_pile(request: HttpRequest, pk: int) -> Pile:

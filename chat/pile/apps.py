@@ -7,6 +7,6 @@ class PileConfig(AppConfig):
 
     def ready(self) -> None:
         from chat.pile.reviewing import restate_price
-        from market.services.listings import price_changed
+        from market.listings.services import price_changed
 
         price_changed.connect(restate_price)

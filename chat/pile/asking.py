@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from market.amounts import Amount, find_amounts
+from market.core.amounts import Amount, find_amounts
 
 _PAD = r"(?:[ :=,]|\b(?:about|around|like|say|maybe|a|is|of|only|just|you|them|him|her|it|me)\b)*$"
 _PROPOSED = re.compile(

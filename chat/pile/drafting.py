@@ -10,11 +10,11 @@ from chat.pile import titles
 from chat.pile.contact import without_contact
 from chat.pile.models import Item, Pile
 from chat.tiers import TierUnavailable
-from market.errors import Refused
-from market.locks import locked_user
-from market.models import MAX_DESCRIPTION
-from market.services.listings import Details, save_draft
-from market.suggestions import suggestions_for
+from market.core.database import locked_user
+from market.core.errors import Refused
+from market.listings.models import MAX_DESCRIPTION
+from market.listings.services import Details, save_draft
+from market.selling.suggestions import suggestions_for
 
 State = Item.State
 

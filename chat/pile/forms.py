@@ -9,9 +9,9 @@ from django.http import QueryDict
 from chat.pile.contact import REMOVED
 from chat.pile.models import Item
 from chat.pile.pasting import MAX_CHARACTERS, MAX_ITEMS
-from market.forms import LineField, MoneyField, ParagraphsField
-from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing
-from market.money import plain_amount
+from market.core.forms import LineField, MoneyField, ParagraphsField
+from market.core.money import plain_amount
+from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing
 
 EXAMPLE = """\
 Oak desk, 120 cm - $90

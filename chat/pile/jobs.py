@@ -1,6 +1,6 @@
 from chat.pile.drafting import draft_next
 from chat.pile.pasting import forget_old_piles
-from market.schedule import every
+from market.core.schedule import every
 
 
 @every(1)

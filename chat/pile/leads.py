@@ -6,7 +6,7 @@ from chat.language.words import words
 from chat.pile.contact import REMOVED, without_contact
 from chat.pile.lines import CONDITION, Line, without_sold
 from chat.pile.pricing import without_prices
-from market.text import one_line
+from market.core.text import one_line
 
 MAX_LEAD = 100
 EDGES = " \t,;:|=*_#~.!…-–—"

@@ -13,7 +13,7 @@ from chat.pile.lines import without_sold
 from chat.pile.models import Item
 from chat.pile.pricing import without_prices
 from chat.pile.titles import by_rule
-from market.models import Listing
+from market.listings.models import Listing
 
 State = Item.State
 

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from market.core.model_fields import MoneyColumn
-from market.models import MAX_PLACE, Listing
+from market.listings.models import MAX_PLACE, Listing
 
 
 class Pile(models.Model):

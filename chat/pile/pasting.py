@@ -12,11 +12,11 @@ from chat.pile.leads import lead_of
 from chat.pile.matching import Known, fingerprint_of
 from chat.pile.models import Item, Pile
 from chat.pile.splitting import Piece, split_pile
-from market.errors import Refused
-from market.locks import locked_user
-from market.models import MAX_DESCRIPTION, Listing
-from market.pace import check_pace
-from market.services.listings import MAX_DRAFTS
+from market.core.database import locked_user
+from market.core.errors import Refused
+from market.listings.models import MAX_DESCRIPTION, Listing
+from market.listings.services import MAX_DRAFTS
+from market.rates.limits import check_pace
 
 State = Item.State
 

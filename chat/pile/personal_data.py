@@ -1,5 +1,5 @@
 from chat.pile.models import Item, Pile
-from market.accounts.holdings import Holding, declare, delete
+from market.privacy.holdings import Holding, declare, delete
 
 declare(
     Holding(Item, "pile__seller", delete, "pasted_items", ("pile", "text", "state", "listing")),

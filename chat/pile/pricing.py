@@ -7,8 +7,8 @@ from decimal import Decimal
 from django.conf import settings
 
 from chat.pile.asking import asking_price
-from market.amounts import Amount, find_amounts
-from market.money import MAX_PRICE, format_price, parse_amount
+from market.core.amounts import Amount, find_amounts
+from market.core.money import MAX_PRICE, format_price, parse_amount
 
 EACH = "The price is for each."
 _TERMS = r"(?:o\.?b\.?o|o\.?n\.?o|ovno|or (?:best|nearest) offer|each|ea|apiece|firm|neg\w*)\b\.?"

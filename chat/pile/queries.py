@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from chat.pile.models import Item, Pile
-from market.models import Listing
+from market.listings.models import Listing
 
 State = Item.State
 

@@ -13,11 +13,12 @@ from chat.pile.pasting import check_room, item_of
 from chat.pile.pricing import price_of, repriced
 from chat.pile.splitting import split_at_rules
 from chat.pile.titles import by_rule
-from market.errors import Refused
-from market.locks import locked_listing, locked_user
-from market.models import MAX_DESCRIPTION, Category, Listing, Photo
-from market.services.listings import Details, delete_draft, edit_listing
-from market.text import paragraphs
+from market.core.database import locked_user
+from market.core.errors import Refused
+from market.core.text import paragraphs
+from market.listings.models import MAX_DESCRIPTION, Category, Listing, Photo
+from market.listings.queries import locked_listing
+from market.listings.services import Details, delete_draft, edit_listing
 
 
 def amend(listing: Listing, **changes: Any) -> None:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from chat.pile.lines import Line
 from chat.pile.pricing import Tag, ends_in_bare_number, price_of
-from market.text import paragraphs
+from market.core.text import paragraphs
 
 _RULE = re.compile(r"[\s\-=_*~#.·•—–]*")
 _JOINT = re.compile(

@@ -7,10 +7,10 @@ from chat.pile.forms import RowForm
 from chat.pile.models import Item, Pile
 from chat.pile.reviewing import correct_draft
 from chat.pile.updating import updates_in
-from market.errors import Refused
-from market.forms import ids_in
-from market.models import Category
-from market.services.listings import NEEDS_PRICE, delete_draft, publish_draft
+from market.core.errors import Refused
+from market.core.forms import ids_in
+from market.listings.models import Category
+from market.listings.services import NEEDS_PRICE, delete_draft, publish_draft
 
 State = Item.State
 

@@ -9,7 +9,7 @@ from chat.local.commands import parse
 from chat.pile.leads import EDGES
 from chat.pile.lines import CONDITION
 from chat.tiers import Usage
-from market.models import MAX_TITLE
+from market.listings.models import MAX_TITLE
 from market.search.titles import read_title
 
 SECONDS = 30

@@ -11,9 +11,9 @@ from chat.pile.matching import fingerprint_of
 from chat.pile.models import Item, Pile
 from chat.pile.pricing import repriced
 from chat.pile.reviewing import amend
-from market.locks import locked_listing
-from market.models import MAX_DESCRIPTION, Listing
-from market.services.listings import EDITABLE, MOVES, move_listing
+from market.listings.models import MAX_DESCRIPTION, Listing
+from market.listings.queries import locked_listing
+from market.listings.services import EDITABLE, MOVES, move_listing
 
 State = Item.State
 

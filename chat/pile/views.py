@@ -13,13 +13,12 @@ from chat.pile import access, pasting, queries, reviewing, updating
 from chat.pile.forms import PasteForm, SplitForm
 from chat.pile.models import Item, Pile
 from chat.pile.table import Table
-from market import drafts
-from market.access import visiting_user
-from market.errors import Refused
-from market.forms import ids_in
-from market.methods import require_form_methods
-from market.money import currency_symbol
-from market.queries import last_place
+from market.core import form_drafts
+from market.core.errors import Refused
+from market.core.forms import ids_in
+from market.core.http import require_form_methods, visiting_user
+from market.core.money import currency_symbol
+from market.listings.queries import last_place
 
 SHOWN_PILES = 20
 
@@ -29,17 +28,17 @@ def paste(request: HttpRequest) -> HttpResponse:
     seller = visiting_user(request)
     if request.method != "POST":
         place = last_place(seller) if seller else ""
-        form = PasteForm(initial=drafts.requested_draft(request) or {"pickup_place": place})
+        form = PasteForm(initial=form_drafts.requested_draft(request) or {"pickup_place": place})
     elif (form := PasteForm(request.POST)).is_valid():
         if seller is None:
             messages.info(request, "Your list is kept. Sign in or sign up to make the drafts.")
-            return drafts.sign_in_and_return(request, form.cleaned_data)
+            return form_drafts.sign_in_and_return(request, form.cleaned_data)
         try:
             pile = pasting.paste_pile(seller=seller, **form.cleaned_data)
         except Refused as refusal:
             form.add_error("text", str(refusal))
         else:
-            drafts.discard_draft(request)
+            form_drafts.discard_draft(request)
             return redirect(pile)
     piles = queries.piles_of(seller)[:SHOWN_PILES] if seller else ()
     return render(request, "pile/paste.html", {"form": form, "piles": piles})

@@ -8,7 +8,7 @@ from chat.notices import model_notice, model_progress
 from chat.pages import FORM_PAGES
 from chat.suggestions import Suggestion
 from chat.transcript import Entry, recent_entries
-from market.visitors import existing_visitor
+from market.accounts.visitors import existing_visitor
 
 register = template.Library()
 register.filter("follow_ups", suggestions.after)

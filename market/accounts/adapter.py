@@ -6,10 +6,9 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from market.accounts.usernames import folded, stored_username
-from market.content.texts import site_name
-from market.drafts import latest_draft_url
-from market.moderation.queries import ban_of
+from market.accounts.queries import folded, stored_username
+from market.content.queries import site_name
+from market.core.form_drafts import latest_draft_url
 from market.notices.outbox import forget_posted
 from market.notices.preferences import reaches_only
 
@@ -55,7 +54,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def respond_user_inactive(self, request: HttpRequest, user: User) -> HttpResponse:
         """Reached only with the right password, so the reason is told to no one else."""
-        return render(request, "moderation/banned.html", {"ban": ban_of(user)}, status=403)
+        return render(request, "moderation/banned.html", {"person": user}, status=403)
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # allauth's key includes the Host header, so each port named there would count afresh.

@@ -6,6 +6,4 @@ app_name = "accounts"
 
 urlpatterns = [
     path("accounts/confirm-email/<str:key>/", views.confirm_email, name="confirm_email"),
-    path("accounts/data/", views.data, name="data"),
-    path("accounts/delete/", views.delete, name="delete"),
 ]

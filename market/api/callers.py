@@ -9,7 +9,7 @@ from market.api.errors import ApiError
 from market.api.models import Token
 from market.api.scopes import Scope
 from market.api.tokens import PREFIX, live_token, note_use
-from market.rates.counting import count_request
+from market.rates.limits import count_request
 
 
 class ApiRequest(HttpRequest):

@@ -7,8 +7,6 @@ from django.http import Http404
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from market import models
-from market.access import visible_listing
 from market.api.callers import ApiRequest, allows
 from market.api.errors import bad_parameter
 from market.api.fields import Amount, Condition, Written, about
@@ -17,9 +15,11 @@ from market.api.products import Card, Product
 from market.api.routes import Routes
 from market.api.scopes import Scope
 from market.browsing.forms import MAX_PHRASES, MAX_RADIUS_KM
-from market.models import MAX_TOWN
-from market.places import resolve
-from market.queries import listings_by_id
+from market.listings import models
+from market.listings.access import visible_listing
+from market.listings.places import resolve
+from market.listings.queries import listings_by_id
+from market.places import MAX_TOWN
 from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, SORTS, Search, search_listings
 
 CURSOR = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,19})")

@@ -9,15 +9,15 @@ from django.http import Http404
 from django.urls import reverse
 from pydantic import BaseModel
 
-from market.access import visible_listing, visiting_user
 from market.api.callers import ApiRequest
 from market.api.fields import Body, Id, Item, Money, about
 from market.api.routes import Routes
-from market.errors import Refused
-from market.links import absolute_url
+from market.core.errors import Refused
+from market.core.http import absolute_url, visiting_user
+from market.listings.access import visible_listing
 from market.trade.access import own_open_order
-from market.trade.checkout import quote_for
-from market.trade.guards import obstacle
+from market.trade.services.checkout import quote_for
+from market.trade.services.guards import obstacle
 
 Delivery = Literal["pickup", "shipping"]
 

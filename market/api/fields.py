@@ -17,10 +17,10 @@ from pydantic import (
 
 from market.api.errors import CODES
 from market.core.currency import CURRENCY
-from market.models import Listing
-from market.money import parse_amount
-from market.queries import MAX_ID
-from market.text import one_line, paragraphs
+from market.core.database import MAX_ID
+from market.core.money import parse_amount
+from market.core.text import one_line, paragraphs
+from market.listings.models import Listing
 from market.trade.models import MAX_NOTE
 
 _MONEY = {

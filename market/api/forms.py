@@ -4,7 +4,7 @@ from django import forms
 
 from market.api.models import MAX_NAME
 from market.api.scopes import Scope
-from market.forms import LineField
+from market.core.forms import LineField
 
 
 class TokenForm(forms.Form):

@@ -9,14 +9,14 @@ from django.db.models import OuterRef, Subquery
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from market.access import signed_in_user
 from market.api.callers import ApiRequest
 from market.api.errors import bad_parameter
 from market.api.fields import PARAGRAPHS, Body, Id, Item, Link, Person, Written, about
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.api.scopes import Scope
-from market.inbox import access, messaging, models
+from market.core.http import signed_in_user
+from market.inbox import access, models, services
 from market.inbox.queries import inbox_of
 
 routes = Routes("Messages")
@@ -76,7 +76,7 @@ class WantedThreads(Paging):
 
 
 class NewMessage(Body):
-    body: Annotated[str, Field(min_length=1, max_length=messaging.MAX_LENGTH), PARAGRAPHS]
+    body: Annotated[str, Field(min_length=1, max_length=services.MAX_LENGTH), PARAGRAPHS]
 
 
 class Reading(Body):
@@ -125,9 +125,9 @@ def mark_read(request: ApiRequest, id: int, fields: Reading) -> None:
     thread = access.own_thread(request, id)
     if (last := thread.messages.filter(pk=fields.up_to).first()) is None:
         raise bad_parameter("up_to", "It must be a message in this conversation.")
-    messaging.mark_read(thread=thread, reader=signed_in_user(request), up_to=last)
+    services.mark_read(thread=thread, reader=signed_in_user(request), up_to=last)
 
 
 def _send(request: ApiRequest, thread: models.Thread, fields: NewMessage) -> Message:
     sender = signed_in_user(request)
-    return Message.of(messaging.send_message(thread=thread, sender=sender, body=fields.body))
+    return Message.of(services.send_message(thread=thread, sender=sender, body=fields.body))

@@ -8,16 +8,18 @@ from django.contrib.auth.models import User
 from ninja import Query
 from pydantic import BaseModel
 
-from market.access import signed_in_user, visible_listing
 from market.api.callers import ApiRequest, require
 from market.api.errors import bad_parameter
 from market.api.fields import Amount, Body, Id, Item, Link, Money, Note, Person, Written, about
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.api.scopes import Scope
-from market.trade import models, offers
+from market.core.http import signed_in_user
+from market.listings.access import visible_listing
+from market.trade import models
 from market.trade.access import own_offer
 from market.trade.queries import offers_of, offers_waiting_for
+from market.trade.services import offers
 
 if TYPE_CHECKING:
     Answer = str

@@ -9,17 +9,18 @@ from django.contrib.auth.models import User
 from ninja import Query
 from pydantic import BaseModel
 
-from market.access import signed_in_user
 from market.api.callers import ApiRequest
 from market.api.fields import Body, Item, Link, Money, Note, Person, Written, about
 from market.api.offers import Side
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.api.scopes import Scope
-from market.trade import models, orders
+from market.core.http import signed_in_user
+from market.trade import models
 from market.trade.access import own_order
-from market.trade.payment import instructions_for
 from market.trade.queries import orders_of, orders_waiting_for
+from market.trade.services import orders
+from market.trade.services.payment import instructions_for
 from market.trade.transitions import TRANSITIONS, transitions_for
 
 if TYPE_CHECKING:

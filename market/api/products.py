@@ -6,8 +6,8 @@ from typing import Self
 from django.conf import settings
 from pydantic import BaseModel
 
-from market import models
 from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
+from market.listings import models
 
 
 class Card(BaseModel):

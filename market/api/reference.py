@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from market.api.routes import SECURITY_SCHEME
 from market.api.scopes import DESCRIPTIONS
-from market.links import absolute_url
+from market.core.http import absolute_url
 
 Json = dict[str, Any]
 

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja.errors import HttpError, ValidationError
 
 from market.api.errors import ApiError, bad_parameter
-from market.errors import Refused, TooFast
+from market.core.errors import Refused, TooFast
 
 REFUSALS = (ApiError, Refused, Http404, ValidationError, HttpError)
 _PROBLEMS = {"missing": "It is required.", "extra_forbidden": "There is no such field."}

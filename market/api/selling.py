@@ -7,8 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import File, Query, UploadedFile
 from pydantic import Field
 
-from market import models
-from market.access import own_listing, signed_in_user
+from market.accounts.visitors import existing_visitor
 from market.api.callers import ApiRequest, require
 from market.api.catalog import CardPage
 from market.api.errors import bad_parameter
@@ -27,13 +26,14 @@ from market.api.products import Card, Photo, Product
 from market.api.receipts import upload_once
 from market.api.routes import Routes
 from market.api.scopes import Scope
-from market.errors import Refused, TooFast
-from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE
-from market.queries import categories_named, listings_of, usable_photos
-from market.services import listings
-from market.services.photos import MAX_PHOTOS
-from market.views.photo_field import receive_photo
-from market.visitors import existing_visitor
+from market.core.errors import Refused, TooFast
+from market.core.http import signed_in_user
+from market.listings import models, services
+from market.listings.access import own_listing
+from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE
+from market.listings.photo_field import receive_photo
+from market.listings.photos import MAX_PHOTOS
+from market.listings.queries import categories_named, listings_of, usable_photos
 
 Title = Annotated[str, Field(min_length=1, max_length=MAX_TITLE), ONE_LINE]
 
@@ -90,10 +90,10 @@ def create_listing(request: ApiRequest, fields: NewListing) -> Product:
     """
     if fields.publish:
         require(request, Scope.SELL)
-    save = listings.publish_listing if fields.publish else listings.save_draft
+    save = services.publish_listing if fields.publish else services.save_draft
     listing = save(
         seller=signed_in_user(request),
-        details=listings.Details(**_details(fields)),
+        details=services.Details(**_details(fields)),
         photos=_photos(request, fields.photos, None),
     )
     return Product.of(own_listing(request, listing.pk))
@@ -109,19 +109,19 @@ def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Prod
     listing = get_object_or_404(locking, pk=id)
     if not listing.is_draft:
         require(request, Scope.SELL)
-    kept = {field.name: getattr(listing, field.name) for field in fields_of(listings.Details)}
+    kept = {field.name: getattr(listing, field.name) for field in fields_of(services.Details)}
     photos = list(listing.photos.all())
     if "photos" in fields.model_fields_set:
         photos = _photos(request, fields.photos, listing)
-    details = listings.Details(**kept | _details(fields))
-    listings.edit_listing(listing=listing, details=details, photos=photos)
+    details = services.Details(**kept | _details(fields))
+    services.edit_listing(listing=listing, details=details, photos=photos)
     return Product.of(own_listing(request, id))
 
 
 @routes.private("DELETE", "/listings/{int:id}", Scope.DRAFT, Scope.SELL, status=204)
 def delete_draft(request: ApiRequest, id: int) -> None:
     """Delete one of your drafts"""
-    listings.delete_draft(listing=own_listing(request, id))
+    services.delete_draft(listing=own_listing(request, id))
 
 
 @routes.private("POST", "/listings/{int:id}/moves", Scope.SELL)
@@ -129,9 +129,9 @@ def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
     """Publish, mark sold, withdraw or relist one of your listings"""
     listing = own_listing(request, id)
     if fields.move == "publish":
-        listings.publish_draft(listing=listing)
+        services.publish_draft(listing=listing)
     else:
-        listings.move_listing(listing=listing, move=listings.MOVES[fields.move])
+        services.move_listing(listing=listing, move=services.MOVES[fields.move])
     return Product.of(listing)
 
 

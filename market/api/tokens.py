@@ -13,8 +13,8 @@ from django.utils import timezone
 
 from market.api.models import Token
 from market.api.scopes import Scope
-from market.errors import Refused
-from market.locks import locked_user
+from market.core.database import locked_user
+from market.core.errors import Refused
 
 PREFIX = "parley_"
 MAX_TOKENS = 20

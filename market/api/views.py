@@ -9,13 +9,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from market.access import signed_in_user
 from market.api.forms import TokenForm
 from market.api.scopes import COMMIT_MONEY, DESCRIPTIONS
 from market.api.tokens import create_token, revoke_token, tokens_of
-from market.errors import Refused
-from market.links import absolute_url
-from market.methods import require_form_methods
+from market.core.errors import Refused
+from market.core.http import absolute_url, require_form_methods, signed_in_user
 
 
 @never_cache

@@ -6,8 +6,8 @@ from typing import Any
 from django.urls import reverse
 
 from market.browsing.forms import BrowseForm
-from market.errors import Refused
-from market.money import plain_amount
+from market.core.errors import Refused
+from market.core.money import plain_amount
 from market.search import Search
 
 Parameters = dict[str, str | list[str]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from market.browsing.parts import budget_label
-from market.models import Category
+from market.listings.models import Category
 from market.search import Facets, Search
 
 PLACES_SHOWN = 8

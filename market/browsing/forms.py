@@ -4,11 +4,13 @@ from typing import Any
 
 from django import forms
 
-from market.forms import LineField, MoneyField, PlaceInput
-from market.models import MAX_PLACE, MAX_TOWN, Listing
-from market.places import Unit
+from market.core.forms import LineField, MoneyField
+from market.core.text import one_line
+from market.listings.forms import PlaceInput
+from market.listings.models import MAX_PLACE, Listing
+from market.places import MAX_TOWN
+from market.places.distances import Unit
 from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, OR_BETTER, Search
-from market.text import one_line
 
 MAX_PHRASES = 10
 MAX_RADIUS_KM = 20_100

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from market.core.currency import CURRENCY
-from market.money import format_price
-from market.places import distance_unit, resolve
-from market.queries import categories_named
+from market.core.money import format_price
+from market.listings.places import distance_unit, resolve
+from market.listings.queries import categories_named
 from market.search import Search
 
 ORDERS = {

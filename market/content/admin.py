@@ -7,11 +7,10 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from market.content.editing import set_wording
 from market.content.models import MAX_POLICY_LENGTH, MAX_TEXT_LENGTH, Policy, SiteText
-from market.content.policies import policy_texts
-from market.content.texts import site_texts
-from market.forms import LineField, ParagraphsField
+from market.content.queries import policy_texts, site_texts
+from market.content.services import set_wording
+from market.core.forms import LineField, ParagraphsField
 
 
 def _line(slot: str, label: str, help_text: str) -> LineField:

@@ -1,1 +1,1 @@
-"""What every feature needs. It knows none of them."""
+"""What every feature uses, and what knows none of them."""

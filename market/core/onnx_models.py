@@ -11,8 +11,8 @@ from typing import Any, Generic, TypeVar
 from django.conf import settings
 from filelock import FileLock
 
-from market import checksums
-from market.hub import fetch_file
+from market.core import checksums
+from market.core.hub import fetch_file
 
 TOKENIZER = "tokenizer.json"
 Loaded = TypeVar("Loaded")

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from market.core.currency import CURRENCY
-from market.links import absolute_url
-from market.models import Listing
+from market.core.http import absolute_url
+from market.listings.models import Listing
 
 SCHEMA = "https://schema.org"
 AVAILABILITY: dict[str, str] = {

@@ -12,9 +12,9 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from market.links import absolute_url
-from market.models import Listing
-from market.queries import for_sale, stocked_categories
+from market.core.http import absolute_url
+from market.listings.models import Listing
+from market.listings.queries import for_sale, stocked_categories
 
 IDS_PER_PART = 2000
 

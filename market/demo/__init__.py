@@ -8,8 +8,8 @@ from django.db import transaction
 
 from market.importing.store import import_listings
 from market.importing.table import read_table
-from market.models import Category, Listing, Photo
-from market.services.photos import new_photo_name
+from market.listings.models import Category, Listing, Photo
+from market.listings.photos import new_photo_name
 
 FOLDER = Path(__file__).parent
 SELLER = "demo"

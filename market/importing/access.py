@@ -1,7 +1,7 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.access import signed_in_user
+from market.core.http import signed_in_user
 from market.importing.models import Import
 
 

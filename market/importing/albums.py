@@ -13,14 +13,14 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
-from market.errors import Refused
-from market.image_decoder import Renditions
-from market.images import MAX_BYTES, render_photo
+from market.core.errors import Refused
 from market.importing.archives import DAMAGE, open_archive
 from market.importing.items import Item
 from market.importing.limits import MAX_PHOTO_FILES
 from market.importing.sheets import UnreadableFile
-from market.services.photos import MAX_PHOTOS
+from market.listings.image_decoder import Renditions
+from market.listings.images import MAX_BYTES, render_photo
+from market.listings.photos import MAX_PHOTOS
 
 NOT_AN_ALBUM = "The photos must be in a folder or a zip file, and this is neither or is damaged."
 MAX_NAMES = 100

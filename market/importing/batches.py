@@ -12,12 +12,12 @@ from market.importing.inserting import insert_listings
 from market.importing.items import Item
 from market.importing.report import CHANGES_KEPT, Report, Skipped
 from market.importing.sales import plan_price_changes
-from market.models import Category, Listing, Photo
-from market.places import position_fields
-from market.services.listings import EDITABLE
-from market.services.photos import set_photos
+from market.listings.models import Category, Listing, Photo
+from market.listings.photos import set_photos
+from market.listings.places import position_fields
+from market.listings.services import EDITABLE
 from market.trade.models import Offer
-from market.trade.offers import end_each
+from market.trade.services.offers import end_each
 
 Status = Listing.Status
 

@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from market.importing.items import Item
 from market.importing.report import Report
-from market.models import MAX_CATEGORY, Category
+from market.listings.models import MAX_CATEGORY, Category
 
 
 def settle_categories(items: list[Item], report: Report, *, may_add: int) -> None:

@@ -10,10 +10,10 @@ from functools import cache
 from babel.core import get_global
 from babel.numbers import is_currency
 
+from market.core.money import parse_amount
 from market.importing.report import quoted
 from market.importing.sheets import UnreadableFile
 from market.importing.shops import COMMON, EBAY, SHEET, Shop, shop_of
-from market.money import parse_amount
 
 FIELDS = {
     "title": "Title",

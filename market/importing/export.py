@@ -16,7 +16,7 @@ from django.db.models import Prefetch, QuerySet
 from market.core.currency import CURRENCY
 from market.importing.formulas import guard
 from market.importing.matching import GIVEN_SKU, exported_id
-from market.models import Listing, Photo
+from market.listings.models import Listing, Photo
 
 HEADER = (
     *("sku", "title", "description", "price", "currency", "category", "condition"),

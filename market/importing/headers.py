@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+from market.core.text import one_line
 from market.importing import limits
 from market.importing.columns import REQUIRED, Choices, headings_in, is_amount, layout_of
 from market.importing.sheets import Sheet
-from market.text import one_line
 
 HEADER_WITHIN = 50
 # Commas are in prices and in prose. These are seldom in every row by chance.

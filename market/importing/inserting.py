@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import connection
 
-from market.models import Listing
+from market.listings.models import Listing
 
 ROWS_A_STATEMENT = 500
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from market.core.text import one_line, paragraphs
 from market.importing import shops, wording
 from market.importing.columns import FIELDS
 from market.importing.markup import to_text, unescape
@@ -14,8 +15,7 @@ from market.importing.report import Report, Skipped, quoted
 from market.importing.sheets import UnreadableFile
 from market.importing.statuses import is_sold_out, may_be_opening_bid, status_of
 from market.importing.table import Row, Table
-from market.models import MAX_DESCRIPTION, MAX_PLACE, MAX_SKU, MAX_TITLE, Listing
-from market.text import one_line, paragraphs
+from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_SKU, MAX_TITLE, Listing
 
 Status = Listing.Status
 

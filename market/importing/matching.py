@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from market.importing.batches import MOVES, POSITION
 from market.importing.items import Item
 from market.importing.report import Report
-from market.models import Listing
+from market.listings.models import Listing
 
 GIVEN_SKU = re.compile(r"(auto-[0-9a-f]{12})-[0-9]+")
 """An item without a SKU gets one from its title, which finds its listing even once renamed."""

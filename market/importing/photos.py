@@ -2,14 +2,14 @@
 
 from django.contrib.auth.models import User
 
-from market.errors import Refused
+from market.core.errors import Refused
+from market.core.text import one_line
 from market.importing.albums import Album
 from market.importing.items import Item
 from market.importing.report import Report, quoted
-from market.models import Listing, Photo
-from market.services.listings import EDITABLE
-from market.services.photos import create_photo
-from market.text import one_line
+from market.listings.models import Listing, Photo
+from market.listings.photos import create_photo
+from market.listings.services import EDITABLE
 
 MAX_NOTES = 5
 

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
+from market.core.money import format_price
 from market.importing.albums import Album
 from market.importing.batches import MOVES
 from market.importing.columns import FIELDS
@@ -10,8 +11,7 @@ from market.importing.items import Item
 from market.importing.report import Report
 from market.importing.store import Plan
 from market.importing.table import Table
-from market.models import Category, Listing
-from market.money import format_price
+from market.listings.models import Category, Listing
 
 SAMPLE_SIZE = 6
 DETAILS = ("category", "condition", "pickup_place", "shipping_price")

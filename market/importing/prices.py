@@ -9,12 +9,12 @@ from django.conf import settings
 from django.utils import timezone
 
 from market.core.currency import CURRENCY
+from market.core.money import MAX_PRICE, parse_amount
 from market.importing.columns import AMOUNTS, FIELDS, currency_mark, is_store_currency, plain
 from market.importing.products import Product
 from market.importing.report import Report, quoted
 from market.importing.table import Row, Table
 from market.importing.wording import is_no, is_placeholder
-from market.money import MAX_PRICE, parse_amount
 
 FREE = re.compile(r"(free( to (a )?good home)?|gratis|gratuit|kostenlos)[!. ]*", re.I)
 HAGGLING = re.compile(

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from market.importing.items import Item
 from market.importing.models import PriceChange
-from market.models import Listing
-from market.services.listings import EDITABLE
+from market.listings.models import Listing
+from market.listings.services import EDITABLE
 
 
 def plan_price_changes(items: list[Item], seller: User) -> None:

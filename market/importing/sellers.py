@@ -3,8 +3,8 @@
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
-from market.errors import Refused
-from market.locks import locked_user
+from market.core.database import locked_user
+from market.core.errors import Refused
 
 
 def check_active(seller: User) -> None:

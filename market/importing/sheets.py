@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from market.errors import Refused
+from market.core.errors import Refused
 
 Record = tuple[int, list[str]]
 """A row's cells, with its number as a spreadsheet shows it."""

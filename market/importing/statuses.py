@@ -7,7 +7,7 @@ from market.importing import shops, wording
 from market.importing.products import Product
 from market.importing.report import Report
 from market.importing.table import Row
-from market.models import Listing
+from market.listings.models import Listing
 
 Status = Listing.Status
 

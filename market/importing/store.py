@@ -8,7 +8,7 @@ from functools import partial
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 
-from market.errors import Refused
+from market.core.errors import Refused
 from market.importing import activity
 from market.importing.albums import Album
 from market.importing.batches import rehearse_batch, save_batch
@@ -20,8 +20,8 @@ from market.importing.photos import PhotoStore, note_missing_photos
 from market.importing.report import Report
 from market.importing.sellers import check_active, known_or_new_seller, lock_active_seller
 from market.importing.table import Table
-from market.models import Listing, Photo
-from market.places import position_fields, resolve_all
+from market.listings.models import Listing, Photo
+from market.listings.places import position_fields, resolve_all
 
 BATCH_SIZE = 2000
 BATCH_CHARACTERS = 1_000_000

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from market.core.text import one_line
 from market.importing import limits
 from market.importing.columns import FIELDS, GATHERED, Choices, Layout, currency_mark, layout_of
 from market.importing.formulas import unguard
@@ -15,7 +16,6 @@ from market.importing.opening import open_sheets
 from market.importing.report import Report, Skipped, quoted
 from market.importing.sheets import Record, Sheet, UnreadableFile
 from market.importing.shops import PARLEY
-from market.text import one_line
 
 _PRICES_IN = re.compile(
     r"\b(?:(?:prices?|amounts?)(?: are)? in|currency\W{1,3})\s*([^\s.,)]+)", re.I

@@ -10,12 +10,12 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
-from market.errors import Refused
+from market.core.errors import Refused
+from market.core.text import one_line
 from market.importing.columns import Choices
 from market.importing.limits import MAX_WAITING_MEGABYTES, MEGABYTE
 from market.importing.models import Import
 from market.importing.sellers import lock_active_seller
-from market.text import one_line
 
 State = Import.State
 

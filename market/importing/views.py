@@ -9,16 +9,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from market.access import signed_in_user
-from market.errors import Refused
+from market.core.errors import Refused
+from market.core.http import require_form_methods, signed_in_user
 from market.importing import export, uploads
 from market.importing.access import own_import
 from market.importing.forms import ColumnsForm, UploadForm
 from market.importing.limits import allowance_of
 from market.importing.models import Import
 from market.importing.report import sentences
-from market.methods import require_form_methods
-from market.rates.counting import count_request
+from market.rates.limits import count_request
 
 PER_HOUR = {"previews": 60, "downloads": 20}
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from market.importing.columns import plain
-from market.models import Listing
+from market.listings.models import Listing
 
 Condition, Status = Listing.Condition, Listing.Status
 

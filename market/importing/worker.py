@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
-from market.errors import Refused
+from market.core.errors import Refused
 from market.importing.albums import Album, open_album
 from market.importing.limits import allowance_of
 from market.importing.models import Import

@@ -2,10 +2,11 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.access import signed_in_user, visible_listing
+from market.core.database import MAX_ID
+from market.core.http import signed_in_user
 from market.inbox.models import Thread
 from market.inbox.queries import thread_about, threads_of
-from market.queries import MAX_ID
+from market.listings.access import visible_listing
 from market.trade.access import own_order
 
 

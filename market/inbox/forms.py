@@ -1,8 +1,8 @@
 from django import forms
 
-from market.errors import Refused
-from market.forms import ParagraphsField
-from market.inbox.messaging import MAX_LENGTH, checked_body
+from market.core.errors import Refused
+from market.core.forms import ParagraphsField
+from market.inbox.services import MAX_LENGTH, checked_body
 
 
 class MessageForm(forms.Form):

@@ -7,7 +7,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from market.models import Listing
+from market.listings.models import Listing
 
 
 class Thread(models.Model):
@@ -54,18 +54,3 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
-
-
-class Block(models.Model):
-    blocker = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    blocked = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints: ClassVar = [
-            models.UniqueConstraint(fields=("blocker", "blocked"), name="block_once"),
-            models.CheckConstraint(condition=~Q(blocker=F("blocked")), name="block_of_another"),
-        ]
-
-    def __str__(self) -> str:
-        return f"Block {self.pk}"

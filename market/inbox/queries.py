@@ -2,8 +2,8 @@ from django.contrib.auth.models import User
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Left
 
-from market.inbox.models import Block, Message, Thread
-from market.models import Listing
+from market.inbox.models import Message, Thread
+from market.listings.models import Listing
 
 PREVIEW_LENGTH = 140
 
@@ -38,19 +38,3 @@ def thread_about(listing: Listing, buyer: User) -> Thread:
 
 def unread_by(user: User) -> QuerySet[Message]:
     return Message.objects.filter(recipient=user, is_read=False)
-
-
-def blocked_between(a: User, b: User) -> bool:
-    return Block.objects.filter(Q(blocker=a, blocked=b) | Q(blocker=b, blocked=a)).exists()
-
-
-def has_blocked(user: User, person: User) -> bool:
-    return Block.objects.filter(blocker=user, blocked=person).exists()
-
-
-def blocks_by(user: User) -> QuerySet[Block]:
-    return Block.objects.filter(blocker=user).select_related("blocked").order_by("-pk")
-
-
-def blocked_pairs() -> set[frozenset[int]]:
-    return {frozenset(pair) for pair in Block.objects.values_list("blocker", "blocked")}

@@ -12,20 +12,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseStopPolling
 
-from market import drafts
-from market.access import signed_in_user, visible_listing
-from market.errors import Refused, TooFast
-from market.gone import hands_back
-from market.inbox import access, blocks, messaging
+from market.accounts.queries import blocks_by
+from market.core import form_drafts
+from market.core.errors import Refused, TooFast
+from market.core.form_drafts import hands_back
+from market.core.http import go_back, page_of, require_form_methods, signed_in_user
+from market.core.text import paragraphs
+from market.inbox import access, services
 from market.inbox.forms import MessageForm
 from market.inbox.models import Message, Thread
-from market.inbox.queries import blocks_by, inbox_of
-from market.methods import require_form_methods
-from market.paging import page_of
-from market.returning import go_back
-from market.text import paragraphs
-from market.trade.checkout import quote_for
+from market.inbox.queries import inbox_of
+from market.listings.access import visible_listing
 from market.trade.queries import standing_order
+from market.trade.services.checkout import quote_for
 
 MESSAGES_PER_PAGE = 50
 
@@ -91,7 +90,7 @@ def blocked(request: HttpRequest) -> HttpResponse:
 @login_required(redirect_field_name=None)
 def block(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
-    blocks.block(user=signed_in_user(request), person=person)
+    services.block(user=signed_in_user(request), person=person)
     messages.success(request, f"You have blocked {person.username}.")
     return go_back(request, "inbox:blocked")
 
@@ -100,7 +99,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required(redirect_field_name=None)
 def unblock(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
-    blocks.unblock(user=signed_in_user(request), person=person)
+    services.unblock(user=signed_in_user(request), person=person)
     messages.success(request, f"You have unblocked {person.username}.")
     return go_back(request, "inbox:blocked")
 
@@ -110,13 +109,11 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
     status, notice = 400 if form.errors else 200, ""
     if form.is_valid():
         try:
-            sent = messaging.send_message(
-                thread=thread, sender=user, body=form.cleaned_data["body"]
-            )
+            sent = services.send_message(thread=thread, sender=user, body=form.cleaned_data["body"])
         except Refused as refusal:
             status, notice = 429 if isinstance(refusal, TooFast) else 409, str(refusal)
         else:
-            drafts.discard_draft(request)
+            form_drafts.discard_draft(request)
             return redirect(f"{sent.thread.get_absolute_url()}#reply")
     other = thread.other_than(user)
     context: dict[str, Any] = {
@@ -125,7 +122,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
         "other": other,
         "form": form,
         "notice": notice,
-        "closed": messaging.why_closed(thread, user),
+        "closed": services.why_closed(thread, user),
     }
     if order := standing_order(thread.listing, thread.buyer):
         context["order"] = order
@@ -142,7 +139,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
 def _read(request: HttpRequest, thread: Thread, shown: list[Message]) -> None:
     reader = signed_in_user(request)
     if any(message.recipient_id == reader.pk and not message.is_read for message in shown):
-        messaging.mark_read(thread=thread, reader=reader, up_to=shown[-1])
+        services.mark_read(thread=thread, reader=reader, up_to=shown[-1])
 
 
 def _form(request: HttpRequest) -> MessageForm:
@@ -152,12 +149,12 @@ def _form(request: HttpRequest) -> MessageForm:
     text = request.GET.get("draft", "")
     is_key = re.fullmatch(r"[0-9a-f]{8}", text)
     suggested = {"body": "" if is_key else paragraphs(text)}
-    return MessageForm(initial=drafts.requested_draft(request) or suggested)
+    return MessageForm(initial=form_drafts.requested_draft(request) or suggested)
 
 
 def _sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect_to_login(request.get_full_path())
     messages.info(request, "Sign in or sign up to send this. Your message is kept.")
-    body = paragraphs(request.POST.get("body", ""))[: 2 * messaging.MAX_LENGTH]
-    return drafts.sign_in_and_return(request, {"body": body})
+    body = paragraphs(request.POST.get("body", ""))[: 2 * services.MAX_LENGTH]
+    return form_drafts.sign_in_and_return(request, {"body": body})

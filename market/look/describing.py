@@ -5,7 +5,7 @@ from colorsys import rgb_to_hls
 
 from django.utils.text import get_text_list
 
-from market.content.texts import site_texts
+from market.content.queries import site_texts
 from market.look.colours import OTHER_NAMES
 from market.look.contrast import to_rgb
 from market.look.values import Look

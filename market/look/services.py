@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import dropwhile, groupby
+from typing import Any
 
 from django.db import transaction
 
-from market.content.texts import site_texts
+from market.accounts.models import Visitor
+from market.content.queries import site_texts
 from market.look import edits
 from market.look.values import Look
-from market.models import Visitor
 
 MAX_UNDO_STEPS = 20
 FIELDS = ["look", "look_history", "look_undone"]
@@ -86,7 +87,7 @@ def reset_look(*, visitor: Visitor) -> bool:
         return _store(visitor, Look())
 
 
-def merge_looks(*, source: Visitor, target: Visitor) -> None:
+def merge_looks(*, source: Visitor, target: Visitor, **kwargs: Any) -> None:
     """Lay what `source` chose over `target`'s look, as one step that `target` can undo."""
     with _locked(target):
         new, old = get_look(source), get_look(target)

@@ -2,10 +2,10 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_POST, require_safe
 
+from market.accounts.visitors import existing_visitor
+from market.core.http import go_back
 from market.look.services import redo_look, reset_look, undo_look
 from market.look.stylesheet import look_from_parameters, render_stylesheet
-from market.returning import go_back
-from market.visitors import existing_visitor
 
 ONE_YEAR = 365 * 24 * 60 * 60
 

@@ -4,10 +4,10 @@ from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.access import signed_in_user
-from market.models import Listing
+from market.core.http import signed_in_user
+from market.listings.models import Listing
+from market.listings.queries import for_cards
 from market.moderation.queries import may_judge
-from market.queries import for_cards
 
 
 def reportable_listing(request: HttpRequest, pk: int) -> Listing:

@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from market.forms import ParagraphsField
+from market.core.database import MAX_ID
+from market.core.forms import ParagraphsField
 from market.moderation.models import MAX_NOTE_LENGTH, Decision, Report
-from market.queries import MAX_ID
 
 Action = Decision.Action
 

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from market.models import Listing
+from market.listings.models import Listing
 
 MAX_NOTE_LENGTH = 1000
 

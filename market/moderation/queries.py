@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.moderation.models import Ban, Decision, Removal, Report
 from market.trade.queries import disputes_of_others
 

@@ -8,18 +8,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from market.access import signed_in_user
-from market.drafts import keeps_form, requested_draft
-from market.errors import Refused
-from market.gone import hands_back
-from market.methods import require_form_methods
-from market.models import Listing
-from market.moderation import access, decisions, queries
+from market.core.errors import Refused
+from market.core.form_drafts import hands_back, keeps_form, requested_draft
+from market.core.http import page_of, require_form_methods, signed_in_user
+from market.listings.models import Listing
+from market.listings.queries import listings_of
+from market.moderation import access, queries, services
 from market.moderation.forms import DecisionForm, ReportForm
 from market.moderation.models import Decision
-from market.moderation.reports import file_report
-from market.paging import page_of
-from market.queries import listings_of
+from market.moderation.services import file_report
 
 Action = Decision.Action
 
@@ -135,11 +132,11 @@ def _decide(
     moderator: User, about: Listing | User, *, action: str, note: str, up_to: int | None
 ) -> None:
     if action == Action.DISMISS:
-        decisions.dismiss_reports(moderator=moderator, about=about, note=note, up_to=up_to or 0)
+        services.dismiss_reports(moderator=moderator, about=about, note=note, up_to=up_to or 0)
     elif isinstance(about, Listing):
-        act = decisions.remove_listing if action == Action.REMOVE else decisions.restore_listing
+        act = services.remove_listing if action == Action.REMOVE else services.restore_listing
         act(moderator=moderator, listing=about, note=note)
     elif action == Action.BAN:
-        decisions.ban_person(moderator=moderator, person=about, note=note)
+        services.ban_person(moderator=moderator, person=about, note=note)
     else:
-        decisions.unban_person(moderator=moderator, person=about, note=note)
+        services.unban_person(moderator=moderator, person=about, note=note)

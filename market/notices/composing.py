@@ -10,10 +10,10 @@ from django.core.mail.message import sanitize_address
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
-from market.content.texts import site_texts
+from market.content.queries import site_texts
+from market.core.text import one_line
 from market.notices.links import opt_out_path, origin_for
 from market.notices.models import Mail
-from market.text import one_line
 
 LONGEST_LINE = 998
 # Folding a long List-Unsubscribe would encode it, and no mail program would read it then.

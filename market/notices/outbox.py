@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from market.core.text import one_line, paragraphs
 from market.notices.models import Kind, Mail
 from market.notices.preferences import mailbox_of, wanted_kinds
-from market.text import one_line, paragraphs
 
 MAX_SUBJECT = 200
 TOPIC_GAP = timedelta(minutes=10)

@@ -5,17 +5,18 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from market.core.text import one_line
 from market.notices.models import Kind, Mail
 from market.notices.outbox import waiting
 from market.notices.preferences import mailbox_of, wanted_kinds
-from market.notices.transports import Deferred, Deliver, Rejected, open_transport
-from market.text import one_line
+from market.notices.transports import Deferred, Deliver, Rejected, mail_folder, open_transport
 
 BATCH = 50
 LEASE = timedelta(minutes=5)
 RETRY_MINUTES = (0.25, 1, 5, 15, 60, 180, 360, 720, 1440, 1440)
 
 logger = logging.getLogger(__name__)
+KEPT = timedelta(days=30)
 
 
 def send_due() -> bool:
@@ -98,3 +99,11 @@ def _settle(mail: Mail, state: Mail.State, problem: str = "") -> None:
 
 def _brief(problem: str) -> str:
     return one_line(problem)[:300]
+
+
+def forget_old_mail() -> None:
+    oldest = timezone.now() - KEPT
+    Mail.objects.filter(created_at__lt=oldest).exclude(state=Mail.State.WAITING).delete()
+    for file in mail_folder().glob("*.eml"):
+        if file.stat().st_mtime < oldest.timestamp():
+            file.unlink(missing_ok=True)

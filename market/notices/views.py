@@ -7,8 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from market.access import signed_in_user
-from market.methods import require_form_methods
+from market.core.http import require_form_methods, signed_in_user
 from market.notices import preferences
 from market.notices.links import read_opt_out
 from market.notices.models import Kind

@@ -1,31 +1,4 @@
-"""Where things are: people's words for a place, resolved offline to a town or postcode."""
+"""The world's towns and postcodes, and people's words for them. Works offline."""
 
-from market.places.distances import Unit, kilometres
-from market.places.gazetteer import Place
-from market.places.remembering import remember_place, remembered_place
-from market.places.store import (
-    distance_unit,
-    format_distance,
-    locate,
-    position_fields,
-    resolve,
-    resolve_all,
-    suggest,
-    town_at,
-)
-
-__all__ = [
-    "Place",
-    "Unit",
-    "distance_unit",
-    "format_distance",
-    "kilometres",
-    "locate",
-    "position_fields",
-    "remember_place",
-    "remembered_place",
-    "resolve",
-    "resolve_all",
-    "suggest",
-    "town_at",
-]
+MAX_TOWN = 200
+"""The longest name that is stored for a town or postcode."""

@@ -1,1 +1,1 @@
-"""Limits on requests that leave no row of their own. For those that do, see `market.pace`."""
+"""Limits of the kind "so many an hour"."""

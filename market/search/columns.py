@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.search.codes import (
     BROADER_KINDS,
     CATEGORIES,

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from market.budget import take_budget
+from market.core.budget import take_budget
 
 Sort = Literal["price_asc", "price_desc", "newest", "distance"]
 SORTS: tuple[Sort, ...] = get_args(Sort)

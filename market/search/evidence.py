@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from market.models import Category
+from market.listings.models import Category
 from market.search.codes import BROADER_KINDS, CATEGORIES, KINDS, Mask, Scores, Zones
 from market.search.columns import Stock
 from market.search.embedder import Embedder, get_embedder

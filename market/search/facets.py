@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from market.core.currency import CURRENCY
-from market.models import Category, Listing
+from market.listings.models import Category, Listing
 from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, PLACES, Mask
 from market.search.columns import Stock
 from market.search.criteria import Search

@@ -8,9 +8,11 @@ from operator import and_
 
 import numpy as np
 
-from market.money import MAX_PRICE
-from market.places import Place, kilometres, resolve
-from market.queries import categories_named
+from market.core.money import MAX_PRICE
+from market.listings.places import resolve
+from market.listings.queries import categories_named
+from market.places.distances import kilometres
+from market.places.gazetteer import Place
 from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, SPOTS, Mask, Numbers, Scores
 from market.search.columns import Stock
 from market.search.criteria import DEFAULT_RADIUS_KM, OR_BETTER, Search

@@ -7,7 +7,7 @@ import numpy as np
 from django.db import connection, transaction
 from django.db.models import Max
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import changes
 from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, unit
 from market.search.models import Embedding

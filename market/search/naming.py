@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.search.codes import Mask, Numbers
 from market.search.columns import Stock
 from market.search.criteria import MAX_QUERY_LENGTH, Search

@@ -5,8 +5,8 @@ import threading
 import numpy as np
 from django.db import connection
 
-from market.models import Listing
-from market.queries import for_sale
+from market.listings.models import Listing
+from market.listings.queries import for_sale
 from market.search import changes
 from market.search.codes import Numbers
 from market.search.columns import FIELDS, Stock

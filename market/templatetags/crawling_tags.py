@@ -4,7 +4,7 @@ from django import template
 from django.utils.safestring import mark_safe
 
 from market.crawling.product import product_of
-from market.models import Listing
+from market.listings.models import Listing
 
 register = template.Library()
 

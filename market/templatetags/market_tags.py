@@ -3,9 +3,9 @@ from decimal import Decimal
 
 from django import template
 
-from market import comparison
-from market.models import Listing
-from market.money import format_price
+from market.core.money import format_price
+from market.listings import comparison
+from market.listings.models import Listing
 
 register = template.Library()
 

@@ -1,8 +1,8 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.access import signed_in_user, visiting_user
-from market.models import Listing
+from market.core.http import signed_in_user, visiting_user
+from market.listings.models import Listing
 from market.trade.models import Offer, Order
 from market.trade.queries import offers_of, orders_of
 

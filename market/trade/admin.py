@@ -7,12 +7,12 @@ from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from market.access import signed_in_user
-from market.errors import Refused
-from market.forms import ParagraphsField
-from market.trade.guards import is_party
+from market.core.errors import Refused
+from market.core.forms import ParagraphsField
+from market.core.http import signed_in_user
 from market.trade.models import MAX_NOTE, Offer, Order, OrderEvent, Review, Role
-from market.trade.orders import judge_order
+from market.trade.services.guards import is_party
+from market.trade.services.orders import judge_order
 from market.trade.transitions import transitions_for
 
 DECISIONS = {

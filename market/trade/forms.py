@@ -3,12 +3,12 @@ from typing import Any
 
 from django import forms
 
-from market.forms import MoneyField, ParagraphsField
-from market.money import currency_symbol
-from market.text import one_line, paragraphs
-from market.trade.checkout import Shipping, Wording
+from market.core.forms import MoneyField, ParagraphsField
+from market.core.money import currency_symbol
+from market.core.text import one_line, paragraphs
 from market.trade.models import MAX_ADDRESS, MAX_NOTE, Order
-from market.trade.reviews import RATINGS
+from market.trade.services.checkout import Shipping, Wording
+from market.trade.services.reviews import RATINGS
 
 
 def _short_box(**attrs: str) -> forms.Textarea:

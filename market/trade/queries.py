@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.trade.models import Offer, Order, OrderEvent, Review, Role
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.trade.models import Order, Role
 
 BUYER, SELLER, OPERATOR, SITE = Role.BUYER, Role.SELLER, Role.OPERATOR, Role.SITE

@@ -6,7 +6,7 @@ import or the admin. Sightings are written last, so an interrupted round is simp
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
@@ -14,10 +14,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
-from market.inbox.queries import blocked_pairs
-from market.models import Listing
-from market.places import resolve
-from market.queries import for_sale
+from market.accounts.queries import blocked_pairs
+from market.listings.models import Listing
+from market.listings.places import resolve
+from market.listings.queries import for_sale
 from market.search import Matcher, Search
 from market.search.embedder import get_embedder
 from market.watching.models import Alert, Favourite, SavedSearch, Sighting
@@ -26,6 +26,7 @@ from market.watching.searches import stored_search
 BATCH = 5000
 MAX_PER_DIGEST = 100
 """For one saved search. Past it, the search itself is the better way to look."""
+KEPT = timedelta(days=90)
 
 
 @dataclass(frozen=True)
@@ -152,3 +153,9 @@ def _alert(change: Change, wish: Favourite | SavedSearch) -> Alert:
         price=change.price,
         former_price=change.former_price,
     )
+
+
+def forget_old_alerts() -> None:
+    """While its listing is for sale, an alert stays: only a price below its own is news."""
+    old = Alert.objects.filter(created_at__lt=timezone.now() - KEPT)
+    old.exclude(listing__status=Listing.Status.ACTIVE).delete()

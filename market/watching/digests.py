@@ -8,7 +8,7 @@ from django.db.models import Min, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from market.money import format_price
+from market.core.money import format_price
 from market.notices.links import origin_for
 from market.notices.models import Kind, Mail
 from market.notices.outbox import notify

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.core.model_fields import MoneyColumn
-from market.models import Listing
+from market.listings.models import Listing
 
 
 class Favourite(models.Model):

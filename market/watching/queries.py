@@ -1,8 +1,8 @@
 from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet
 
-from market.models import Listing
-from market.queries import for_cards
+from market.listings.models import Listing
+from market.listings.queries import for_cards
 from market.watching.models import Alert, SavedSearch
 
 

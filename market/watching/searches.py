@@ -6,8 +6,8 @@ from functools import lru_cache
 from django.contrib.auth.models import User
 
 from market.browsing import parts_of, search_from
-from market.errors import Refused
-from market.places import resolve
+from market.core.errors import Refused
+from market.listings.places import resolve
 from market.search import Search
 from market.watching.models import SavedSearch
 

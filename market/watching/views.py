@@ -10,19 +10,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from market import drafts
-from market.access import signed_in_user, visible_listing
 from market.browsing import browse_url, parameters_of, parts_of
 from market.browsing.forms import BrowseForm
-from market.errors import Refused
-from market.methods import require_form_methods
+from market.core import form_drafts
+from market.core.errors import Refused
+from market.core.http import go_back, page_of, require_form_methods, signed_in_user
+from market.listings.access import visible_listing
+from market.listings.places import distance_unit
 from market.notices.models import Kind
 from market.notices.preferences import mailbox_of, wanted_kinds
-from market.paging import page_of
-from market.places import distance_unit
-from market.returning import go_back
 from market.search import search_listings
-from market.watching import queries, saving
+from market.watching import queries, services
 from market.watching.access import own_search
 from market.watching.searches import lasting
 
@@ -43,10 +41,10 @@ def favourite(request: HttpRequest, pk: int) -> HttpResponse:
     listing = visible_listing(request, pk)
     if request.method == "POST" and not request.user.is_authenticated:
         messages.info(request, "Sign in or sign up, and we will add it to your favourites.")
-        return drafts.sign_in_and_return(request, {})
+        return form_drafts.sign_in_and_return(request, {})
     if _is_pressed(request):
         try:
-            saving.add_favourite(user=signed_in_user(request), listing=listing)
+            services.add_favourite(user=signed_in_user(request), listing=listing)
         except Refused as refusal:
             messages.error(request, str(refusal))
         else:
@@ -59,9 +57,9 @@ def favourite(request: HttpRequest, pk: int) -> HttpResponse:
 def unfavourite(request: HttpRequest, pk: int) -> HttpResponse:
     listing = visible_listing(request, pk)
     if request.method == "POST" and not request.user.is_authenticated:
-        return drafts.sign_in_and_return(request, {})
+        return form_drafts.sign_in_and_return(request, {})
     if _is_pressed(request):
-        saving.remove_favourite(user=signed_in_user(request), listing=listing)
+        services.remove_favourite(user=signed_in_user(request), listing=listing)
         messages.success(request, "Removed from your favourites.")
     return go_back(request, listing.get_absolute_url())
 
@@ -80,7 +78,7 @@ def searches(request: HttpRequest) -> HttpResponse:
 
 @require_form_methods
 def save_search(request: HttpRequest) -> HttpResponse:
-    asked = request.POST if request.method == "POST" else drafts.take_draft(request)
+    asked = request.POST if request.method == "POST" else form_drafts.take_draft(request)
     if asked is None and "draft" in request.GET:
         return redirect("watching:searches")
     form = BrowseForm(request.GET if asked is None else asked)
@@ -95,9 +93,9 @@ def save_search(request: HttpRequest) -> HttpResponse:
     if not form.errors and asked is not None:
         if not request.user.is_authenticated:
             messages.info(request, "Sign in or sign up, and we will save this search.")
-            return drafts.sign_in_and_return(request, parameters_of(search))
+            return form_drafts.sign_in_and_return(request, parameters_of(search))
         try:
-            saved = saving.save_search(user=request.user, search=search)
+            saved = services.save_search(user=request.user, search=search)
         except Refused as refusal:
             context["notice"] = str(refusal)
         else:
@@ -118,7 +116,7 @@ def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect_to_login(reverse("watching:searches"))
     search = own_search(request, pk)
-    saving.delete_search(search=search)
+    services.delete_search(search=search)
     messages.success(request, f"You are no longer watching: {search.label}.")
     return redirect("watching:searches")
 
@@ -129,10 +127,10 @@ def alerts(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     page = page_of(request, queries.alerts_of(user), PAGE_SIZE)
     if page:
-        saving.mark_seen(user=user, up_to=page[0].created_at)
+        services.mark_seen(user=user, up_to=page[0].created_at)
     return render(request, "watching/alerts.html", {"page": page})
 
 
 def _is_pressed(request: HttpRequest) -> bool:
     """Now, or before signing in."""
-    return request.method == "POST" or drafts.take_draft(request) is not None
+    return request.method == "POST" or form_drafts.take_draft(request) is not None

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from market import disk
+from market.core import disk
 from parley import data_dir
 from parley.config import Config, load_env_file, read_config
 from parley.doctor.findings import SERVE, Findings, clause, fault, ok, size, warning

@@ -13,7 +13,7 @@ from chat.local import crashes, progress
 from chat.local.backend import BackendError
 from chat.local.engine.cores import MAX_THREADS, usable_cores
 from chat.local.weights.files import DEFAULT_MODEL, adapter_file, check_fit, model_path
-from market.checksums import is_damaged
+from market.core.checksums import is_damaged
 from parley import data_dir, paths
 from parley.config import Config
 from parley.doctor.configuration import cannot_write, nearest_folder

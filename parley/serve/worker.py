@@ -11,7 +11,7 @@ from gunicorn import util
 from gunicorn.http.body import Body, LengthReader
 from gunicorn.workers.gthread import ThreadWorker
 
-from market import disk
+from market.core import disk
 
 SILENCE_SECONDS = 60
 IN_MEMORY_BYTES = 256 * 1024

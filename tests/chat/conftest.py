@@ -5,9 +5,9 @@ from chat.api import outcome_json
 from chat.local.tier import read_actions
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
+from market.accounts.visitors import new_visitor
 from market.demo import load_demo
 from market.search import embed_pending
-from market.visitors import new_visitor
 
 
 @pytest.fixture

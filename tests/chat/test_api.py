@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from chat.models import Turn
+from market.accounts.models import Visitor
 from market.demo import load_demo
-from market.models import Visitor
 from market.rates.models import RateWindow
 from tests.market.samples import make_user
 

@@ -128,7 +128,7 @@ def test_a_bad_case_is_named_by_its_line(tmp_path, line):
 def test_the_command_scores_the_real_model_and_leaves_the_store_alone():
     with closing(Site(SHARING_THE_CORES)) as site:
         total = json.loads(site.manage("chat_eval", "--limit", "20", "--json").stdout)
-        count = "from market.models import Listing; print(Listing.objects.count())"
+        count = "from market.listings.models import Listing; print(Listing.objects.count())"
         assert site.manage("shell", "--no-imports", "-c", count).stdout == "0\n"
     assert total["cases"] == 20
     assert total["right"] >= 17

@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from chat.jobs import forget_absent_visitors
 from chat.models import Turn
-from market.models import Visitor
-from market.visitors import new_visitor
+from market.accounts.models import Visitor
+from market.accounts.visitors import new_visitor
 from tests.market.samples import make_user
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.pile.asking import asking_price
-from market.amounts import MAX_AMOUNT
-from market.budget import read_budget, read_sort
+from market.core.amounts import MAX_AMOUNT
+from market.core.budget import read_budget, read_sort
 
 
 def money(value):

@@ -12,8 +12,8 @@ from chat.monitor.counts import Name
 from chat.monitor.periods import totals
 from chat.service import handle_chat
 from chat.tiers import Question
+from market.accounts.visitors import new_visitor
 from market.look import Look
-from market.visitors import new_visitor
 from tests.chat.local.serving import served
 from tests.observing import wait_until
 

@@ -5,7 +5,7 @@ from html import unescape
 import pytest
 
 from chat.suggestions import ANYWHERE, about_listing
-from market.models import Listing
+from market.listings.models import Listing
 from tests.market.samples import make_listing
 
 

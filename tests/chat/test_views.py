@@ -6,8 +6,9 @@ from chat import router
 from chat.actions import Text, Theme
 from chat.models import Turn
 from chat.tiers import Choice
+from market.accounts.models import Visitor
 from market.demo import load_demo
-from market.models import Listing, Visitor
+from market.listings.models import Listing
 from tests.observing import count_queries
 
 pytestmark = pytest.mark.django_db

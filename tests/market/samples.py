@@ -10,12 +10,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from PIL import Image
 
-from market.errors import Refused
-from market.models import Listing
-from market.places import locate
-from market.trade import offers
-from market.trade.checkout import place_order
-from market.trade.orders import advance_order
+from market.core.errors import Refused
+from market.listings.models import Listing
+from market.listings.places import locate
+from market.trade.services import offers
+from market.trade.services.checkout import place_order
+from market.trade.services.orders import advance_order
 
 PASSWORD = "a long enough phrase"
 

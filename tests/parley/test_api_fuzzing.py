@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from market.visitors import new_visitor
+from market.accounts.visitors import new_visitor
 from tests.market.api.calling import bearer
 from tests.scene import make_scene
 

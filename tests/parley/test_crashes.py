@@ -49,7 +49,7 @@ def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_s
         assert all(seller.photos(listing) for seller, listing, _ in listings)
 
     half_done = (
-        "from market.models import Listing; from market.trade.models import Order;"
+        "from market.listings.models import Listing; from market.trade.models import Order;"
         "reserved = Listing.objects.filter(status='reserved').values_list('pk');"
         "print(set(reserved) ^ set(Order.objects.values_list('listing')))"
     )

@@ -109,7 +109,7 @@ def test_a_full_disk_and_a_folder_under_a_file(config, tmp_path, monkeypatch):
     assert "fault: Nothing can be written" in said(check, config, data_dir=tmp_path / "file/data")
 
     monkeypatch.setattr(configuration, "LOW_BYTES", shutil.disk_usage(tmp_path).total)
-    monkeypatch.setattr("market.disk.FULL_BYTES", shutil.disk_usage(tmp_path).total)
+    monkeypatch.setattr("market.core.disk.FULL_BYTES", shutil.disk_usage(tmp_path).total)
     assert "fault: Only" in said(check, config)
 
 

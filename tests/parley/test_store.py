@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from market.models import Listing
+from market.listings.models import Listing
 from parley import store
 from parley.environment import SettingError
 

@@ -9,7 +9,7 @@ import re
 from chat.actions.declaring import POINTERS, Part, Verb
 from chat.language.words import NOT_IN_A_NAME
 from chat.local.commands import BAR, VERBS
-from market.amounts import find_amounts
+from market.core.amounts import find_amounts
 
 _WORD = re.compile(r"[\w#][\w'\u2019-]*")
 _PHRASE = re.compile(

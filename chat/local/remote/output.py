@@ -7,7 +7,7 @@ from chat.language.quantities import FREE
 from chat.language.spans import find_span
 from chat.language.words import keywords, one_line
 from chat.local.commands import parse, render
-from market.amounts import find_numbers
+from market.core.amounts import find_numbers
 
 
 def checked_commands(output: str, message: str) -> str:

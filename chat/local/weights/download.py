@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from chat.local.backend import BackendError, Report
-from market.hub import HubError, fetch_file
+from market.core.hub import HubError, fetch_file
 
 _SETTINGS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 

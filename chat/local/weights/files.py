@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from chat.local.backend import BackendError, Report
 from chat.local.weights.download import download_checkpoint
-from market.checksums import is_damaged, note_checksum, note_checksum_if_missing
+from market.core.checksums import is_damaged, note_checksum, note_checksum_if_missing
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 SHIPPED_ADAPTER = Path(__file__).parents[1] / "adapter" / "smollm2-360m.gguf"

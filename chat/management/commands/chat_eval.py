@@ -14,7 +14,7 @@ from chat.evaluation.scoring import Json
 from chat.limits import Refused
 from chat.router import TIERS
 from chat.tiers import TierUnavailable
-from market.models import Listing
+from market.listings.models import Listing
 
 _SETTINGS = {"local": "PARLEY_LOCAL_MODEL", "hosted": "PARLEY_HOSTED_MODEL"}
 

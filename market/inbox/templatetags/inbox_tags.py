@@ -1,8 +1,9 @@
 from django import template
 from django.contrib.auth.models import User
 
+from market.accounts.queries import has_blocked
 from market.inbox.models import Thread
-from market.inbox.queries import has_blocked, unread_by
+from market.inbox.queries import unread_by
 
 register = template.Library()
 register.filter(has_blocked)

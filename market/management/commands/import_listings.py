@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from market.errors import Refused
+from market.core.errors import Refused
 from market.importing.albums import open_album
 from market.importing.columns import FIELDS, Choices
 from market.importing.items import UnknownColumns

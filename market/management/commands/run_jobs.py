@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from market.schedule import all_jobs, keep_running
+from market.core.schedule import all_jobs, keep_running
 
 
 class Command(BaseCommand):

@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from market.moderation import queries
 
 register = template.Library()
+register.simple_tag(queries.ban_of)
 register.simple_tag(queries.removal_of)
 
 

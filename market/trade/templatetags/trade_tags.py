@@ -8,15 +8,14 @@ from django.core.paginator import Page
 from django.db.models import Count, F, Sum
 from django.http import HttpRequest
 
-from market.access import visiting_user
-from market.models import Listing
-from market.paging import page_of
+from market.core.http import page_of, visiting_user
+from market.listings.models import Listing
 from market.trade import queries
 from market.trade.access import own_open_order
-from market.trade.checkout import quote_for
-from market.trade.guards import obstacle
 from market.trade.models import Order, Review
-from market.trade.payment import instructions_of
+from market.trade.services.checkout import quote_for
+from market.trade.services.guards import obstacle
+from market.trade.services.payment import instructions_of
 
 register = template.Library()
 

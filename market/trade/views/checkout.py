@@ -4,19 +4,20 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from market import access, drafts
-from market.content.policies import policy_text
-from market.errors import Refused
-from market.gone import hands_back
-from market.methods import require_form_methods
-from market.models import Listing
-from market.money import parse_amount
+from market.content.queries import policy_text
+from market.core import form_drafts
+from market.core.errors import Refused
+from market.core.form_drafts import hands_back
+from market.core.http import require_form_methods, signed_in_user, visiting_user
+from market.core.money import parse_amount
+from market.listings import access
+from market.listings.models import Listing
 from market.trade.access import own_open_order
-from market.trade.checkout import Quote, Wording, changed_terms, place_order, quote_for
 from market.trade.forms import CheckoutForm
-from market.trade.guards import obstacle
 from market.trade.models import Order
-from market.trade.payment import instructions_of
+from market.trade.services.checkout import Quote, Wording, changed_terms, place_order, quote_for
+from market.trade.services.guards import obstacle
+from market.trade.services.payment import instructions_of
 
 
 @require_form_methods
@@ -28,19 +29,19 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
             messages.info(request, "This item has one order, and these are its terms.")
         return redirect(own)
     if request.method != "POST":
-        draft = drafts.requested_draft(request)
+        draft = form_drafts.requested_draft(request)
         prepared = {"delivery": request.GET.get("delivery")}
         return _page(request, listing, CheckoutForm(draft, initial=prepared))
     form = CheckoutForm(request.POST)
     if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
         messages.info(request, "Sign in or sign up to reserve this. We will bring you right back.")
-        return drafts.sign_in_and_return(request, form.typed())
+        return form_drafts.sign_in_and_return(request, form.typed())
     if not form.is_valid():
         return _page(request, listing, form)
     try:
         order = place_order(
             listing=listing,
-            buyer=access.signed_in_user(request),
+            buyer=signed_in_user(request),
             shown_price=form.cleaned_data["price"],
             shown_wording=form.wording(),
             shipping=form.shipping(),
@@ -50,7 +51,7 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
     except Refused as refusal:
         listing = access.visible_listing(request, pk)
         return _page(request, listing, form, refusal=str(refusal))
-    drafts.discard_draft(request)
+    form_drafts.discard_draft(request)
     messages.success(request, "It is reserved for you.")
     return redirect(order)
 
@@ -58,7 +59,7 @@ def checkout(request: HttpRequest, pk: int) -> HttpResponse:
 def _page(
     request: HttpRequest, listing: Listing, form: CheckoutForm, refusal: str = ""
 ) -> HttpResponse:
-    buyer = access.visiting_user(request)
+    buyer = visiting_user(request)
     context = {"listing": listing, "form": form, "obstacle": obstacle(listing, buyer)}
     if not context["obstacle"]:
         quote = quote_for(listing, buyer)

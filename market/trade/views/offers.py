@@ -7,19 +7,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from market import access, drafts
-from market.errors import AlreadyDone, Refused
-from market.gone import hands_back
-from market.methods import require_form_methods
-from market.models import Listing
-from market.paging import page_of
-from market.text import one_line
-from market.trade import offers, queries
+from market.core import form_drafts
+from market.core.errors import AlreadyDone, Refused
+from market.core.form_drafts import hands_back
+from market.core.http import page_of, require_form_methods, signed_in_user, visiting_user
+from market.core.text import one_line
+from market.listings import access
+from market.listings.models import Listing
+from market.trade import queries
 from market.trade.access import own_offer, own_open_order
-from market.trade.checkout import quote_for
 from market.trade.forms import OfferForm
-from market.trade.guards import obstacle
 from market.trade.models import Offer, Order, Role
+from market.trade.services import offers
+from market.trade.services.checkout import quote_for
+from market.trade.services.guards import obstacle
 
 HISTORY = 30
 ANSWERS = {
@@ -36,23 +37,23 @@ def make(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         if own := own_open_order(request, listing):
             return redirect(own)
-        form = OfferForm(initial=drafts.requested_draft(request) or _prefill(request))
+        form = OfferForm(initial=form_drafts.requested_draft(request) or _prefill(request))
         return _form_page(request, listing, form)
     form = OfferForm(request.POST)
     if not request.user.is_authenticated and (form.is_valid() or "sign_in" in request.POST):
         messages.info(request, "Sign in or sign up to send your offer. We will keep it for you.")
-        return drafts.sign_in_and_return(request, form.typed())
+        return form_drafts.sign_in_and_return(request, form.typed())
     if not form.is_valid():
         return _form_page(request, listing, form)
     try:
         offer = offers.make_offer(
-            listing=listing, buyer=access.signed_in_user(request), **form.cleaned_data
+            listing=listing, buyer=signed_in_user(request), **form.cleaned_data
         )
     except Refused as refusal:
         listing = access.visible_listing(request, pk)
         form.add_error("amount", str(refusal))
         return _form_page(request, listing, form, status=409)
-    drafts.discard_draft(request)
+    form_drafts.discard_draft(request)
     messages.success(request, "Your offer is sent.")
     return redirect(offer)
 
@@ -60,7 +61,7 @@ def make(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @login_required
 def offer_list(request: HttpRequest) -> HttpResponse:
-    user = access.signed_in_user(request)
+    user = signed_in_user(request)
     live_first = queries.latest_offers_of(user).order_by(
         Case(When(status__in=Offer.LIVE, then=0), default=1), "-id"
     )
@@ -72,12 +73,12 @@ def offer_list(request: HttpRequest) -> HttpResponse:
 
 
 @require_form_methods
-@drafts.keeps_form("amount", "note")
+@form_drafts.keeps_form("amount", "note")
 def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
     """Shows the latest offer between the two. An answer goes to the offer that `pk` names."""
-    offer, user = own_offer(request, pk), access.signed_in_user(request)
+    offer, user = own_offer(request, pk), signed_in_user(request)
     if request.method != "POST":
-        draft = drafts.requested_draft(request)
+        draft = form_drafts.requested_draft(request)
         kept = OfferForm(draft, label="Your price") if draft else None
         return _negotiation_page(request, offer, kept)
     answer = request.POST.get("answer", "")
@@ -110,7 +111,7 @@ def _prefill(request: HttpRequest) -> dict[str, str]:
 def _form_page(
     request: HttpRequest, listing: Listing, form: OfferForm, status: int = 200
 ) -> HttpResponse:
-    buyer = access.visiting_user(request)
+    buyer = visiting_user(request)
     context = {
         "listing": listing,
         "form": form,
@@ -124,7 +125,7 @@ def _form_page(
 def _negotiation_page(
     request: HttpRequest, offer: Offer, form: OfferForm | None = None, refusal: str = ""
 ) -> HttpResponse:
-    listing, role = offer.listing, offers.role_in(offer, access.signed_in_user(request))
+    listing, role = offer.listing, offers.role_in(offer, signed_in_user(request))
     history = list(listing.offers.filter(buyer=offer.buyer).order_by("-id")[:HISTORY])
     latest = history[0]
     context = {

@@ -13,16 +13,15 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from market.access import signed_in_user
-from market.drafts import keeps_form, requested_draft
-from market.errors import AlreadyDone, Refused
-from market.methods import require_form_methods
-from market.paging import page_of
-from market.trade import orders, queries, reviews
+from market.core.errors import AlreadyDone, Refused
+from market.core.form_drafts import keeps_form, requested_draft
+from market.core.http import page_of, require_form_methods, signed_in_user
+from market.trade import queries
 from market.trade.access import own_order
 from market.trade.forms import NoteForm, ReviewForm
 from market.trade.models import Order, Role
-from market.trade.payment import instructions_for
+from market.trade.services import orders, reviews
+from market.trade.services.payment import instructions_for
 from market.trade.transitions import transitions_for
 
 SIDES = {"buying": "buyer", "selling": "seller"}

@@ -2,11 +2,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from market.access import signed_in_user
-from market.drafts import keeps_form, requested_draft
-from market.methods import require_form_methods
+from market.core.form_drafts import keeps_form, requested_draft
+from market.core.http import require_form_methods, signed_in_user
 from market.trade.forms import InstructionsForm
-from market.trade.payment import instructions_of, set_instructions
+from market.trade.services.payment import instructions_of, set_instructions
 
 
 @require_form_methods

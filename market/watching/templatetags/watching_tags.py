@@ -4,7 +4,7 @@ from django import template
 from django.contrib.auth.models import AnonymousUser, User
 
 from market.browsing import parameters_of
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import Search
 from market.watching.models import Favourite
 from market.watching.queries import current_alerts

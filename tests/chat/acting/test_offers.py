@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from market.models import Visitor
-from market.trade.offers import counter_offer
+from market.accounts.models import Visitor
+from market.trade.services.offers import counter_offer
 from tests.chat.conftest import Talk
 from tests.market.samples import make_listing, make_offer, make_user, status_of
 

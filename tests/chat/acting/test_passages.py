@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from chat.acting.passages import answering_passage
 from chat.acting.sentences import LONGEST, sentences
-from market.models import Listing
+from market.listings.models import Listing
 
 VAN = Listing(
     title="2014 Ford Transit van, white",

@@ -2,9 +2,9 @@ import pytest
 
 from chat.limits import Refused
 from chat.service import handle_button
-from market.inbox.models import Block
+from market.accounts.models import Block
+from market.listings.models import Listing
 from market.look import Look, get_look
-from market.models import Listing
 from market.trade.models import Offer, Order
 from tests.market.samples import make_agreed_offer, make_user
 

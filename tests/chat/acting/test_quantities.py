@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from chat.acting.figures import figures_in
 from chat.acting.quantities import measure, measures, wants_largest
-from market.models import Listing
+from market.listings.models import Listing
 
 
 @pytest.mark.parametrize(

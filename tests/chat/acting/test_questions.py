@@ -1,6 +1,6 @@
 import pytest
 
-from market.models import Listing
+from market.listings.models import Listing
 from tests.market.samples import make_listing
 
 

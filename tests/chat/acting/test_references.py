@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.language.pointers import Pointer, read_pointer
-from market.models import Listing
+from market.listings.models import Listing
 from tests.market.samples import make_listing
 
 

@@ -2,8 +2,9 @@ import pytest
 
 from chat.models import Turn
 from chat.service import handle_button
-from market.models import Listing
-from market.places import remember_place, resolve
+from market.accounts.visitors import remember_place
+from market.listings.models import Listing
+from market.listings.places import resolve
 from tests.chat.conftest import Said
 
 BIKES = ["city-bike", "kids-bike", "road-bike"]

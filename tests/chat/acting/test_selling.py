@@ -8,7 +8,7 @@ from chat.actions import Sell
 from chat.local.catalog import visitor_message
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import embed_pending
 from tests.market.samples import make_listing, make_offer, make_order, make_user, status_of
 

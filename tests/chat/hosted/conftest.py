@@ -12,8 +12,8 @@ from django.utils import timezone
 from chat.hosted import tier
 from chat.hosted.mock import MockHosted
 from chat.tiers import Question, TierUnavailable
+from market.listings.models import Listing
 from market.look import Look
-from market.models import Listing
 
 KEY = "sk-or-v1-0123456789abcdef/+fedcba9876543210"
 NOW = datetime(2026, 9, 29, 18, tzinfo=UTC)

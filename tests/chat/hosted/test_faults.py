@@ -14,7 +14,7 @@ from chat.hosted.models import ServiceState, Tally
 from chat.hosted.report import report
 from chat.service import handle_chat
 from chat.tiers import Choice, TierUnavailable
-from market.visitors import new_visitor
+from market.accounts.visitors import new_visitor
 from tests.chat.hosted.conftest import KEY, NOW
 from tests.observing import wait_until
 

@@ -1,6 +1,6 @@
 from chat.hosted.mock_replies import actions
 from chat.service import handle_chat
-from market.models import Visitor
+from market.accounts.models import Visitor
 from tests.market.samples import make_listing, make_offer, make_user
 
 

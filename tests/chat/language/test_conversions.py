@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from chat.language.addressing import FRAMES, questions_in, to_the_seller
 from chat.language.quantities import ForeignSum, figures, kilometres, labelled_sum, reduced
-from market.amounts import MAX_AMOUNT
+from market.core.amounts import MAX_AMOUNT
 
 PIECES = [*"0159 ,.-$€k%", " euros", " miles", "half", "a ", "hundred ", "two ", "İ", "ſ", "K"]
 texts = st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)

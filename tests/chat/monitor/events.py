@@ -1,7 +1,7 @@
 from chat.actions import Search
 from chat.monitor.recording import record_message
 from chat.tiers import Choice
-from market.visitors import new_visitor
+from market.accounts.visitors import new_visitor
 
 
 def answered(tier="local", *, seconds=0.3, text="bikes", understood=True, visitor=None, **choice):

@@ -152,7 +152,7 @@ def test_every_bucket_is_exact():
 
 
 def test_a_host_with_a_full_disk_is_alive_but_not_ready(client, db, monkeypatch):
-    monkeypatch.setattr("market.disk.FULL_BYTES", 10**18)
+    monkeypatch.setattr("market.core.disk.FULL_BYTES", 10**18)
     response = client.get("/readyz")
     assert (response.status_code, response.json()["disk"]) == (503, "full")
     assert client.get("/healthz").status_code == 200

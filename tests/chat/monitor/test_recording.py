@@ -14,7 +14,7 @@ from chat.monitor.models import Count, Priming, UnclearMessage
 from chat.monitor.periods import PERIODS, history, totals
 from chat.monitor.recording import forget_messages, record_priming, record_refusal
 from chat.tiers import Usage
-from market.visitors import new_visitor
+from market.accounts.visitors import new_visitor
 from tests.chat.monitor.events import answered
 from tests.market.samples import race
 

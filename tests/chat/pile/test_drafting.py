@@ -8,9 +8,9 @@ from chat.pile import drafting, pasting, titles
 from chat.pile.jobs import draft_pasted_items, tidy_piles
 from chat.pile.models import Item, Pile
 from chat.pile.pasting import draft_anyway, forget_pile, paste_pile
-from market.errors import Refused
-from market.models import Category, Listing
-from market.services import listings
+from market.core.errors import Refused
+from market.listings import services
+from market.listings.models import Category, Listing
 from tests.chat.local.serving import served
 from tests.market.samples import make_listing, make_user, race
 
@@ -79,7 +79,7 @@ def test_piles_are_limited_by_the_hour_and_by_the_room_for_drafts(seller, monkey
     with pytest.raises(Refused, match="2 piles an hour"):
         paste_pile(seller=seller, text="Rug")
 
-    monkeypatch.setattr(listings, "MAX_DRAFTS", 1)
+    monkeypatch.setattr(services, "MAX_DRAFTS", 1)
     draft_pasted_items()
     assert states(pile) == "drafted refused"
 
@@ -95,7 +95,7 @@ def test_sellers_take_turns_however_many_piles_they_have(seller):
 
 def test_an_item_whose_worker_died_is_done_once_when_its_claim_runs_out(seller, monkeypatch):
     def die_after_saving(**given):
-        listings.save_draft(**given)
+        services.save_draft(**given)
         raise SystemExit
 
     paste_pile(seller=seller, text="Sofa\nDesk")

@@ -10,7 +10,7 @@ from chat.pile.leads import MAX_LEAD, lead_of
 from chat.pile.pricing import repriced
 from chat.pile.splitting import split_pile
 from chat.pile.titles import by_rule, chosen_span
-from market.text import paragraphs
+from market.core.text import paragraphs
 
 
 def read(text):

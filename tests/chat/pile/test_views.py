@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from chat.pile.jobs import draft_pasted_items
 from chat.pile.models import Item
-from market.models import Category, Listing, Visitor
-from market.services.photos import set_photos, store_photo
+from market.accounts.models import Visitor
+from market.listings.models import Category, Listing
+from market.listings.photos import set_photos, store_photo
 from tests.market.samples import PASSWORD, upload
 
 PASTE = reverse("pile:paste")

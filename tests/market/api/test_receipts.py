@@ -4,10 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from market.api import jobs
+from market import jobs
 from market.api.models import Receipt
 from market.api.products import Product
-from market.models import Listing, Photo
+from market.listings.models import Listing, Photo
 from tests.market.api.calling import Agent
 from tests.market.samples import make_listing, race, upload
 

@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from market.models import Category, Listing
-from market.services import listings
+from market.listings import services
+from market.listings.models import Category, Listing
 from tests.market.api.calling import Agent
 from tests.market.samples import make_listing
 
@@ -60,8 +60,8 @@ def test_a_photo_must_be_ones_own_and_a_picture():
 
 
 def test_the_limits_of_the_pages_hold_and_say_when_to_retry(monkeypatch):
-    monkeypatch.setattr(listings, "MAX_PUBLISHED_PER_HOUR", 1)
-    monkeypatch.setattr("market.services.photos.MAX_UPLOADS_PER_HOUR", 1)
+    monkeypatch.setattr(services, "MAX_PUBLISHED_PER_HOUR", 1)
+    monkeypatch.setattr("market.listings.photos.MAX_UPLOADS_PER_HOUR", 1)
     agent = Agent("seller")
     for _ in range(2):
         last = (

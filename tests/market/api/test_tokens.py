@@ -5,10 +5,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from market.accounts.deletion import delete_account
-from market.api import jobs, tokens
+from market import jobs
+from market.api import tokens
 from market.api.models import Receipt, Token
-from market.moderation.decisions import ban_person, unban_person
+from market.moderation.services import ban_person, unban_person
+from market.privacy.services import delete_account
 from market.rates.models import RateWindow
 from parley.api import api
 from tests.market.api.calling import Agent

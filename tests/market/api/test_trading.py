@@ -1,10 +1,10 @@
 import pytest
 
-from market.inbox import messaging
-from market.inbox.blocks import block
-from market.trade import offers
+from market.inbox import services
+from market.inbox.services import block
 from market.trade.models import Order
-from market.trade.payment import set_instructions
+from market.trade.services import offers
+from market.trade.services.payment import set_instructions
 from tests.market.api.calling import Agent
 from tests.market.samples import make_listing, make_offer, make_order, status_of
 
@@ -100,7 +100,7 @@ def test_the_limits_of_the_pages_hold_and_say_when_to_retry(buyer):
     listing = make_listing()
     for n in range(offers.MAX_PER_LISTING_PER_DAY + 1):
         offered = buyer.post("offers", listing=listing.pk, amount=n + 1)
-    for n in range(messaging.RATES[0][0] + 1):
+    for n in range(services.RATES[0][0] + 1):
         written = buyer.post(f"listings/{listing.pk}/messages", body=f"Hello {n}")
     assert (offered.status_code, written.status_code) == (429, 429)
     assert int(written["Retry-After"]) <= 60 < 80_000 < int(offered["Retry-After"])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from market.browsing import browse_url, parameters_of, parts_of, save_search_url, search_from
-from market.errors import Refused
+from market.core.errors import Refused
 from market.search import SORTS, Search
 
 WORDS = ["bike", "not", "under", "$100", '"oak"', "-red", "or", "&q=", "Røde", "50%", ","]

@@ -1,11 +1,10 @@
 import pytest
 from django.urls import reverse
 
+from market.accounts.visitors import new_visitor
 from market.content.models import Policy
-from market.content.policies import DEFAULT_POLICIES, policy_texts
-from market.content.texts import DEFAULT_TEXT, site_texts
+from market.content.queries import DEFAULT_POLICIES, DEFAULT_TEXT, policy_texts, site_texts
 from market.look import change_look, get_look
-from market.visitors import new_visitor
 
 pytestmark = pytest.mark.django_db
 

@@ -6,9 +6,10 @@ from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
+from market.accounts.models import Visitor
 from market.importing.formulas import guard, unguard
-from market.models import Category, Listing, Visitor
-from market.services.photos import set_photos, store_photo
+from market.listings.models import Category, Listing
+from market.listings.photos import set_photos, store_photo
 from tests.market.samples import make_listing, upload
 
 FIELDS = (

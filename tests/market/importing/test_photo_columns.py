@@ -1,6 +1,6 @@
 import pytest
 
-from market.models import Photo
+from market.listings.models import Photo
 from tests.market.samples import upload
 
 

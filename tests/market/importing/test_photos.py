@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from django.core.management import CommandError
 
-from market.models import Listing, Photo
+from market.listings.models import Listing, Photo
 from tests.market.importing.files import SAMPLES, zipped
 from tests.market.samples import upload
 

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from market.importing.sales import change_due_prices
-from market.models import Listing
+from market.listings.models import Listing
 
 FILE = (
     "Type,SKU,Name,Regular price,Sale price,Date sale price starts,Date sale price ends\n"

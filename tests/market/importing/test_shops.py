@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from market.importing.markup import to_text
-from market.models import Listing
+from market.listings.models import Listing
 from tests.market.importing.files import SAMPLES
 
 EXPECTED = {

@@ -4,7 +4,7 @@ from django.core.management import CommandError, call_command
 
 from market.importing import activity, store
 from market.importing.limits import SELLER
-from market.models import Category, Listing
+from market.listings.models import Category, Listing
 from tests.market.importing.files import table_of
 from tests.market.samples import make_listing, make_offer, make_order, make_user, status_of
 

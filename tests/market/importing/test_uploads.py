@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.importing import limits, store, views, worker
-from market.importing.jobs import check_uploads, run_imports
 from market.importing.models import Import
 from market.importing.uploads import forget_old_imports
-from market.models import Category, Listing, Photo
+from market.jobs import check_uploads, run_imports
+from market.listings.models import Category, Listing, Photo
 from tests.market.importing.files import SAMPLES, zipped
 from tests.market.samples import make_listing, make_user, upload
 

@@ -3,11 +3,12 @@ import re
 import pytest
 from django.db import connection
 
-from market.inbox.blocks import block
+from market.accounts.queries import blocked_between
 from market.inbox.models import Message, Thread
-from market.inbox.queries import blocked_between, inbox_of, unread_by
-from market.models import Listing
-from market.trade.orders import advance_order
+from market.inbox.queries import inbox_of, unread_by
+from market.inbox.services import block
+from market.listings.models import Listing
+from market.trade.services.orders import advance_order
 from tests.market.inbox.writing import write
 from tests.market.samples import PASSWORD, make_agreed_offer, make_listing, make_order, make_user
 

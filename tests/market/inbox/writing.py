@@ -1,5 +1,5 @@
-from market.inbox.messaging import send_message
 from market.inbox.queries import thread_about
+from market.inbox.services import send_message
 from tests.market.samples import make_user
 
 

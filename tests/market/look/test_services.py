@@ -1,5 +1,6 @@
 import pytest
 
+from market.accounts.models import Visitor
 from market.look import (
     Look,
     LookError,
@@ -11,7 +12,6 @@ from market.look import (
     undo_look,
 )
 from market.look.services import MAX_UNDO_STEPS
-from market.models import Visitor
 
 pytestmark = pytest.mark.django_db
 

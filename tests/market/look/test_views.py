@@ -3,9 +3,9 @@ import re
 import pytest
 from django.urls import reverse
 
+from market.accounts.models import Visitor
 from market.look import Look, change_look, get_look, stylesheet_url
 from market.look.stylesheet import render_stylesheet
-from market.models import Visitor
 from tests.market.samples import make_user
 
 pytestmark = pytest.mark.django_db

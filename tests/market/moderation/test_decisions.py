@@ -6,18 +6,23 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 
-from market.accounts.deletion import delete_account
-from market.errors import Refused
-from market.models import Listing
-from market.moderation.decisions import ban_person, remove_listing, restore_listing, unban_person
+from market.core.errors import Refused
+from market.listings.models import Listing
 from market.moderation.models import Decision
 from market.moderation.queries import decisions_in_force, open_reports
-from market.moderation.reports import file_report
+from market.moderation.services import (
+    ban_person,
+    file_report,
+    remove_listing,
+    restore_listing,
+    unban_person,
+)
 from market.notices.models import Mail
-from market.trade.checkout import place_order
+from market.privacy.services import delete_account
 from market.trade.models import Order
-from market.trade.offers import make_offer
-from market.trade.orders import advance_order
+from market.trade.services.checkout import place_order
+from market.trade.services.offers import make_offer
+from market.trade.services.orders import advance_order
 from tests.market.samples import PASSWORD, make_listing, make_order, make_user, race, status_of
 
 

@@ -3,10 +3,10 @@ from functools import partial
 import pytest
 from django.urls import reverse
 
-from market.errors import Refused
-from market.moderation import reports
+from market.core.errors import Refused
+from market.moderation import services
 from market.moderation.models import Report
-from market.moderation.reports import file_report
+from market.moderation.services import file_report
 from market.notices.models import Mail
 from tests.market.samples import make_listing, make_user, race
 
@@ -66,7 +66,7 @@ def test_reporting_the_same_thing_again_makes_no_second_report():
 
 
 def test_reports_are_limited(monkeypatch):
-    monkeypatch.setattr(reports, "MAX_REPORTS_PER_DAY", 1)
+    monkeypatch.setattr(services, "MAX_REPORTS_PER_DAY", 1)
     report(make_listing())
     with pytest.raises(Refused, match="reports a day"):
         report(make_listing())

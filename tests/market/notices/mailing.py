@@ -5,7 +5,7 @@ import email.policy
 
 from allauth.account.models import EmailAddress
 
-from market.notices.jobs import send_mail
+from market.jobs import send_mail
 from market.notices.outbox import notify
 from market.notices.transports import mail_folder
 from tests.market.samples import make_user

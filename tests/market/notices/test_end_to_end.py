@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
-from market.notices.jobs import send_mail
+from market.jobs import send_mail
 from market.notices.preferences import mailbox_of
 from tests.market.notices.mailing import make_reader, parsed
 from tests.market.samples import PASSWORD, make_listing, make_order

@@ -10,9 +10,9 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from market.notices.composing import compose
-from market.notices.jobs import forget_old_mail
 from market.notices.models import Mail
 from market.notices.outbox import TOPIC_GAP, waiting
+from market.notices.sending import forget_old_mail
 from market.notices.transports import mail_folder
 from tests.market.notices.mailing import make_reader, parsed, sent_files, tell
 from tests.market.samples import PASSWORD, make_user

@@ -2,12 +2,12 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 from django.utils import timezone
 
-from market.accounts.deletion import delete_account
+from market.jobs import send_mail
 from market.notices import sending
-from market.notices.jobs import send_mail
 from market.notices.models import Mail
 from market.notices.outbox import post, waiting
 from market.notices.transports import mail_folder
+from market.privacy.services import delete_account
 from tests.market.notices.mailing import make_reader, parsed, sent_files, tell
 from tests.market.samples import race
 

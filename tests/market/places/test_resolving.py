@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from market.places import format_distance, gazetteer, resolve, resolve_all, suggest, town_at
+from market.listings.places import format_distance, resolve, resolve_all, suggest, town_at
+from market.places import gazetteer
 from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db

@@ -1,4 +1,4 @@
-from market.queries import listings_by_id
+from market.listings.queries import listings_by_id
 from market.search import Search, search_listings
 
 

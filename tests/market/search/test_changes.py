@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection, models
 
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import changes
 from tests.market.samples import make_listing
 from tests.market.search.finding import found

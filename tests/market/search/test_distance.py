@@ -1,6 +1,6 @@
 import pytest
 
-from market.places import locate
+from market.listings.places import locate
 from market.search import Matcher, Search, search_listings, search_with_facets
 from tests.market.samples import make_listing
 from tests.market.search.finding import found, near_misses

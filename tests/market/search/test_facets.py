@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from market.models import Category, Listing
+from market.listings.models import Category, Listing
 from market.search import Search, search_listings, search_with_facets
 from market.search.facets import price_bands
 from market.search.stock import current_stock
-from market.suggestions import suggestions_for
+from market.selling.suggestions import suggestions_for
 from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db

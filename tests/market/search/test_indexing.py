@@ -5,7 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from chat.acting import reranker
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import (
     Search,
     embed_pending,

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from market.models import Category, Listing
+from market.listings.models import Category, Listing
 from market.search import Matcher, Search, embed_pending, search_listings
 from tests.market.samples import make_listing
 from tests.market.search.finding import found

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from market.demo import load_demo
-from market.models import Listing
+from market.listings.models import Listing
 from market.search import Search, embed_pending, search_listings
 
 pytestmark = pytest.mark.django_db

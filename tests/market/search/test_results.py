@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from market.models import Category
+from market.listings.models import Category
 from market.search import SORTS, Search, best_named, embed_pending, search_listings, word_matches
 from tests.market.samples import make_listing
 from tests.market.search.finding import found, near_misses

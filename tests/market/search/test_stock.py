@@ -8,8 +8,8 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from market.models import Category, Listing
-from market.queries import for_sale
+from market.listings.models import Category, Listing
+from market.listings.queries import for_sale
 from market.search import Search, embed_pending, embedder, search_listings
 from market.search.lookout import Lookout
 from market.search.stock import current_stock

@@ -2,14 +2,14 @@ from decimal import Decimal
 
 import pytest
 
-from market.errors import Refused
-from market.moderation.decisions import remove_listing
+from market.core.errors import Refused
 from market.moderation.queries import disputes_for
+from market.moderation.services import remove_listing
 from market.notices.models import Mail
-from market.trade.checkout import Shipping
-from market.trade.orders import judge_order
-from market.trade.payment import set_instructions
-from market.trade.reviews import write_review
+from market.trade.services.checkout import Shipping
+from market.trade.services.orders import judge_order
+from market.trade.services.payment import set_instructions
+from market.trade.services.reviews import write_review
 from tests.market.samples import make_listing, make_order, status_of
 
 

@@ -4,14 +4,14 @@ from functools import partial
 import pytest
 from django.contrib.auth.models import User
 
-from market.errors import Refused
-from market.inbox.models import Block
-from market.models import Listing
-from market.trade import checkout
-from market.trade.checkout import Shipping, place_order
+from market.accounts.models import Block
+from market.core.errors import Refused
+from market.listings.models import Listing
 from market.trade.models import Order
-from market.trade.orders import advance_order
-from market.trade.payment import instructions_for, set_instructions
+from market.trade.services import checkout
+from market.trade.services.checkout import Shipping, place_order
+from market.trade.services.orders import advance_order
+from market.trade.services.payment import instructions_for, set_instructions
 from tests.market.samples import make_listing, make_order, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db

@@ -2,11 +2,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.db.models import F
 
-from market.errors import Refused
+from market.core.errors import Refused
 from market.notices.models import Mail
-from market.trade.disputes import REMIND_AFTER, remind_operators
 from market.trade.models import OrderEvent
-from market.trade.orders import advance_order, decide_order
+from market.trade.services.disputes import REMIND_AFTER, remind_operators
+from market.trade.services.orders import advance_order, decide_order
 from tests.market.samples import make_order
 
 

@@ -7,18 +7,18 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from market.accounts.deletion import delete_account
-from market.errors import Refused
-from market.models import Listing
-from market.moderation.decisions import ban_person, remove_listing, restore_listing, unban_person
+from market.core.errors import Refused
+from market.listings.models import Listing
+from market.listings.services import MOVES, move_listing
+from market.moderation.services import ban_person, remove_listing, restore_listing, unban_person
 from market.notices.models import Mail
 from market.notices.outbox import post
-from market.services.listings import MOVES, move_listing
-from market.trade import offers
-from market.trade.checkout import place_order
+from market.privacy.services import delete_account
 from market.trade.models import Offer, Order
-from market.trade.orders import decide_order
-from market.trade.payment import set_instructions
+from market.trade.services import offers
+from market.trade.services.checkout import place_order
+from market.trade.services.orders import decide_order
+from market.trade.services.payment import set_instructions
 from tests.market.samples import (
     PASSWORD,
     make_listing,

@@ -3,14 +3,14 @@ from functools import partial
 
 import pytest
 
-from market.errors import Refused
-from market.inbox.models import Block
-from market.models import Listing
-from market.trade import offers
-from market.trade.checkout import quote_for
+from market.accounts.models import Block
+from market.core.errors import Refused
+from market.listings.models import Listing
 from market.trade.models import Offer
-from market.trade.offers import accept_offer, counter_offer, decline_offer, withdraw_offer
-from market.trade.orders import advance_order
+from market.trade.services import offers
+from market.trade.services.checkout import quote_for
+from market.trade.services.offers import accept_offer, counter_offer, decline_offer, withdraw_offer
+from market.trade.services.orders import advance_order
 from tests.market.samples import (
     make_agreed_offer,
     make_listing,

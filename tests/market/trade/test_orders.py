@@ -2,11 +2,16 @@ from functools import partial
 
 import pytest
 
-from market.errors import Refused
-from market.inbox.models import Block
-from market.trade import orders
+from market.accounts.models import Block
+from market.core.errors import Refused
 from market.trade.models import Order
-from market.trade.orders import add_note, advance_order, advance_overdue_orders, decide_order
+from market.trade.services import orders
+from market.trade.services.orders import (
+    add_note,
+    advance_order,
+    advance_overdue_orders,
+    decide_order,
+)
 from tests.market.samples import make_order, make_user, race, status_of
 
 pytestmark = pytest.mark.django_db

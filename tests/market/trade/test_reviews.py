@@ -1,9 +1,9 @@
 import pytest
 
-from market.errors import Refused
+from market.core.errors import Refused
 from market.trade.models import Review
 from market.trade.queries import Rating, rating_of
-from market.trade.reviews import write_review
+from market.trade.services.reviews import write_review
 from tests.market.samples import make_order
 
 COMPLETED = ["accept", "complete"]

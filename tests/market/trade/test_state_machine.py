@@ -17,13 +17,13 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from market.errors import Refused
-from market.models import Listing
-from market.services.listings import MOVES, Details, edit_listing, move_listing
-from market.trade import offers, orders
-from market.trade.checkout import place_order
-from market.trade.leaving import close_listing_trade, close_user_trade
+from market.core.errors import Refused
+from market.listings.models import Listing
+from market.listings.services import MOVES, Details, edit_listing, move_listing
 from market.trade.models import Offer, Order, OrderEvent
+from market.trade.services import offers, orders
+from market.trade.services.checkout import place_order
+from market.trade.services.closing import close_listing_trade, close_user_trade
 from tests.market.samples import make_listing, make_user, status_of
 
 buyers = st.sampled_from(["ann", "bob"])

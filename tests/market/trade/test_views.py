@@ -5,11 +5,11 @@ import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
-from market.accounts.deletion import delete_account
-from market.models import Listing
+from market.listings.models import Listing
+from market.privacy.services import delete_account
 from market.trade.models import Offer, Order
-from market.trade.offers import counter_offer, withdraw_offer
-from market.trade.orders import add_note, advance_order, decide_order
+from market.trade.services.offers import counter_offer, withdraw_offer
+from market.trade.services.orders import add_note, advance_order, decide_order
 from tests.market.samples import (
     PASSWORD,
     make_agreed_offer,

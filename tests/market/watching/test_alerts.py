@@ -8,15 +8,15 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from market.browsing import search_from
-from market.inbox.blocks import block
-from market.models import Category, Listing
+from market.inbox.services import block
+from market.jobs import alert_watchers
+from market.listings.models import Category, Listing
 from market.notices.models import Mail
 from market.search import Search, embed_pending
-from market.trade.orders import advance_order
+from market.trade.services.orders import advance_order
 from market.watching import alerts, digests
-from market.watching.jobs import alert_watchers
 from market.watching.models import Alert, SavedSearch, Sighting
-from market.watching.saving import add_favourite, mark_seen, save_search
+from market.watching.services import add_favourite, mark_seen, save_search
 from tests.market.notices.mailing import make_reader
 from tests.market.samples import make_listing, make_order, make_user, race
 

@@ -1,7 +1,7 @@
 import pytest
 
-from market.models import Listing
-from market.watching import saving
+from market.listings.models import Listing
+from market.watching import services
 from market.watching.alerts import raise_alerts
 from market.watching.models import Alert, Favourite, SavedSearch
 from tests.market.samples import PASSWORD, make_listing, make_user
@@ -66,8 +66,8 @@ def test_a_bad_search_is_refused_with_its_words_kept(client, buyer, bad):
 
 
 def test_the_limits_are_stated(client, buyer, monkeypatch):
-    monkeypatch.setattr(saving, "MAX_SEARCHES", 1)
-    monkeypatch.setattr(saving, "MAX_FAVOURITES", 1)
+    monkeypatch.setattr(services, "MAX_SEARCHES", 1)
+    monkeypatch.setattr(services, "MAX_FAVOURITES", 1)
     for word in ("canoe", "kayak"):
         search = client.post(NEW, {"q": word})
         kept = client.post(f"{make_listing(word).get_absolute_url()}favourite/", follow=True)

@@ -17,8 +17,8 @@ from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_mes
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
 from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER
 from chat.tiers import Question
+from market.accounts.visitors import new_visitor
 from market.look import Look, change_look, get_look
-from market.visitors import new_visitor
 from tests.chat.local.asking import PATIENCE, ask, catalog, first_read, prime
 from tests.market.samples import make_listing
 

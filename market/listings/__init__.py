@@ -1,0 +1,1 @@
+"""A listing: its life, its photos, its place and its pages."""

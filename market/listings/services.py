@@ -1,0 +1,224 @@
+"""What a seller does with a listing."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import timedelta
+from decimal import Decimal
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+
+from market.core.currency import CURRENCY
+from market.core.database import locked_user
+from market.core.errors import Refused
+from market.listings.models import Category, Listing, Photo
+from market.listings.photos import MAX_PHOTOS, TOO_MANY, set_photos
+from market.listings.places import locate
+from market.listings.queries import locked_listing
+from market.rates.limits import check_pace
+
+Status = Listing.Status
+
+MAX_PUBLISHED_PER_HOUR = 200
+MAX_DRAFTS = 200
+DOUBLE_SUBMIT = timedelta(seconds=10)
+EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN)
+NEEDS_PRICE = "Name a price, or 0 to give it away."
+
+price_changed = Signal()
+"""Sent with `listing` and its `old` price, inside the transaction of the edit."""
+left_sale = Signal()
+"""Sent with `listing`, which is locked, when it is marked sold or withdrawn."""
+
+
+@dataclass(frozen=True)
+class Details:
+    title: str
+    price: Decimal | None = None
+    description: str = ""
+    category: Category | None = None
+    condition: str = ""
+    pickup_place: str = ""
+    shipping_price: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    name: str
+    label: str
+    sources: tuple[Status, ...]
+    target: Status
+
+
+# Reserved and removed are missing on purpose: only an order, or a moderator, moves a listing into
+# or out of them. A draft leaves by `publish_draft`.
+MOVES = {
+    move.name: move
+    for move in (
+        Move("mark_sold", "Mark sold", (Status.ACTIVE,), Status.SOLD),
+        Move("withdraw", "Withdraw", (Status.ACTIVE, Status.SOLD), Status.WITHDRAWN),
+        Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD), Status.ACTIVE),
+    )
+}
+_OBSTACLES: dict[str, str] = {
+    Status.DRAFT: "is a draft. Publish it first.",
+    Status.RESERVED: "is reserved. Complete or cancel its order first.",
+    Status.SOLD: "is sold. Relist it first.",
+    Status.WITHDRAWN: "is withdrawn. Relist it first.",
+    Status.REMOVED: "was removed by a moderator, so it cannot be changed.",
+}
+
+
+@transaction.atomic
+def publish_listing(*, seller: User, details: Details, photos: Sequence[Photo] = ()) -> Listing:
+    if details.price is None:
+        raise Refused(NEEDS_PRICE)
+    _check_publishing_rate(seller)
+    position = locate(details.pickup_place)
+    listing = Listing.objects.create(seller=seller, **vars(details), **position)
+    set_photos(listing=listing, photos=photos)
+    return listing
+
+
+@transaction.atomic
+def save_draft(*, seller: User, details: Details, photos: Sequence[Photo] = ()) -> Listing:
+    # Only imports have a SKU, and they do not count.
+    if Listing.objects.filter(seller=seller, sku="", status=Status.DRAFT).count() >= MAX_DRAFTS:
+        raise Refused(f"You can keep {MAX_DRAFTS} drafts. Publish or delete one first.")
+    values = vars(details) | locate(details.pickup_place)
+    listing = Listing.objects.create(seller=seller, status=Status.DRAFT, **values)
+    set_photos(listing=listing, photos=photos)
+    return listing
+
+
+@transaction.atomic
+def submit_listing(
+    *, seller: User, details: Details, photos: Sequence[Photo], as_draft: bool
+) -> Listing:
+    """The same form, sent again within moments, gives the listing that it has made already."""
+    locked_user(seller)
+    recent = Listing.objects.filter(seller=seller, updated_at__gt=timezone.now() - DOUBLE_SUBMIT)
+    twins = recent.filter(**vars(details), status=Status.DRAFT if as_draft else Status.ACTIVE)
+    save = save_draft if as_draft else publish_listing
+    return twins.first() or save(seller=seller, details=details, photos=photos)
+
+
+@transaction.atomic
+def publish_draft(*, listing: Listing) -> None:
+    """Publishing twice is not an error, and does not make the listing newer."""
+    _lock(listing)
+    if listing.is_for_sale:
+        return
+    if not listing.is_draft:
+        raise Refused(obstacle(listing))
+    if not listing.sku:
+        _check_publishing_rate(listing.seller)
+    now = timezone.now()
+    priced = Listing.objects.filter(pk=listing.pk, price__isnull=False)
+    if not priced.update(status=Status.ACTIVE, published_at=now, updated_at=now):
+        raise Refused(f"“{listing.title}” has no price yet. {NEEDS_PRICE}")
+    listing.refresh_from_db()
+
+
+@transaction.atomic
+def delete_draft(*, listing: Listing) -> None:
+    _lock(listing)
+    if not listing.is_draft:
+        raise Refused(f"“{listing.title}” has been published. Only a draft can be deleted.")
+    listing.delete()
+
+
+@transaction.atomic
+def edit_listing(
+    *,
+    listing: Listing,
+    details: Details,
+    photos: Sequence[Photo],
+    publish: bool = False,
+    opened: str = "",
+) -> None:
+    """With `opened`, the listing's stamp when its form was opened, only what was changed since
+    in that form is saved, so that it undoes nothing that was done elsewhere.
+    """
+    _lock(listing)
+    if listing.status not in EDITABLE:
+        raise Refused(obstacle(listing))
+    if seen := set(opened.split()):
+        untouched = [name for name, value in vars(details).items() if _mark(name, value) in seen]
+        details = replace(details, **{name: getattr(listing, name) for name in untouched})
+        added = [p for p in listing.photos.all() if str(p.pk) not in seen and p not in photos]
+        photos = [*photos, *added]
+        if added and len(photos) > MAX_PHOTOS:
+            raise Refused(f"{TOO_MANY} It has gained {len(added)} since you opened this page.")
+    if details.price is None and not listing.is_draft:
+        raise Refused(NEEDS_PRICE)
+    values = dict(vars(details))
+    if details.pickup_place != listing.pickup_place or not listing.town:
+        values |= locate(details.pickup_place, besides=listing.pk)
+    Listing.objects.filter(pk=listing.pk).update(**values, updated_at=timezone.now())
+    set_photos(listing=listing, photos=photos)
+    if details.price != listing.price:
+        price_changed.send(Listing, listing=listing, old=listing.price)
+    listing.refresh_from_db()
+    if publish:
+        publish_draft(listing=listing)
+
+
+@transaction.atomic
+def reprice_listing(*, listing: Listing, price: Decimal) -> None:
+    _lock(listing)
+    if listing.status not in EDITABLE:
+        raise Refused(obstacle(listing))
+    listing.price = price
+    listing.save(update_fields=["price", "updated_at"])
+
+
+def stamp_of(listing: Listing) -> str:
+    """Its details and photos as they are now, short enough for a hidden field."""
+    marks = [_mark(field.name, getattr(listing, field.name)) for field in fields(Details)]
+    return " ".join([*marks, *(str(photo.pk) for photo in listing.photos.all())])
+
+
+def _mark(name: str, value: object) -> str:
+    text = (
+        CURRENCY.written(value) if isinstance(value, Decimal) else str(getattr(value, "pk", value))
+    )
+    return f"{name}:{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+
+
+def moves_for(listing: Listing) -> list[Move]:
+    return [move for move in MOVES.values() if listing.status in move.sources]
+
+
+@transaction.atomic
+def move_listing(*, listing: Listing, move: Move) -> None:
+    _lock(listing)
+    if listing.status == move.target:
+        return
+    if listing.status not in move.sources:
+        raise Refused(obstacle(listing))
+    if move.target in Listing.PUBLIC and not listing.seller.is_active:
+        raise Refused(f"The seller of “{listing.title}” is banned or has left.")
+    listing.status = move.target
+    listing.save(update_fields=["status", "updated_at"])
+    if not listing.is_for_sale:
+        left_sale.send(Listing, listing=listing)
+
+
+def obstacle(listing: Listing) -> str:
+    """Why a listing that is not for sale cannot be edited or moved as its seller asked."""
+    return f"“{listing.title}” {_OBSTACLES[listing.status]}"
+
+
+def _lock(listing: Listing) -> None:
+    locked_listing(listing.pk)
+    listing.refresh_from_db()
+
+
+def _check_publishing_rate(seller: User) -> None:
+    published = Listing.objects.filter(seller=seller, sku="").exclude(status=Status.DRAFT)
+    refusal = f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon."
+    check_pace(published, MAX_PUBLISHED_PER_HOUR, timedelta(hours=1), refusal, at="published_at")

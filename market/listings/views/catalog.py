@@ -1,0 +1,34 @@
+"""The pages that anyone can read."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from market.listings import access, queries
+from market.listings.services import EDITABLE, moves_for
+
+NEWEST_ON_HOME = 12
+RELATED = 4
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context = {
+        "categories": queries.categories_with_counts(),
+        "listings": queries.newest_for_sale()[:NEWEST_ON_HOME],
+    }
+    return render(request, "market/home.html", context)
+
+
+@require_safe
+def listing(request: HttpRequest, pk: int) -> HttpResponse:
+    shown = access.visible_listing(request, pk)
+    similar = queries.newest_for_sale().filter(category=shown.category).exclude(pk=pk)
+    context = {
+        "listing": shown,
+        "is_own": shown.seller_id == request.user.pk,
+        "editable": shown.status in EDITABLE,
+        "moves": moves_for(shown),
+        "related": similar[:RELATED] if shown.category else (),
+    }
+    return render(request, "market/listing.html", context)

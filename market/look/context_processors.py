@@ -1,0 +1,27 @@
+"""What every page needs."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from market.accounts.visitors import existing_visitor
+from market.content.queries import site_texts
+from market.look import get_look, stylesheet_url
+
+
+def page(request: HttpRequest) -> dict[str, Any]:
+    # An error page can be rendered before the middleware that identifies the visitor has run.
+    user = getattr(request, "user", None)
+    visitor = existing_visitor(request) if user else None
+    look = get_look(visitor)
+    texts = site_texts()
+    return {
+        "site_name": texts["logo"],
+        "look_css_url": stylesheet_url(look),
+        "look_texts": texts | look.texts,
+        "look_controls": {
+            "undo": bool(visitor and visitor.look_history),
+            "redo": bool(visitor and visitor.look_undone),
+            "reset": bool(visitor and visitor.look),
+        },
+    }

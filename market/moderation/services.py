@@ -1,0 +1,202 @@
+"""Reporting, and a moderator's acts. Each is recorded, and closes the reports that it answers."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+from django.urls import reverse
+from django.utils import timezone
+
+from market.accounts.sessions import end_sessions
+from market.core.database import locked_user
+from market.core.errors import Refused
+from market.listings.models import Listing
+from market.listings.queries import locked_listing
+from market.moderation.models import Ban, Decision, Removal, Report
+from market.moderation.queries import ban_of, may_judge, open_reports, removal_of
+from market.notices.models import Kind
+from market.notices.outbox import notify
+from market.rates.limits import check_pace
+from market.trade.queries import open_orders
+from market.trade.services.closing import close_listing_trade, close_user_trade, lock_user_trade
+from market.trade.services.guards import check_impartial
+from market.trade.transitions import listing_status_after
+
+Action = Decision.Action
+Status = Listing.Status
+
+MAX_REPORTS_PER_DAY = 20
+
+person_banned = Signal()
+"""Sent with `user`, inside the transaction of the ban."""
+
+
+@transaction.atomic
+def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to: int) -> None:
+    """`up_to` is the newest report that the moderator was shown: later ones stay open."""
+    decision = _record(moderator, Action.DISMISS, about, note)
+    case = open_reports().filter(person=decision.person, listing=decision.listing, pk__lte=up_to)
+    if not _answer(case, decision):
+        raise Refused("Those reports have been dealt with already.")
+
+
+@transaction.atomic
+def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
+    seller = locked_user(listing.seller)
+    removal = removal_of(listing)
+    if removal and removal.decision.action == Action.REMOVE:
+        raise Refused("This listing has been removed already.")
+    # Removing it cancels its order, even a disputed one.
+    for order in open_orders().filter(listing=listing):
+        check_impartial(order, moderator)
+    decision = _record(moderator, Action.REMOVE, listing, note)
+    _answer(open_reports().filter(listing=listing), decision)
+    if removal:
+        # Hidden by a ban until now, it must stay hidden when that is lifted.
+        Removal.objects.filter(pk=removal.pk).update(decision=decision)
+    else:
+        _hide(Listing.objects.filter(pk=listing.pk), decision)
+    close_listing_trade(listing=listing)
+    body = f"A moderator removed “{listing.title}”.\n\n{note}"
+    _tell(seller, "Your listing was removed", body, listing.get_absolute_url())
+
+
+@transaction.atomic
+def restore_listing(*, moderator: User, listing: Listing, note: str) -> None:
+    seller = locked_user(listing.seller)
+    if not seller.is_active:
+        raise Refused("The seller is banned or has left, so the listing cannot be restored.")
+    if not _unhide(Removal.objects.filter(listing=listing)):
+        raise Refused("This listing is not removed.")
+    _record(moderator, Action.RESTORE, listing, note)
+    body = f"A moderator restored “{listing.title}”."
+    _tell(seller, "Your listing is back", body, listing.get_absolute_url())
+
+
+@transaction.atomic
+def ban_person(*, moderator: User, person: User, note: str) -> None:
+    person = locked_user(person)
+    if person.is_staff or person.is_superuser:
+        raise Refused("Staff cannot be banned. Take away their staff status in the admin first.")
+    if not person.is_active:
+        raise Refused("This person is banned already, or has left.")
+    lock_user_trade(person)
+    decision = _record(moderator, Action.BAN, person, note)
+    _answer(open_reports().filter(person=person), decision)
+    Ban.objects.create(person=person, decision=decision)
+    body = f"A moderator banned your account.\n\n{note}"
+    _tell(person, "Your account was banned", body, reverse("market:help"))
+    User.objects.filter(pk=person.pk).update(is_active=False)
+    end_sessions(user=person)
+    person_banned.send(User, user=person)
+    _hide(Listing.objects.filter(seller=person, status__in=Listing.PUBLIC), decision)
+    close_user_trade(user=person)
+
+
+@transaction.atomic
+def unban_person(*, moderator: User, person: User, note: str) -> None:
+    person = locked_user(person)
+    ban = ban_of(person)
+    if ban is None:
+        raise Refused("This person is not banned.")
+    lock_user_trade(person)
+    _record(moderator, Action.UNBAN, person, note)
+    _unhide(ban.decision.removals.all())
+    ban.delete()
+    person.is_active = True
+    person.save(update_fields=["is_active"])
+    body = "A moderator lifted the ban. You can sign in again."
+    _tell(person, "Your account is open again", body, reverse("account_login"))
+
+
+def _record(moderator: User, action: Action, about: Listing | User, note: str) -> Decision:
+    if action in (Action.REMOVE, Action.BAN) and not note:
+        raise Refused("Give a reason. It is shown to the person concerned.")
+    listing, person = (about, about.seller) if isinstance(about, Listing) else (None, about)
+    return Decision.objects.create(
+        moderator=moderator,
+        action=action,
+        person=person,
+        listing=listing,
+        listing_title=listing.title if listing else "",
+        note=note,
+    )
+
+
+def _answer(reports: QuerySet[Report], decision: Decision) -> int:
+    verdict = "took no action" if decision.action == Action.DISMISS else "has acted on it"
+    body = f"Thank you for your report. A moderator looked into it and {verdict}."
+    for reporter in User.objects.filter(pk__in=reports.values("reporter"), is_active=True):
+        _tell(reporter, "Your report was dealt with", body, reverse("market:home"))
+    return reports.update(decision=decision)
+
+
+def _hide(listings: QuerySet[Listing], decision: Decision) -> None:
+    statuses = listings.order_by("pk").select_for_update(no_key=True).values_list("pk", "status")
+    Removal.objects.bulk_create(
+        (Removal(listing_id=pk, decision=decision, status_before=was) for pk, was in statuses),
+        batch_size=1000,
+    )
+    hidden = Listing.objects.filter(removal__decision=decision)
+    hidden.update(status=Status.REMOVED, updated_at=timezone.now())
+
+
+def _unhide(removals: QuerySet[Removal]) -> int:
+    for removal in removals.filter(status_before=Status.RESERVED):
+        # Its order has ended or moved on in the meantime.
+        order = locked_listing(removal.listing_id).orders.order_by("id").last()
+        removal.status_before = listing_status_after(order) if order else Status.WITHDRAWN
+        removal.save(update_fields=["status_before"])
+    for status in set(removals.values_list("status_before", flat=True)):
+        listings = Listing.objects.filter(removal__in=removals.filter(status_before=status))
+        listings.update(status=status, updated_at=timezone.now())
+    return removals.delete()[0]
+
+
+def _tell(user: User, subject: str, body: str, path: str) -> None:
+    notify(user=user, kind=Kind.MODERATION, subject=subject, body=body, path=path)
+
+
+@transaction.atomic
+def file_report(*, reporter: User, about: Listing | User, reason: str, details: str = "") -> Report:
+    """While a report is open, another of the same thing by the same person replaces it."""
+    listing, person = (about, about.seller) if isinstance(about, Listing) else (None, about)
+    if person == reporter:
+        raise Refused("You cannot report yourself or your own listing.")
+    # Makes one person's reports take turns, so that the limit holds.
+    locked_user(reporter)
+
+    case = open_reports().filter(person=person, listing=listing)
+    own = case.filter(reporter=reporter)
+    if report := (own if listing else own.filter(listing_title="")).first():
+        report.reason, report.details = reason, details or report.details
+        report.save(update_fields=["reason", "details"])
+        return report
+
+    refusal = f"You can send {MAX_REPORTS_PER_DAY} reports a day. Try again tomorrow."
+    sent = Report.objects.filter(reporter=reporter)
+    check_pace(sent, MAX_REPORTS_PER_DAY, timedelta(days=1), refusal)
+    if not case.exists():
+        _tell_moderators(person)
+    return Report.objects.create(
+        reporter=reporter,
+        person=person,
+        listing=listing,
+        listing_title=listing.title if listing else "",
+        reason=reason,
+        details=details,
+    )
+
+
+def _tell_moderators(person: User) -> None:
+    for moderator in User.objects.filter(is_staff=True, is_active=True):
+        if may_judge(moderator, person.pk):
+            notify(
+                user=moderator,
+                kind=Kind.MODERATION,
+                subject="A report is waiting",
+                body="Someone has reported a listing or a person.",
+                path=reverse("moderation:queue"),
+            )

@@ -1,0 +1,87 @@
+"""Help for a seller from what is already listed. It fills in no price, and decides nothing."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import median_low
+
+from django.contrib.auth.models import User
+
+from market.listings.models import Category, Listing
+from market.listings.queries import listings_by_id
+from market.search.goods import goods
+from market.search.grammar import LITTLE_WORDS
+from market.search.results import similar_ids
+from market.search.titles import read_title
+from market.search.words import words_of
+
+CONSIDERED = 20
+SHOWN = 3
+RECENT_SALES = 1000
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    category: Category | None
+    similar: list[Listing]
+    """Most alike first."""
+
+    @property
+    def examples(self) -> list[Listing]:
+        return self.similar[:SHOWN]
+
+    @property
+    def prices(self) -> list[Decimal]:
+        return sorted(listing.price for listing in self.similar)
+
+    @property
+    def typical_price(self) -> Decimal:
+        return median_low(self.prices)
+
+
+def suggestions_for(title: str, *, besides: int | None = None) -> Suggestions:
+    if not title:
+        return Suggestions(None, [])
+    similar = listings_by_id(pk for pk in similar_ids(title, CONSIDERED) if pk != besides)
+    votes = Counter(listing.category for listing in similar if listing.category)
+    return Suggestions(votes.most_common(1)[0][0] if votes else _category_by_name(title), similar)
+
+
+def comparables(title: str, *, seller: User | None) -> tuple[list[Listing], list[Listing]]:
+    """Other people's listings of the same thing: those for sale, and those that have sold.
+
+    A sold listing's page is public. What was agreed in its order is not, so orders are not read.
+    """
+    similar = listings_by_id(similar_ids(title, 5 * CONSIDERED))
+    sold = Listing.objects.filter(status=Listing.Status.SOLD).order_by("-updated_at", "-id")
+    if seller:
+        sold = sold.exclude(seller=seller)
+    titles = dict(sold.values_list("pk", "title")[:RECENT_SALES])
+    asking = [listing for listing in similar if listing.seller != seller]
+    # A Trek is priced by other Treks, where there are any, and not by every bike.
+    closest = _same_things(title, {listing.pk: listing.title for listing in asking})
+    asking = [listing for listing in asking if listing.pk in closest] or asking
+    return asking[:CONSIDERED], listings_by_id(_same_things(title, titles)[:CONSIDERED])
+
+
+def _category_by_name(title: str) -> Category | None:
+    """The narrowest category whose name covers the thing: Music for a violin."""
+    belongs_to = read_title(title).belongs_to
+    fits = []
+    for category in Category.objects.all():
+        tokens = read_title(category.name).tokens
+        named = {kind for mention in goods().mentions(tokens) for kind in mention.kinds}
+        if covering := named & belongs_to:
+            fits.append((len(goods().with_narrower(covering)), category))
+    return min(fits, key=lambda fit: fit[0])[1] if fits else None
+
+
+def _same_things(title: str, titles: Mapping[int, str]) -> list[int]:
+    """The keys of the titles that name this very thing, or else those that name its kind."""
+    kinds, words = read_title(title).kinds, set(words_of(title)) - LITTLE_WORDS
+    alike = [
+        key for key, other in titles.items() if not kinds or kinds & read_title(other).belongs_to
+    ]
+    same = [key for key in alike if words and words <= set(words_of(titles[key]))]
+    return same or (alike if kinds else [])
