@@ -8,12 +8,11 @@ from django.http import HttpRequest, JsonResponse
 from ninja import Router
 
 from chat import limits
-from chat.api_shapes import CHAT_BODY, ChatReply, Conversation, SiteStatus
-from chat.caller import caller_of
 from chat.hosted import tier as hosted
 from chat.language.words import one_line
 from chat.local import tier as local
-from chat.service import Outcome, handle_button, handle_chat
+from chat.schemas import CHAT_BODY, ChatReply, Conversation, SiteStatus
+from chat.service import Caller, Outcome, handle_button, handle_chat
 from chat.transcript import buttons_of
 from market.accounts.models import Visitor
 from market.accounts.visitors import new_visitor
@@ -31,7 +30,7 @@ _TEXTS = ("message", "conversation", "button")
 @router.post("/chat", response=ChatReply, summary="Say something", openapi_extra=CHAT_BODY)
 def chat(request: HttpRequest) -> JsonResponse:
     """Runs the same code as the browser’s chat, as a visitor who is not signed in."""
-    caller = caller_of(request)
+    caller = Caller.of(request)
     try:
         limits.count_address(caller.address)
         message, token, button, viewing = _read(request.body)

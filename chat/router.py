@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
+from typing import Literal
 
 from django.conf import settings
 
@@ -27,6 +28,12 @@ def by_keyword(question: Question) -> Choice:
 
 TIERS: dict[str, Chooser] = {"hosted": hosted.choose, "local": local.choose, "keyword": by_keyword}
 _IS_ON = {"hosted": hosted.is_on, "local": local.is_on}
+_WHY = {
+    "loading": "The chat model is still loading",
+    "busy": "The chat model is busy",
+    "timeout": "The chat model could not answer in time",
+    "length": "That is too long for the chat model",
+}
 
 
 def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
@@ -58,3 +65,21 @@ def _a_thread_to_wait_in(question: Question) -> Iterator[None]:
         yield
     finally:
         _threads_for_waiting().release()
+
+
+def keyword_notice(choice: Choice) -> str:
+    """Why a message got a plain search."""
+    cause = dict(choice.passed).get("local", "")
+    return f"{_WHY.get(cause, 'No chat model is available')}, so this is a plain search."
+
+
+def model_notice() -> Literal["", "loading", "error", "off"]:
+    """Which notice the panel shows before a message is sent."""
+    if hosted.status()["state"] == "ready":
+        return ""
+    status = local.status()
+    if status["prefix_tokens"]:
+        return ""
+    if status["state"] in ("loading", "priming"):
+        return "loading"
+    return "error" if status["state"] == "error" else "off"

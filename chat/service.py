@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.http import HttpRequest
 from pydantic import TypeAdapter
 
 from chat import limits, router
@@ -12,20 +13,37 @@ from chat.acting.perform import perform
 from chat.acting.reply import Reply
 from chat.actions import ACTIONS, Nothing
 from chat.actions.state import Screen
-from chat.caller import UNKNOWN, Caller
+from chat.core.disconnects import Gone, has_hung_up
+from chat.core.openai_client import Usage
 from chat.language.words import one_line
 from chat.models import Turn
 from chat.monitor import recording
-from chat.notices import keyword_notice
-from chat.pages import open_form, with_form, with_listing, with_page
-from chat.tiers import Choice, Exchange, Question, Tier, Usage
+from chat.page_context import open_form, with_form, with_listing, with_page
+from chat.tiers import Choice, Exchange, Question, Tier
 from market.accounts.models import Visitor
 from market.listings.models import Listing
 from market.look import get_look
+from market.rates.limits import client_address
 
 HISTORY_TURNS = 6
 _SCREEN = TypeAdapter(Screen)
 _TIER: TypeAdapter[Tier] = TypeAdapter(Tier)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is on the other end of a request."""
+
+    address: str = ""
+    gone: Gone = lambda: False
+
+    @classmethod
+    def of(cls, request: HttpRequest) -> "Caller":
+        connection = request.META.get("gunicorn.socket")
+        return cls(client_address(request), lambda: bool(connection and has_hung_up(connection)))
+
+
+UNKNOWN = Caller()
 
 
 @dataclass(frozen=True)
@@ -81,7 +99,7 @@ def handle_chat(
         raise limits.Refused("The connection was closed before the answer was ready.")
     reply = Reply(visitor, screen, form)
     if choice.tier == "keyword":
-        reply.say(keyword_notice(choice))
+        reply.say(router.keyword_notice(choice))
     outcome = _act(reply, choice, message)
     recording.record_message(
         visitor=visitor,

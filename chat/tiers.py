@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from chat.actions import Action
 from chat.actions.state import Screen
 from chat.core.disconnects import Gone
+from chat.core.openai_client import Usage
 
 if TYPE_CHECKING:
     from market.look import Look
@@ -48,14 +49,6 @@ class Question:
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
-
-
-@dataclass(frozen=True)
-class Usage:
-    prompt_tokens: int | None = None
-    cached_tokens: int | None = None
-    completion_tokens: int | None = None
-    model_seconds: float | None = None
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import limits
-from chat.caller import caller_of
-from chat.notices import model_notice
-from chat.service import clear_chat, handle_button, handle_chat
+from chat.router import model_notice
+from chat.service import Caller, clear_chat, handle_button, handle_chat
 from chat.transcript import entries
 from market.accounts.visitors import current_visitor, existing_visitor
 from market.core.forms import ids_in
@@ -21,7 +20,7 @@ from market.core.forms import ids_in
 @require_POST
 def say(request: HttpRequest) -> HttpResponse:
     viewing = next(iter(ids_in(request.POST, "viewing")), None)
-    caller, page = caller_of(request), request.POST.get("page", "")
+    caller, page = Caller.of(request), request.POST.get("page", "")
     try:
         limits.count_address(caller.address)
         visitor = current_visitor(request)

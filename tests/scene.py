@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import URLResolver, get_resolver
 
-from chat.pile.pasting import paste_pile
+from chat.pile.services.pasting import paste_pile
 from chat.service import handle_chat
 from market.accounts.models import Visitor
 from market.api.tokens import create_token

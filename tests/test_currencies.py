@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from chat.actions.buying import Offer
 from chat.language.quantities import labelled_sum, reduced
-from chat.pile.pricing import price_of
+from chat.pile.parsing.pricing import price_of
 from market.core.amounts import find_amounts
 from market.core.money import format_price, parse_amount, plain_amount
 from market.listings.models import Listing

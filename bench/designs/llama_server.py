@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.visiting import HTTP
+from chat.core.openai_client import Usage
 from chat.evaluation.scoring import Json
 from chat.local.engine.cores import usable_cores
-from chat.tiers import Usage
 
 _COMMON = ("--parallel", "1", "--ctx-size", "6144", "--cache-ram", "0", "--no-webui")
 

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from llama_cpp import Llama
 
+from chat.core.openai_client import Usage
 from chat.evaluation.scoring import Json
 from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.engine.cores import usable_cores
 from chat.local.engine.snapshots import shared_length
-from chat.tiers import Usage
 
 T = TypeVar("T")
 

@@ -62,7 +62,7 @@ def _read(path: Path) -> list[Advert]:
 def _wrong(adverts: list[Advert], size: int, joint: str, whole: bool) -> Iterator[Advert]:
     """An advert is right when one draft has its price, and all of its words and no others."""
     from chat.language.words import words
-    from chat.pile.splitting import split_pile
+    from chat.pile.parsing.splitting import split_pile
 
     if not whole:
         adverts = [Advert(advert.text.partition("\n")[0], advert.price) for advert in adverts]

@@ -9,8 +9,8 @@ from bench.figures import table
 from bench.pile.conversation import converse
 from bench.pile.labels import Label, by_item
 from chat.pile.models import Item
-from chat.pile.pasting import paste_pile
 from chat.pile.queries import items_of, progress_of
+from chat.pile.services.pasting import paste_pile
 from chat.pile.titles import by_rule
 from e2e.site import Site
 

@@ -15,7 +15,6 @@ from typing import Any
 from chat.core.disconnects import Gone
 from chat.core.loopback import client_options
 from chat.language.words import one_line
-from chat.tiers import Usage
 
 MAX_BODY_BYTES = 1_000_000
 _POLL_SECONDS = 0.1
@@ -45,6 +44,14 @@ def dig(value: Any, *path: str | int) -> Any:
         else:
             value = value[step] if isinstance(value, list) and step < len(value) else None
     return value
+
+
+@dataclass(frozen=True)
+class Usage:
+    prompt_tokens: int | None = None
+    cached_tokens: int | None = None
+    completion_tokens: int | None = None
+    model_seconds: float | None = None
 
 
 @dataclass(frozen=True)

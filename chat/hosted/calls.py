@@ -10,14 +10,14 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from chat.core.openai_client import Endpoint, NoResponse, TimedOut, Unreachable
+from chat.core.openai_client import Endpoint, NoResponse, TimedOut, Unreachable, Usage
 from chat.hosted import spending
 from chat.hosted.config import Service
 from chat.hosted.failures import Failure, classify
 from chat.hosted.parking import Standing
 from chat.hosted.prompt import Messages
 from chat.hosted.schema import RESPONSE_FORMAT
-from chat.tiers import Question, Usage
+from chat.tiers import Question
 
 MAX_TOKENS = 1500
 """Several times what a reply needs, because reasoning is paid for out of it."""

@@ -7,16 +7,20 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from django.dispatch import Signal
+
 from chat.local.backend import Backend, Prefix
 from chat.local.catalog import catalog_digest, read_catalog
 from chat.local.prompt import local_prompt
-from chat.monitor.recording import record_priming
 from market.importing.activity import is_importing
 
 POLL_SECONDS = 0.5
 LONGEST_DEBOUNCE = 5.0
 LONGEST_IMPORT = 300.0
 """An import is waited out, so that it costs one priming, but not imports without end."""
+
+prompt_read = Signal()
+"""Sent with `seconds`, `prefix_tokens`, `read_tokens` and `source`, which is read or snapshot."""
 
 
 class Primed(NamedTuple):
@@ -53,7 +57,8 @@ class Primer:
             self.primed, self._stale_since = Primed(digest, prefix), None
             # A change to a listing that the prompt has no room for leaves nothing to read.
             if prefix.read_tokens != 0 or prefix.restored:
-                record_priming(
+                prompt_read.send(
+                    Primer,
                     seconds=time.monotonic() - started,
                     prefix_tokens=prefix.tokens,
                     read_tokens=prefix.tokens if prefix.read_tokens is None else prefix.read_tokens,

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from chat.actions import Action
 from chat.core.disconnects import Gone
+from chat.core.openai_client import Usage
 from chat.local import crashes, ipc
 from chat.local.backend import Completion
 from chat.local.catalog import catalog_digest, read_catalog, visitor_message
@@ -14,7 +15,7 @@ from chat.local.commands import parse
 from chat.local.prompt import user_message
 from chat.local.reading import to_actions
 from chat.local.weights.files import DEFAULT_MODEL
-from chat.tiers import Choice, Question, TierUnavailable, Usage
+from chat.tiers import Choice, Question, TierUnavailable
 
 
 def is_on() -> bool:

@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.db import transaction
 
+from chat.core.openai_client import Usage
 from chat.language.words import one_line
 from chat.monitor import counts
 from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import bucket
 from chat.monitor.models import Priming, UnclearMessage
-from chat.tiers import Choice, Usage
+from chat.tiers import Choice
 from market.accounts.models import Visitor
 
 logger = logging.getLogger(__name__)
@@ -66,8 +67,10 @@ def record_refusal(*, cause: str) -> None:
 
 
 @_never_failing()
-def record_priming(*, seconds: float, prefix_tokens: int, read_tokens: int, source: str) -> None:
-    """`source` is "read" or "snapshot"."""
+def record_priming(
+    *, seconds: float, prefix_tokens: int, read_tokens: int, source: str, **kwargs: object
+) -> None:
+    """Receives `prompt_read`."""
     counts.add(
         {
             Key(Name.PRIMINGS, "", source): 1,

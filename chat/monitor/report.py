@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from chat.monitor import charts
-from chat.monitor.causes import explain
 from chat.monitor.charts import Chart, Series, count, seconds, share
 from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import percentile
@@ -26,6 +25,28 @@ TOKENS: Parts = {
 }
 REFUSALS: Parts = {"rate": ("Sent too fast", "calm")}
 SOURCES: Parts = {"read": ("Read", "calm"), "snapshot": ("From a snapshot", "ink")}
+_MEANINGS = {
+    Name.PASSED: {
+        "parked": "Left alone after a limit or repeated failures.",
+        "budget": "The day's PARLEY_HOSTED_BUDGET was spent.",
+        "share": "The visitor's PARLEY_HOSTED_SHARE was spent.",
+        "quota": "The service's quota ran out.",
+        "limit": "The service asked for fewer calls a minute.",
+        "account": "The service refused the key, or wants payment.",
+        "model": "The service cannot use the model that is named.",
+        "refused": "The service declined that one message.",
+        "invalid": "The model's reply could not be used.",
+        "busy": "The queue was too long to start in time.",
+        "timeout": "No answer in time.",
+        "loading": "The model was still loading.",
+        "down": "The model process had stopped.",
+        "length": "The message had more tokens than the model is given.",
+        "left": "The visitor left before the answer.",
+        "error": "The log has the details.",
+    },
+    Name.MISSES: {"evicted": "The model server had lost it, to a restart or to other work."},
+}
+"""The tiers' words for what went wrong, put in the operator's. An unknown word stands alone."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +128,6 @@ def _causes(tally: Tally, name: Name) -> list[Cause]:
     """A tier that is switched off is passed over by every message, which is no news."""
     found = [(key, n) for key, n in tally.most_common() if key.name == name and key.label != "off"]
     return [
-        Cause(key.tier, key.label, explain(name, key.label), n, most=found[0][1])
+        Cause(key.tier, key.label, _MEANINGS[name].get(key.label, ""), n, most=found[0][1])
         for key, n in found
     ]

@@ -6,7 +6,7 @@ class PileConfig(AppConfig):
     verbose_name = "Pasted piles"
 
     def ready(self) -> None:
-        from chat.pile.reviewing import restate_price
+        from chat.pile.services.reviewing import restate_price
         from market.listings.services import price_changed
 
         price_changed.connect(restate_price)

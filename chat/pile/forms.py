@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from chat.pile.contact import REMOVED
 from chat.pile.models import Item
-from chat.pile.pasting import MAX_CHARACTERS, MAX_ITEMS
+from chat.pile.parsing.contact import REMOVED
+from chat.pile.services.pasting import MAX_CHARACTERS, MAX_ITEMS
 from market.core.forms import LineField, MoneyField, ParagraphsField
 from market.core.money import plain_amount
 from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing

@@ -1,5 +1,5 @@
-from chat.pile.drafting import draft_next
-from chat.pile.pasting import forget_old_piles
+from chat.pile.services.drafting import draft_next
+from chat.pile.services.pasting import forget_old_piles
 from market.core.schedule import every
 
 

@@ -5,8 +5,8 @@ from django.http import QueryDict
 from chat.pile import queries
 from chat.pile.forms import RowForm
 from chat.pile.models import Item, Pile
-from chat.pile.reviewing import correct_draft
-from chat.pile.updating import updates_in
+from chat.pile.services.reviewing import correct_draft
+from chat.pile.services.updating import updates_in
 from market.core.errors import Refused
 from market.core.forms import ids_in
 from market.listings.models import Category

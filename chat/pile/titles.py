@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
+from chat.core.openai_client import Usage
 from chat.language.words import words
 from chat.local import tier
 from chat.local.commands import parse
-from chat.pile.leads import EDGES
-from chat.pile.lines import CONDITION
-from chat.tiers import Usage
+from chat.pile.parsing.leads import EDGES
+from chat.pile.parsing.lines import CONDITION
 from market.listings.models import MAX_TITLE
 from market.search.titles import read_title
 

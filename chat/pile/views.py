@@ -2,21 +2,22 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from chat.pile import access, pasting, queries, reviewing, updating
+from chat.pile import queries
 from chat.pile.forms import PasteForm, SplitForm
 from chat.pile.models import Item, Pile
+from chat.pile.services import pasting, reviewing, updating
 from chat.pile.table import Table
 from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.forms import ids_in
-from market.core.http import require_form_methods, visiting_user
+from market.core.http import require_form_methods, signed_in_user, visiting_user
 from market.core.money import currency_symbol
 from market.listings.queries import last_place
 
@@ -47,7 +48,7 @@ def paste(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_form_methods
 def review(request: HttpRequest, pk: int) -> HttpResponse:
-    pile = access.own_pile(request, pk)
+    pile = _own_pile(request, pk)
     if request.method == "POST":
         return _submit(request, pile)
     if progress := queries.progress_of(pile):
@@ -65,7 +66,7 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_safe
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
-    pile = access.own_pile(request, pk)
+    pile = _own_pile(request, pk)
     if so_far := queries.progress_of(pile):
         return render(request, "pile/_progress.html", {"pile": pile, "progress": so_far})
     return HttpResponseClientRefresh()
@@ -74,7 +75,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_form_methods
 def split(request: HttpRequest, pk: int) -> HttpResponse:
-    pile = access.own_pile(request, pk)
+    pile = _own_pile(request, pk)
     drafted = pile.items.filter(pk__in=ids_in(request.GET, "item"), state=Item.State.DRAFTED)
     item = drafted.first()
     if not (item and item.listing and item.listing.is_draft):
@@ -95,9 +96,13 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def forget(request: HttpRequest, pk: int) -> HttpResponse:
-    pasting.forget_pile(pile=access.own_pile(request, pk))
+    pasting.forget_pile(pile=_own_pile(request, pk))
     messages.success(request, "The pile is forgotten. Its drafts and listings are still yours.")
     return redirect("pile:paste")
+
+
+def _own_pile(request: HttpRequest, pk: int) -> Pile:
+    return get_object_or_404(Pile, pk=pk, seller=signed_in_user(request))
 
 
 def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:

@@ -1,18 +1,25 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.http import HttpRequest
 
 from chat import suggestions
-from chat.notices import model_notice, model_progress
-from chat.pages import FORM_PAGES
+from chat.local import progress
+from chat.page_context import FORM_PAGES
+from chat.router import model_notice
 from chat.suggestions import Suggestion
 from chat.transcript import Entry, recent_entries
 from market.accounts.visitors import existing_visitor
 
 register = template.Library()
 register.filter("follow_ups", suggestions.after)
-register.simple_tag(model_progress)
+
+
+@register.simple_tag
+def model_progress() -> list[str]:
+    """What the first run is still busy with."""
+    return progress.lines(settings.PARLEY_DATA_DIR)
 
 
 @register.simple_tag(takes_context=True)

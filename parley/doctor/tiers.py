@@ -10,8 +10,7 @@ from chat.hosted.failures import BAD_KEY, classify
 from chat.hosted.report import report
 from chat.local import crashes, ipc, progress
 from chat.local.backend import BackendError
-from chat.local.remote.choice import ModelChoice
-from chat.local.remote.server import KEY_REFUSED, NO_KEY, root_of
+from chat.local.remote.server import KEY_REFUSED, NO_KEY, ModelChoice, root_of
 from parley.config import Config
 from parley.doctor.findings import (
     MANAGE,

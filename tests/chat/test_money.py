@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.pile.asking import asking_price
+from chat.pile.parsing.asking import asking_price
 from market.core.amounts import MAX_AMOUNT
 from market.core.budget import read_budget, read_sort
 

@@ -5,12 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from chat import limits, router
-from chat.caller import Caller, caller_of
 from chat.hosted.mock import MockHosted
 from chat.models import Turn
 from chat.monitor.counts import Name
 from chat.monitor.periods import totals
-from chat.service import handle_chat
+from chat.service import Caller, handle_chat
 from chat.tiers import Question
 from market.accounts.visitors import new_visitor
 from market.look import Look
@@ -47,7 +46,7 @@ def test_the_deadline_ends_in_a_plain_search_that_says_why(db, settings, stuck_m
 def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck_model, rf):
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        caller = caller_of(rf.post("/", **{"gunicorn.socket": ours}))
+        caller = Caller.of(rf.post("/", **{"gunicorn.socket": ours}))
         theirs.send(b"the next request")
         assert not caller.gone()
         ours.recv(100)

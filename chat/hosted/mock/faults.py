@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 from email.utils import format_datetime
 
-from chat.hosted.mock import shapes as shapes
+from chat.hosted.mock import shapes
 from chat.hosted.mock_replies import MockReply, actions, completion, error, quota_spent
 
 FAULTS: dict[str, shapes.Fault] = {

@@ -2,14 +2,16 @@
 
 import hashlib
 import logging
+import operator
 import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
-from chat.core.openai_client import NoResponse
+from chat.core.openai_client import NoResponse, Usage
 from chat.language.markers import neutralise
 from chat.local.backend import (
     ANYONE,
@@ -21,11 +23,9 @@ from chat.local.backend import (
     Workload,
 )
 from chat.local.prompt import user_message as visitor_line
-from chat.local.remote.cache import fresh_tokens, steps, was_reused
 from chat.local.remote.output import checked_commands
 from chat.local.remote.queue import Queue
 from chat.local.remote.server import Server
-from chat.tiers import Usage
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ PRIME_SECONDS = 300.0
 """A server may have to load the model, and then read the whole prompt on a CPU."""
 TOKENIZE_SECONDS = 5.0
 CHECK_SECONDS = 2.0
+LINES_A_STEP = 6
 IDLE_SECONDS = 60.0
 """After this long without a message the prompt is sent again, in case the server dropped it."""
 
@@ -85,8 +86,8 @@ class RemoteBackend:
             read = self._read_changes(system)
             # Only a different message shows what the cache really shares.
             probe = self._read(system, "thanks")
-            self._caches = was_reused(probe) is True
-            if was_reused(probe) is False:
+            self._caches = _was_reused(probe) is True
+            if _was_reused(probe) is False:
                 logger.warning("%s does not reuse the prompt, so replies are slow.", self.model)
             tokens = (self._caches and probe.cached_tokens) or self.count_tokens(prompt)
         except BackendError:
@@ -155,12 +156,12 @@ class RemoteBackend:
     def _read_changes(self, system: str) -> int:
         """Gives the number of tokens read, as far as the server tells."""
         if self._prompt is None or self._lost or not self._caches:
-            return fresh_tokens(self._read(system))
+            return _fresh_tokens(self._read(system))
         read = 0
         # The server holds one prompt, so visitors share each step instead of undoing it.
-        for step in steps(self._prompt, system):
+        for step in _steps(self._prompt, system):
             self._prompt = step
-            read += fresh_tokens(self._read(step))
+            read += _fresh_tokens(self._read(step))
         return read
 
     def _read(self, system: str, message: str = "hello") -> Usage:
@@ -170,7 +171,7 @@ class RemoteBackend:
         return usage
 
     def _note_miss(self, usage: Usage) -> None:
-        if self._caches and was_reused(usage) is False:
+        if self._caches and _was_reused(usage) is False:
             logger.warning("The model server had dropped the prompt, and has read it again.")
 
     def _since(self, moment: float) -> float:
@@ -180,3 +181,22 @@ class RemoteBackend:
 def estimate_tokens(text: str) -> int:
     """On the high side: three small letters a token, and every other byte one of its own."""
     return len(re.findall(rb" ?[A-Za-z][a-z]{0,2}|.", text.encode(errors="replace"), re.DOTALL))
+
+
+def _was_reused(usage: Usage) -> bool | None:
+    """None where the server does not say, which must never be taken for a miss."""
+    if usage.cached_tokens is None or usage.prompt_tokens is None:
+        return None
+    return usage.cached_tokens >= usage.prompt_tokens / 2
+
+
+def _fresh_tokens(usage: Usage) -> int:
+    return max((usage.prompt_tokens or 0) - (usage.cached_tokens or 0), 0)
+
+
+def _steps(old: str, new: str) -> list[str]:
+    """Ever longer beginnings of the new prompt. Each is a whole prompt, with fewer listings."""
+    lines = new.split("\n")
+    shared = sum(takewhile(bool, map(operator.eq, old.split("\n"), lines)))
+    ends = range(shared + LINES_A_STEP, len(lines), LINES_A_STEP)
+    return [*("\n".join(lines[:end]) for end in ends), new]

@@ -9,7 +9,7 @@ from chat.local import crashes, process, tier
 from chat.local.process import ModelProcess
 from chat.pile import titles
 from chat.pile.jobs import draft_pasted_items
-from chat.pile.pasting import paste_pile
+from chat.pile.services.pasting import paste_pile
 from chat.tiers import TierUnavailable
 from tests.chat.local.serving import served
 from tests.market.samples import make_user

@@ -4,10 +4,11 @@ from datetime import timedelta
 import pytest
 
 from chat import router
+from chat.core.openai_client import Usage
 from chat.hosted.mock import MockHosted
 from chat.monitor import charts, jobs
 from chat.monitor.recording import record_priming, record_refusal
-from chat.tiers import Question, Usage
+from chat.tiers import Question
 from market.look import Look
 from tests.chat.monitor.events import answered
 from tests.market.samples import make_user

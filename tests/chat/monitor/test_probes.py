@@ -7,10 +7,10 @@ from django.db import OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from prometheus_client.parser import text_string_to_metric_families
 
+from chat.core.openai_client import Usage
 from chat.local import ipc
 from chat.monitor import histogram, jobs, metrics
 from chat.monitor.recording import record_priming
-from chat.tiers import Usage
 from tests.chat.monitor.events import answered
 from tests.market.samples import make_user
 

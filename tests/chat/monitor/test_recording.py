@@ -7,13 +7,13 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chat.core.openai_client import Usage
 from chat.monitor import counts, jobs, queries
 from chat.monitor.counts import Name
 from chat.monitor.histogram import bucket, percentile
 from chat.monitor.models import Count, Priming, UnclearMessage
 from chat.monitor.periods import PERIODS, history, totals
 from chat.monitor.recording import forget_messages, record_priming, record_refusal
-from chat.tiers import Usage
 from market.accounts.visitors import new_visitor
 from tests.chat.monitor.events import answered
 from tests.market.samples import race

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.pile.jobs import draft_pasted_items
-from chat.pile.pasting import paste_pile
+from chat.pile.services.pasting import paste_pile
 from tests.market.samples import make_user
 
 

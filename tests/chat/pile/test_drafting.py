@@ -4,10 +4,11 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from chat.pile import drafting, pasting, titles
+from chat.pile import titles
 from chat.pile.jobs import draft_pasted_items, tidy_piles
 from chat.pile.models import Item, Pile
-from chat.pile.pasting import draft_anyway, forget_pile, paste_pile
+from chat.pile.services import drafting, pasting
+from chat.pile.services.pasting import draft_anyway, forget_pile, paste_pile
 from market.core.errors import Refused
 from market.listings import services
 from market.listings.models import Category, Listing

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.pile.contact import without_contact
-from chat.pile.leads import MAX_LEAD, lead_of
-from chat.pile.pricing import repriced
-from chat.pile.splitting import split_pile
+from chat.pile.parsing.contact import without_contact
+from chat.pile.parsing.leads import MAX_LEAD, lead_of
+from chat.pile.parsing.pricing import repriced
+from chat.pile.parsing.splitting import split_pile
 from chat.pile.titles import by_rule, chosen_span
 from market.core.text import paragraphs
 

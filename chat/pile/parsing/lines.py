@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chat.language.words import words
-from chat.pile.contact import REMOVED, without_contact
-from chat.pile.pricing import Tag, tags_in, without_prices
+from chat.pile.parsing.contact import REMOVED, without_contact
+from chat.pile.parsing.pricing import Tag, tags_in, without_prices
 from market.search.titles import read_title
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from django.conf import settings
 
-from chat.pile.asking import asking_price
+from chat.pile.parsing.asking import asking_price
 from market.core.amounts import Amount, find_amounts
 from market.core.money import MAX_PRICE, format_price, parse_amount
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import takewhile
 
-from chat.pile.lines import Line
-from chat.pile.pricing import Tag, ends_in_bare_number, price_of
+from chat.pile.parsing.lines import Line
+from chat.pile.parsing.pricing import Tag, ends_in_bare_number, price_of
 from market.core.text import paragraphs
 
 _RULE = re.compile(r"[\s\-=_*~#.·•—–]*")

@@ -8,10 +8,10 @@ from itertools import product
 from django.contrib.auth.models import User
 
 from chat.language.words import words
-from chat.pile.leads import lead_of
-from chat.pile.lines import without_sold
 from chat.pile.models import Item
-from chat.pile.pricing import without_prices
+from chat.pile.parsing.leads import lead_of
+from chat.pile.parsing.lines import without_sold
+from chat.pile.parsing.pricing import without_prices
 from chat.pile.titles import by_rule
 from market.listings.models import Listing
 

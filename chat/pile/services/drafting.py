@@ -7,8 +7,8 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from chat.pile import titles
-from chat.pile.contact import without_contact
 from chat.pile.models import Item, Pile
+from chat.pile.parsing.contact import without_contact
 from chat.tiers import TierUnavailable
 from market.core.database import locked_user
 from market.core.errors import Refused

@@ -3,9 +3,9 @@
 import re
 
 from chat.language.words import words
-from chat.pile.contact import REMOVED, without_contact
-from chat.pile.lines import CONDITION, Line, without_sold
-from chat.pile.pricing import without_prices
+from chat.pile.parsing.contact import REMOVED, without_contact
+from chat.pile.parsing.lines import CONDITION, Line, without_sold
+from chat.pile.parsing.pricing import without_prices
 from market.core.text import one_line
 
 MAX_LEAD = 100

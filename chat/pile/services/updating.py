@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from django.db import transaction
 
-from chat.pile.contact import without_contact
-from chat.pile.matching import fingerprint_of
 from chat.pile.models import Item, Pile
-from chat.pile.pricing import repriced
-from chat.pile.reviewing import amend
+from chat.pile.parsing.contact import without_contact
+from chat.pile.parsing.pricing import repriced
+from chat.pile.services.matching import fingerprint_of
+from chat.pile.services.reviewing import amend
 from market.listings.models import MAX_DESCRIPTION, Listing
 from market.listings.queries import locked_listing
 from market.listings.services import EDITABLE, MOVES, move_listing

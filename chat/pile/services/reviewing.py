@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db import transaction
 
-from chat.pile.contact import without_contact
-from chat.pile.leads import lead_of
 from chat.pile.models import Item, Pile
-from chat.pile.pasting import check_room, item_of
-from chat.pile.pricing import price_of, repriced
-from chat.pile.splitting import split_at_rules
+from chat.pile.parsing.contact import without_contact
+from chat.pile.parsing.leads import lead_of
+from chat.pile.parsing.pricing import price_of, repriced
+from chat.pile.parsing.splitting import split_at_rules
+from chat.pile.services.pasting import check_room, item_of
 from chat.pile.titles import by_rule
 from market.core.database import locked_user
 from market.core.errors import Refused

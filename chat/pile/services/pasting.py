@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from chat.pile.leads import lead_of
-from chat.pile.matching import Known, fingerprint_of
 from chat.pile.models import Item, Pile
-from chat.pile.splitting import Piece, split_pile
+from chat.pile.parsing.leads import lead_of
+from chat.pile.parsing.splitting import Piece, split_pile
+from chat.pile.services.matching import Known, fingerprint_of
 from market.core.database import locked_user
 from market.core.errors import Refused
 from market.listings.models import MAX_DESCRIPTION, Listing

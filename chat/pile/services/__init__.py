@@ -1,0 +1,1 @@
+"""Taking a paste in, making its drafts, and correcting them."""
