@@ -16,7 +16,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from market.content.models import SiteText
+from market.content.models import SiteSettings, SiteText
 from market.notices.links import opt_out_path
 from market.trade.services.orders import mark_seen
 from tests.market.api.calling import bearer
@@ -308,6 +308,7 @@ def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene, sessi
     """The moderator is staff, but has no permission on any model."""
     Group.objects.create(name="Helpers")
     SiteText.objects.create()
+    SiteSettings.objects.create()
     models = {f"admin:{m._meta.app_label}_{m._meta.model_name}": m for m in admin.site._registry}
     pages = {
         route.name for route in all_routes() if route.name.startswith("admin:") and route.parameters

@@ -1,15 +1,15 @@
-"""One form for all of the site's wording, filled in with what visitors read now."""
+"""The operator's forms for the site's wording and settings."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 
-from market.content.models import MAX_POLICY_LENGTH, MAX_TEXT_LENGTH, Policy, SiteText
+from market.content.models import MAX_POLICY_LENGTH, MAX_TEXT_LENGTH, Policy, SiteSettings, SiteText
 from market.content.queries import policy_texts, site_texts
 from market.content.services import set_wording
+from market.core.admin import SingleRowAdmin
 from market.core.forms import LineField, ParagraphsField
 
 
@@ -45,7 +45,7 @@ class WordingForm(forms.ModelForm[SiteText]):
 
 
 @admin.register(SiteText)
-class SiteTextAdmin(admin.ModelAdmin[SiteText]):
+class SiteTextAdmin(SingleRowAdmin[SiteText]):
     form = WordingForm
     fieldsets = (
         (
@@ -64,27 +64,14 @@ class SiteTextAdmin(admin.ModelAdmin[SiteText]):
         ),
     )
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: SiteText | None = None) -> bool:
-        return False
-
-    def has_view_permission(self, request: HttpRequest, obj: SiteText | None = None) -> bool:
-        # The read-only page could not show the answers, which are not fields of this model.
-        return self.has_change_permission(request, obj)
-
-    def changelist_view(
-        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
-    ) -> HttpResponse:
-        return redirect("admin:content_sitetext_change", SiteText.ONLY)
-
-    def get_object(
-        self, request: HttpRequest, object_id: str, from_field: str | None = None
-    ) -> SiteText:
-        return SiteText.objects.first() or SiteText()
-
     def save_model(
         self, request: HttpRequest, obj: SiteText, form: WordingForm, change: bool
     ) -> None:
         set_wording(wording=form.cleaned_data)
+
+
+@admin.register(SiteSettings)
+class SiteSettingsAdmin(SingleRowAdmin[SiteSettings]):
+    """Each feature that the operator can tune has a fieldset here."""
+
+    fieldsets = (("Who can join", {"fields": ("is_closed", "email_domains")}),)

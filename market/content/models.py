@@ -45,3 +45,30 @@ class Policy(models.Model):
 
     def __str__(self) -> str:
         return self.get_topic_display()
+
+
+class SiteSettings(models.Model):
+    """The one row that holds what the operator has chosen. A store without it has the defaults."""
+
+    ONLY = 1
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=ONLY, editable=False)
+    is_closed = models.BooleanField("members only", default=False)
+    email_domains = models.TextField(blank=True)
+    """One a line. Whoever gets mail at one of them may join a closed community."""
+    accent_colour = models.CharField(max_length=20, blank=True)
+    banner_colour = models.CharField(max_length=20, blank=True)
+    page_colour = models.CharField(max_length=20, blank=True)
+    logo_version = models.CharField(max_length=16, blank=True, editable=False)
+    icon_version = models.CharField(max_length=16, blank=True, editable=False)
+    """These two change with their picture, and are empty without one."""
+    logo_has_name = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "settings"
+        constraints: ClassVar = [
+            models.CheckConstraint(condition=models.Q(id=1), name="site_settings_have_one_row")
+        ]
+
+    def __str__(self) -> str:
+        return "The site's settings"

@@ -1,6 +1,6 @@
-"""The site's wording: the operator's own, else the defaults."""
+"""The site's wording and settings: the operator's own, else the defaults."""
 
-from market.content.models import Policy, SiteText
+from market.content.models import Policy, SiteSettings, SiteText
 
 DEFAULT_POLICIES = {
     "payment": (
@@ -55,3 +55,7 @@ def site_texts() -> dict[str, str]:
 
 def site_name() -> str:
     return site_texts()["logo"]
+
+
+def site_settings() -> SiteSettings:
+    return SiteSettings.objects.first() or SiteSettings()
