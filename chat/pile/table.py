@@ -1,5 +1,6 @@
 """The review table: reading what was posted from it, and doing that row by row."""
 
+from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from chat.pile import queries
@@ -48,7 +49,7 @@ class Table:
         for row in self.rows:
             row.ticked = row.item.pk in ids
 
-    def submit(self, data: QueryDict) -> int:
+    def submit(self, actor: User, data: QueryDict) -> int:
         """Saves every changed row that is valid. Gives how many were published or discarded."""
         action, shown = data.get("action"), set(data.get("shown", "").split())
         self.rows = [self._as_posted(row, data, shown) for row in self.rows]
@@ -56,7 +57,7 @@ class Table:
         count = 0
         for row in list(self.rows):
             try:
-                acted = self._act(row, action if row.ticked else None)
+                acted = self._act(actor, row, action if row.ticked else None)
             except Refused as refusal:
                 row.problem = str(refusal)
                 continue
@@ -76,17 +77,17 @@ class Table:
         is_changed = posted.add_prefix("title") in data and posted.stamp not in shown
         return posted if is_changed else row
 
-    def _act(self, row: RowForm, action: str | None) -> bool:
+    def _act(self, actor: User, row: RowForm, action: str | None) -> bool:
         if action == "discard_confirmed":
-            delete_draft(listing=row.listing)
+            delete_draft(actor=actor, listing=row.listing)
             return True
         if row.is_bound:
             if not row.is_valid():
                 return False
-            correct_draft(listing=row.listing, **row.cleaned_data)
+            correct_draft(actor=actor, listing=row.listing, **row.cleaned_data)
         if action != "publish":
             return False
         if row.listing.price is None:
             raise Refused(NEEDS_PRICE)
-        publish_draft(listing=row.listing)
+        publish_draft(actor=actor, listing=row.listing)
         return True

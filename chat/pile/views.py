@@ -85,7 +85,7 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
         form = SplitForm(initial=dict.fromkeys(("text", "opened"), item.listing.description))
     elif (form := SplitForm(request.POST)).is_valid():
         try:
-            reviewing.split_draft(item=item, **form.cleaned_data)
+            reviewing.split_draft(actor=signed_in_user(request), item=item, **form.cleaned_data)
         except Refused as refusal:
             form.add_error("text", str(refusal))
         else:
@@ -96,7 +96,7 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_POST
 def forget(request: HttpRequest, pk: int) -> HttpResponse:
-    pasting.forget_pile(pile=_own_pile(request, pk))
+    pasting.forget_pile(actor=signed_in_user(request), pile=_own_pile(request, pk))
     messages.success(request, "The pile is forgotten. Its drafts and listings are still yours.")
     return redirect("pile:paste")
 
@@ -107,7 +107,7 @@ def _own_pile(request: HttpRequest, pk: int) -> Pile:
 
 def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:
     posted, action = Table(pile), request.POST.get("action", "")
-    count = posted.submit(request.POST)
+    count = posted.submit(signed_in_user(request), request.POST)
     if count:
         done = "published" if action == "publish" else "discarded"
         messages.success(request, f"{count} draft{pluralize(count)} {done}.")
@@ -135,7 +135,7 @@ def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:
     skipped = [item.pk for item in posted.skipped] if action == "unskip" else []
     if again := skipped or ids_in(request.POST, "again"):
         try:
-            pasting.draft_anyway(pile=pile, ids=again)
+            pasting.draft_anyway(actor=signed_in_user(request), pile=pile, ids=again)
         except Refused as refusal:
             messages.error(request, str(refusal))
     return redirect(pile)
@@ -143,7 +143,9 @@ def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:
 
 def _merge(request: HttpRequest, pile: Pile) -> None:
     try:
-        reviewing.merge_drafts(pile=pile, ids=ids_in(request.POST, "ticked"))
+        reviewing.merge_drafts(
+            actor=signed_in_user(request), pile=pile, ids=ids_in(request.POST, "ticked")
+        )
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
@@ -155,7 +157,7 @@ def _update(request: HttpRequest, table: Table) -> None:
     for update in table.updates:
         if update.item.pk in ticked:
             try:
-                updating.apply_update(item=update.item)
+                updating.apply_update(actor=signed_in_user(request), item=update.item)
                 count += 1
             except Refused as refusal:
                 messages.error(request, str(refusal))

@@ -114,14 +114,16 @@ def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Prod
     if "photos" in fields.model_fields_set:
         photos = _photos(request, fields.photos, listing)
     details = services.Details(**kept | _details(fields))
-    services.edit_listing(listing=listing, details=details, photos=photos)
+    services.edit_listing(
+        actor=signed_in_user(request), listing=listing, details=details, photos=photos
+    )
     return Product.of(own_listing(request, id))
 
 
 @routes.private("DELETE", "/listings/{int:id}", Scope.DRAFT, Scope.SELL, status=204)
 def delete_draft(request: ApiRequest, id: int) -> None:
     """Delete one of your drafts"""
-    services.delete_draft(listing=own_listing(request, id))
+    services.delete_draft(actor=signed_in_user(request), listing=own_listing(request, id))
 
 
 @routes.private("POST", "/listings/{int:id}/moves", Scope.SELL)
@@ -129,9 +131,11 @@ def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
     """Publish, mark sold, withdraw or relist one of your listings"""
     listing = own_listing(request, id)
     if fields.move == "publish":
-        services.publish_draft(listing=listing)
+        services.publish_draft(actor=signed_in_user(request), listing=listing)
     else:
-        services.move_listing(listing=listing, move=services.MOVES[fields.move])
+        services.move_listing(
+            actor=signed_in_user(request), listing=listing, move=services.MOVES[fields.move]
+        )
     return Product.of(listing)
 
 

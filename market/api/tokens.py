@@ -15,6 +15,7 @@ from market.api.models import Token
 from market.api.scopes import Scope
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 
 PREFIX = "parley_"
 MAX_TOKENS = 20
@@ -60,7 +61,8 @@ def note_use(*, token: Token) -> None:
         Token.objects.filter(pk=token.pk).update(used_at=now)
 
 
-def revoke_token(*, token: Token) -> None:
+def revoke_token(*, actor: User, token: Token) -> None:
+    check_actor(actor, owner=token.user_id)
     Token.objects.filter(pk=token.pk).update(revoked_at=timezone.now())
 
 

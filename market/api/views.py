@@ -47,6 +47,6 @@ def token_list(request: HttpRequest) -> HttpResponse:
 @login_required(redirect_field_name=None)
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(tokens_of(signed_in_user(request)), pk=pk)
-    revoke_token(token=token)
+    revoke_token(actor=signed_in_user(request), token=token)
     messages.success(request, f"The token “{token.name}” is revoked.")
     return redirect("tokens:list")

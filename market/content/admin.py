@@ -11,6 +11,7 @@ from market.content.queries import policy_texts, site_texts
 from market.content.services import set_wording
 from market.core.admin import SingleRowAdmin
 from market.core.forms import LineField, ParagraphsField
+from market.core.http import signed_in_user
 
 
 def _line(slot: str, label: str, help_text: str) -> LineField:
@@ -67,7 +68,7 @@ class SiteTextAdmin(SingleRowAdmin[SiteText]):
     def save_model(
         self, request: HttpRequest, obj: SiteText, form: WordingForm, change: bool
     ) -> None:
-        set_wording(wording=form.cleaned_data)
+        set_wording(actor=signed_in_user(request), wording=form.cleaned_data)
 
 
 @admin.register(SiteSettings)

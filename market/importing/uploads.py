@@ -11,6 +11,7 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.core.text import one_line
 from market.importing.columns import Choices
 from market.importing.limits import MAX_WAITING_MEGABYTES, MEGABYTE
@@ -55,20 +56,23 @@ def _take_place(upload: Import) -> None:
     upload.save()
 
 
-def correct_columns(*, upload: Import, choices: Choices) -> None:
+def correct_columns(*, actor: User, upload: Import, choices: Choices) -> None:
+    check_actor(actor, owner=upload.seller_id)
     _leave_preview(upload, state=State.CHECKING, choices={**upload.choices, **choices})
 
 
 @transaction.atomic
-def start_import(*, upload: Import) -> None:
+def start_import(*, actor: User, upload: Import) -> None:
+    check_actor(actor, owner=upload.seller_id)
     lock_active_seller(upload.seller)
     if upload.state == State.PREVIEW and not upload.can_start:
         raise Refused(upload.problem or "This file has nothing to import.")
     _leave_preview(upload, state=State.RUNNING, summary={})
 
 
-def cancel_import(*, upload: Import) -> None:
+def cancel_import(*, actor: User, upload: Import) -> None:
     """What a running import has saved so far stays."""
+    check_actor(actor, owner=upload.seller_id)
     close_import(upload=upload, source=State.RUNNING, problem="You stopped this import.")
     Import.objects.filter(pk=upload.pk, state__in=(State.CHECKING, State.PREVIEW)).delete()
 

@@ -74,9 +74,11 @@ def _answer_preview(request: HttpRequest, upload: Import, form: ColumnsForm) -> 
     """Nothing is imported by columns whose result the seller has not seen."""
     if form.corrections:
         _count(request, "previews")
-        uploads.correct_columns(upload=upload, choices=form.corrections)
+        uploads.correct_columns(
+            actor=signed_in_user(request), upload=upload, choices=form.corrections
+        )
     elif "start" in request.POST:
-        uploads.start_import(upload=upload)
+        uploads.start_import(actor=signed_in_user(request), upload=upload)
 
 
 @login_required
@@ -92,7 +94,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     upload = own_import(request, pk)
-    uploads.cancel_import(upload=upload)
+    uploads.cancel_import(actor=signed_in_user(request), upload=upload)
     return redirect(upload if upload.state == Import.State.RUNNING else "importing:start")
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from market.core.errors import Refused
+from market.core.http import signed_in_user
 from market.listings.models import Category, Listing, Photo
 from market.listings.places import locate
 from market.listings.services import MOVES, move_listing
@@ -69,7 +70,7 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
         done = 0
         for listing in listings:
             try:
-                move_listing(listing=listing, move=MOVES[name])
+                move_listing(actor=signed_in_user(request), listing=listing, move=MOVES[name])
                 done += 1
             except Refused as refusal:
                 self.message_user(request, str(refusal), messages.WARNING)

@@ -14,6 +14,7 @@ from django.utils import timezone
 from market.core.currency import CURRENCY
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import MAX_PHOTOS, TOO_MANY, set_photos
 from market.listings.places import locate
@@ -107,8 +108,9 @@ def submit_listing(
 
 
 @transaction.atomic
-def publish_draft(*, listing: Listing) -> None:
+def publish_draft(*, actor: User, listing: Listing) -> None:
     """Publishing twice is not an error, and does not make the listing newer."""
+    check_actor(actor, owner=listing.seller_id)
     _lock(listing)
     if listing.is_for_sale:
         return
@@ -124,7 +126,8 @@ def publish_draft(*, listing: Listing) -> None:
 
 
 @transaction.atomic
-def delete_draft(*, listing: Listing) -> None:
+def delete_draft(*, actor: User, listing: Listing) -> None:
+    check_actor(actor, owner=listing.seller_id)
     _lock(listing)
     if not listing.is_draft:
         raise Refused(f"“{listing.title}” has been published. Only a draft can be deleted.")
@@ -134,6 +137,7 @@ def delete_draft(*, listing: Listing) -> None:
 @transaction.atomic
 def edit_listing(
     *,
+    actor: User,
     listing: Listing,
     details: Details,
     photos: Sequence[Photo],
@@ -143,6 +147,7 @@ def edit_listing(
     """With `opened`, the listing's stamp when its form was opened, only what was changed since
     in that form is saved, so that it undoes nothing that was done elsewhere.
     """
+    check_actor(actor, owner=listing.seller_id)
     _lock(listing)
     if listing.status not in EDITABLE:
         raise Refused(obstacle(listing))
@@ -164,11 +169,12 @@ def edit_listing(
         price_changed.send(Listing, listing=listing, old=listing.price)
     listing.refresh_from_db()
     if publish:
-        publish_draft(listing=listing)
+        publish_draft(actor=actor, listing=listing)
 
 
 @transaction.atomic
-def reprice_listing(*, listing: Listing, price: Decimal) -> None:
+def reprice_listing(*, actor: User, listing: Listing, price: Decimal) -> None:
+    check_actor(actor, owner=listing.seller_id)
     _lock(listing)
     if listing.status not in EDITABLE:
         raise Refused(obstacle(listing))
@@ -194,7 +200,9 @@ def moves_for(listing: Listing) -> list[Move]:
 
 
 @transaction.atomic
-def move_listing(*, listing: Listing, move: Move) -> None:
+def move_listing(*, actor: User, listing: Listing, move: Move) -> None:
+    """The operator can do this too, in the admin."""
+    check_actor(actor, owner=listing.seller_id, permission="market.change_listing")
     _lock(listing)
     if listing.status == move.target:
         return

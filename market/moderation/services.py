@@ -36,6 +36,7 @@ person_banned = Signal()
 @transaction.atomic
 def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to: int) -> None:
     """`up_to` is the newest report that the moderator was shown: later ones stay open."""
+    _check_moderator(moderator, about.seller_id if isinstance(about, Listing) else about.pk)
     decision = _record(moderator, Action.DISMISS, about, note)
     case = open_reports().filter(person=decision.person, listing=decision.listing, pk__lte=up_to)
     if not _answer(case, decision):
@@ -44,6 +45,7 @@ def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to:
 
 @transaction.atomic
 def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
+    _check_moderator(moderator, listing.seller_id)
     seller = locked_user(listing.seller)
     removal = removal_of(listing)
     if removal and removal.decision.action == Action.REMOVE:
@@ -65,6 +67,7 @@ def remove_listing(*, moderator: User, listing: Listing, note: str) -> None:
 
 @transaction.atomic
 def restore_listing(*, moderator: User, listing: Listing, note: str) -> None:
+    _check_moderator(moderator, listing.seller_id)
     seller = locked_user(listing.seller)
     if not seller.is_active:
         raise Refused("The seller is banned or has left, so the listing cannot be restored.")
@@ -77,6 +80,7 @@ def restore_listing(*, moderator: User, listing: Listing, note: str) -> None:
 
 @transaction.atomic
 def ban_person(*, moderator: User, person: User, note: str) -> None:
+    _check_moderator(moderator, person.pk)
     person = locked_user(person)
     if person.is_staff or person.is_superuser:
         raise Refused("Staff cannot be banned. Take away their staff status in the admin first.")
@@ -97,6 +101,7 @@ def ban_person(*, moderator: User, person: User, note: str) -> None:
 
 @transaction.atomic
 def unban_person(*, moderator: User, person: User, note: str) -> None:
+    _check_moderator(moderator, person.pk)
     person = locked_user(person)
     ban = ban_of(person)
     if ban is None:
@@ -109,6 +114,11 @@ def unban_person(*, moderator: User, person: User, note: str) -> None:
     person.save(update_fields=["is_active"])
     body = "A moderator lifted the ban. You can sign in again."
     _tell(person, "Your account is open again", body, reverse("account_login"))
+
+
+def _check_moderator(moderator: User, person_id: int) -> None:
+    if not (moderator.is_staff and moderator.is_active and may_judge(moderator, person_id)):
+        raise Refused("Only a moderator can decide that, and not about themselves.")
 
 
 def _record(moderator: User, action: Action, about: Listing | User, note: str) -> Decision:

@@ -12,8 +12,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from market.core.errors import Refused
+from market.core.http import signed_in_user
 from market.privacy.export import archive_response
-from market.privacy.services import delete_account, obstacle_to_deleting
+from market.privacy.services import delete_anothers_account, obstacle_to_deleting
 
 admin.site.unregister(User)
 
@@ -49,7 +50,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         try:
-            delete_account(user=obj)
+            delete_anothers_account(actor=signed_in_user(request), user=obj)
         except Refused as refusal:
             self.message_user(request, f"{obj} was not deleted. {refusal}", messages.ERROR)
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, ForeignObjectRel, OuterRef, QuerySet
 from market.accounts.sessions import end_sessions
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.inbox.models import Thread
 from market.listings.models import Listing
 from market.privacy.holdings import all_holdings
@@ -29,6 +30,7 @@ def obstacle_to_deleting(user: User) -> str | None:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
+    """At their own request."""
     user = locked_user(user)
     # Before the new name is saved: that holds up a checkout, which may hold one of the listings.
     lock_user_trade(user)
@@ -44,6 +46,13 @@ def delete_account(*, user: User) -> None:
         holding.erase(holding.rows_of(user))
     User.objects.filter(pk=user.pk).update(email="", first_name="", last_name="", last_login=None)
     end_sessions(user=user)
+
+
+def delete_anothers_account(*, actor: User, user: User) -> None:
+    check_actor(actor, permission="auth.delete_user")
+    if user.is_superuser and not actor.is_superuser:
+        raise Refused("Only a superuser can delete a superuser.")
+    delete_account(user=user)
 
 
 def purge_deleted_accounts() -> None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from market.browsing import parameters_of, search_from
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.listings.models import Listing
 from market.search import Search
 from market.watching.models import Alert, Favourite, SavedSearch
@@ -49,7 +50,8 @@ def save_search(*, user: User, search: Search) -> SavedSearch:
     )
 
 
-def delete_search(*, search: SavedSearch) -> None:
+def delete_search(*, actor: User, search: SavedSearch) -> None:
+    check_actor(actor, owner=search.user_id)
     search.delete()
 
 

@@ -116,7 +116,7 @@ def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
     if not request.user.is_authenticated:
         return redirect_to_login(reverse("watching:searches"))
     search = own_search(request, pk)
-    services.delete_search(search=search)
+    services.delete_search(actor=request.user, search=search)
     messages.success(request, f"You are no longer watching: {search.label}.")
     return redirect("watching:searches")
 

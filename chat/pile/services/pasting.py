@@ -14,6 +14,7 @@ from chat.pile.parsing.splitting import Piece, split_pile
 from chat.pile.services.matching import Known, fingerprint_of
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.listings.models import MAX_DESCRIPTION, Listing
 from market.listings.services import MAX_DRAFTS
 from market.rates.limits import check_pace
@@ -47,8 +48,9 @@ def paste_pile(*, seller: User, text: str, pickup_place: str = "") -> Pile:
 
 
 @transaction.atomic
-def draft_anyway(*, pile: Pile, ids: list[int]) -> None:
+def draft_anyway(*, actor: User, pile: Pile, ids: list[int]) -> None:
     """Queues what was skipped, set aside or discarded."""
+    check_actor(actor, owner=pile.seller_id)
     locked_user(pile.seller)
     without_draft = Q(listing=None) | ~Q(state=State.DRAFTED)
     items = pile.items.filter(without_draft, pk__in=ids).exclude(state=State.WAITING)
@@ -58,8 +60,9 @@ def draft_anyway(*, pile: Pile, ids: list[int]) -> None:
 
 
 @transaction.atomic
-def forget_pile(*, pile: Pile) -> None:
+def forget_pile(*, actor: User, pile: Pile) -> None:
     """Stops the work on it. The drafts that it has made stay."""
+    check_actor(actor, owner=pile.seller_id)
     locked_user(pile.seller)
     pile.delete()
 

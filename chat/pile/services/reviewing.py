@@ -4,6 +4,7 @@ from dataclasses import fields
 from decimal import Decimal
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.pile.models import Item, Pile
@@ -15,23 +16,26 @@ from chat.pile.services.pasting import check_room, item_of
 from chat.pile.titles import by_rule
 from market.core.database import locked_user
 from market.core.errors import Refused
+from market.core.permissions import check_actor
 from market.core.text import paragraphs
 from market.listings.models import MAX_DESCRIPTION, Category, Listing, Photo
 from market.listings.queries import locked_listing
 from market.listings.services import Details, delete_draft, edit_listing
 
 
-def amend(listing: Listing, **changes: Any) -> None:
+def amend(actor: User, listing: Listing, **changes: Any) -> None:
     """Leaves all else as it is now, photos included. The listing must be locked."""
     details = {field.name: getattr(listing, field.name) for field in fields(Details)} | changes
-    edit_listing(listing=listing, details=Details(**details), photos=list(listing.photos.all()))
+    edit_listing(
+        actor=actor, listing=listing, details=Details(**details), photos=list(listing.photos.all())
+    )
 
 
 @transaction.atomic
 def correct_draft(
-    *, listing: Listing, title: str, price: Decimal | None, category: Category | None
+    *, actor: User, listing: Listing, title: str, price: Decimal | None, category: Category | None
 ) -> None:
-    amend(_locked_draft(listing.pk), title=title, price=price, category=category)
+    amend(actor, _locked_draft(listing.pk), title=title, price=price, category=category)
     listing.refresh_from_db()
 
 
@@ -49,8 +53,9 @@ def restate_price(*, listing: Listing, old: Decimal | None, **kwargs: Any) -> No
 
 
 @transaction.atomic
-def merge_drafts(*, pile: Pile, ids: list[int]) -> None:
+def merge_drafts(*, actor: User, pile: Pile, ids: list[int]) -> None:
     """The first keeps its title, and gains the others' text and photos."""
+    check_actor(actor, owner=pile.seller_id)
     locked_user(pile.seller)
     items = list(pile.items.filter(pk__in=ids, state=Item.State.DRAFTED, listing__isnull=False))
     if len(items) < 2:
@@ -63,15 +68,16 @@ def merge_drafts(*, pile: Pile, ids: list[int]) -> None:
     for photo in [photo for draft in rest for photo in draft.photos.all()]:
         Photo.objects.filter(pk=photo.pk).update(listing=first, position=first.photos.count())
     price = next((draft.price for draft in drafts if draft.price is not None), None)
-    amend(first, description=description, price=price)
+    amend(actor, first, description=description, price=price)
     pile.items.filter(pk__in=[item.pk for item in items[1:]]).update(state=Item.State.MERGED)
     for draft in rest:
-        delete_draft(listing=draft)
+        delete_draft(actor=actor, listing=draft)
 
 
 @transaction.atomic
-def split_draft(*, item: Item, text: str, opened: str) -> None:
+def split_draft(*, actor: User, item: Item, text: str, opened: str) -> None:
     """The first part stays in the draft, with its photos. `opened` is the text as it was shown."""
+    check_actor(actor, owner=item.pile.seller_id)
     locked_user(item.pile.seller)
     draft = _locked_draft(item.listing_id or 0)
     if paragraphs(draft.description) != opened:
@@ -85,6 +91,7 @@ def split_draft(*, item: Item, text: str, opened: str) -> None:
     # A price that was read from a later part leaves with it.
     has_left = draft.price in (piece.price for piece in rest)
     amend(
+        actor,
         draft,
         title=draft.title if has_title else by_rule(lead_of(kept)).text,
         description=kept,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.pile.models import Item, Pile
@@ -11,6 +12,7 @@ from chat.pile.parsing.contact import without_contact
 from chat.pile.parsing.pricing import repriced
 from chat.pile.services.matching import fingerprint_of
 from chat.pile.services.reviewing import amend
+from market.core.permissions import check_actor
 from market.listings.models import MAX_DESCRIPTION, Listing
 from market.listings.queries import locked_listing
 from market.listings.services import EDITABLE, MOVES, move_listing
@@ -41,15 +43,18 @@ def updates_in(pile: Pile, items: list[Item]) -> list[Update]:
 
 
 @transaction.atomic
-def apply_update(*, item: Item) -> None:
+def apply_update(*, actor: User, item: Item) -> None:
     """Works the change out again under the listing's lock."""
+    check_actor(actor, owner=item.pile.seller_id)
     item.listing = listing = locked_listing(item.listing_id or 0)
     for update in updates_in(item.pile, [item]):
         if update.sold:
-            move_listing(listing=listing, move=MOVES["mark_sold"])
+            move_listing(actor=actor, listing=listing, move=MOVES["mark_sold"])
         else:
             price = listing.price if update.price is None else update.price
-            amend(listing, price=price, description=update.description or listing.description)
+            amend(
+                actor, listing, price=price, description=update.description or listing.description
+            )
         Item.objects.filter(pk=item.pk).update(state=State.APPLIED)
 
 

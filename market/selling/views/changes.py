@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from market.core.errors import Refused
-from market.core.http import go_back, require_form_methods
+from market.core.http import go_back, require_form_methods, signed_in_user
 from market.core.money import format_price
 from market.listings import access
 from market.listings.forms import PriceForm
@@ -31,9 +31,9 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     name = request.POST.get("move", "")
     try:
         if name == "publish":
-            publish_draft(listing=listing)
+            publish_draft(actor=signed_in_user(request), listing=listing)
         elif name in MOVES:
-            move_listing(listing=listing, move=MOVES[name])
+            move_listing(actor=signed_in_user(request), listing=listing, move=MOVES[name])
         else:
             raise Http404
     except Refused as refusal:
@@ -59,7 +59,9 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
         if listing.status not in (asked.sources if asked else EDITABLE):
             raise Refused(obstacle(listing))
         if form.is_valid():
-            reprice_listing(listing=listing, price=form.cleaned_data["price"])
+            reprice_listing(
+                actor=signed_in_user(request), listing=listing, price=form.cleaned_data["price"]
+            )
             messages.success(request, f"“{listing.title}” is now {format_price(listing.price)}.")
             return redirect(listing)
     except Refused as refusal:
@@ -79,7 +81,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(listing)
         return render(request, "market/delete_draft.html", {"listing": listing})
     try:
-        delete_draft(listing=listing)
+        delete_draft(actor=signed_in_user(request), listing=listing)
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:

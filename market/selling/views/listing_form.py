@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.forms import ids_in
-from market.core.http import require_form_methods, visiting_user
+from market.core.http import require_form_methods, signed_in_user, visiting_user
 from market.core.text import one_line
 from market.listings import access, images, queries, services
 from market.listings.forms import ListingForm, linked_fields
@@ -72,6 +72,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     if not chosen.errors and form.is_valid():
         try:
             services.edit_listing(
+                actor=signed_in_user(request),
                 listing=listing,
                 details=form.details(),
                 photos=chosen.photos,

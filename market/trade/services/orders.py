@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from market.accounts.queries import blocked_between
 from market.core.errors import AlreadyDone, Refused
+from market.core.permissions import check_actor
 from market.listings.models import Listing
 from market.listings.queries import locked_listing
 from market.trade.models import Order, Role
@@ -46,6 +47,7 @@ def decide_order(*, order: Order, step: str, note: str = "", by: Role = Role.OPE
 
 def judge_order(*, order: Order, operator: User, step: str, reason: str) -> None:
     """A member of staff's decision on other people's order. Both sides read the reason."""
+    check_actor(operator, permission="trade.change_order")
     check_impartial(order, operator)
     if not checked_text(reason):
         raise Refused("Give a reason for the decision.")

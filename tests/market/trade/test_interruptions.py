@@ -145,7 +145,7 @@ def test_the_admin_cannot_relist_for_someone_who_has_left(seller):
     listing = make_offer().listing
     delete_account(user=seller)
     with pytest.raises(Refused, match="banned or has left"):
-        move_listing(listing=listing, move=MOVES["relist"])
+        move_listing(actor=listing.seller, listing=listing, move=MOVES["relist"])
 
 
 def test_a_listing_that_went_with_its_seller_is_refused(seller):

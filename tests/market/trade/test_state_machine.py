@@ -125,7 +125,7 @@ class Trade(RuleBasedStateMachine):
     def move(self, name):
         was = Listing.objects.get().status
         with suppress(Refused):
-            move_listing(listing=copy(self.listing), move=MOVES[name])
+            move_listing(actor=self.listing.seller, listing=copy(self.listing), move=MOVES[name])
             # A seller who relists what was sold has another to sell.
             if name == "relist" and was != "active":
                 self.sales_allowed = Order.objects.filter(status="completed").count() + 1
@@ -133,7 +133,12 @@ class Trade(RuleBasedStateMachine):
     @rule(price=amounts)
     def edit_price(self, price):
         with suppress(Refused):
-            edit_listing(listing=copy(self.listing), details=Details("Desk", price), photos=())
+            edit_listing(
+                actor=self.listing.seller,
+                listing=copy(self.listing),
+                details=Details("Desk", price),
+                photos=(),
+            )
 
     @rule(name=st.sampled_from(["ann", "seller", None]))
     def wind_up(self, name):
