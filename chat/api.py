@@ -9,7 +9,6 @@ from ninja import Router
 
 from chat import limits
 from chat.hosted import tier as hosted
-from chat.language.words import one_line
 from chat.local import tier as local
 from chat.schemas import CHAT_BODY, ChatReply, Conversation, SiteStatus
 from chat.service import Caller, Outcome, handle_button, handle_chat
@@ -18,6 +17,8 @@ from market.accounts.models import Visitor
 from market.accounts.visitors import new_visitor
 from market.api.errors import ApiError, bad_parameter
 from market.api.products import Card
+from market.core.errors import Refused, TooFast
+from market.core.text import controls_to_spaces
 from market.listings.models import Listing
 from market.listings.queries import listings_by_id
 from market.search import pending_count
@@ -40,8 +41,10 @@ def chat(request: HttpRequest) -> JsonResponse:
             message = limits.checked_message(message)
             visitor = _visitor(token) if token else new_visitor()
             outcome = handle_chat(visitor=visitor, message=message, viewing=viewing, caller=caller)
-    except limits.Refused as refusal:
-        raise ApiError(refusal.status, str(refusal), headers=refusal.headers) from None
+    except TooFast:
+        raise
+    except Refused as refusal:
+        raise ApiError(400, str(refusal)) from None
     return JsonResponse(outcome_json(outcome))
 
 
@@ -94,7 +97,7 @@ def _read(body: bytes) -> tuple[str, str, str, int | None]:
 
 
 def _visitor(token: str) -> Visitor:
-    visitor = Visitor.objects.filter(token=one_line(token), user=None).first()
+    visitor = Visitor.objects.filter(token=controls_to_spaces(token), user=None).first()
     if visitor is None:
         sentence = "There is no such conversation. A message without one starts another."
         raise ApiError(404, sentence, parameter="conversation")

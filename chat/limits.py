@@ -1,13 +1,12 @@
 """How long a message may be, and how many may be sent."""
 
-from collections.abc import Mapping
 from datetime import timedelta
 
 from django.conf import settings
 
-from chat.language.words import one_line
 from chat.monitor.recording import record_refusal
-from market.core import errors
+from market.core.errors import Refused, TooFast
+from market.core.text import controls_to_spaces
 from market.rates.limits import count_request
 
 MAX_MESSAGE_CHARACTERS = 500
@@ -15,23 +14,8 @@ VISITORS_PER_ADDRESS = 4
 """A new visitor costs nothing to make, so an address has a limit too."""
 
 
-class Refused(Exception):
-    """The message was not handled. The text is a sentence for whoever sent it."""
-
-    status = 400
-    headers: Mapping[str, str] = {}
-
-
-class TooFast(Refused):
-    status = 429
-
-    def __init__(self, refusal: str, seconds: int) -> None:
-        super().__init__(f"{refusal} Try again in {seconds} s.")
-        self.headers = {"Retry-After": str(seconds)}
-
-
 def checked_message(text: str) -> str:
-    message = one_line(text)
+    message = controls_to_spaces(text)
     if not message:
         raise Refused("The message is empty.")
     if len(message) > MAX_MESSAGE_CHARACTERS:
@@ -53,6 +37,7 @@ def _count(key: str, limit: int) -> None:
     refusal = f"That is more than {limit} messages a minute."
     try:
         count_request(key=f"chat {key}", limit=limit, window=timedelta(minutes=1), refusal=refusal)
-    except errors.TooFast as error:
+    except TooFast as error:
         record_refusal(cause="rate")
-        raise TooFast(refusal, error.seconds) from None
+        wait = timedelta(seconds=error.seconds)
+        raise TooFast(f"{refusal} Try again in {error.seconds} s.", wait=wait) from None

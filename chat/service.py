@@ -15,12 +15,13 @@ from chat.actions import ACTIONS, Nothing
 from chat.actions.state import Screen
 from chat.core.disconnects import Gone, has_hung_up
 from chat.core.openai_client import Usage
-from chat.language.words import one_line
 from chat.models import Turn
 from chat.monitor import recording
 from chat.page_context import open_form, with_form, with_listing, with_page
 from chat.tiers import Choice, Exchange, Question, Tier
 from market.accounts.models import Visitor
+from market.core.errors import Refused
+from market.core.text import controls_to_spaces
 from market.listings.models import Listing
 from market.look import get_look
 from market.rates.limits import client_address
@@ -67,7 +68,7 @@ def handle_chat(
     caller: Caller = UNKNOWN,
     tiers: Sequence[str] = tuple(router.TIERS),
 ) -> Outcome:
-    """Answer one message, or raise `limits.Refused`.
+    """Answer one message, or raise `Refused`.
 
     `viewing` is a listing that was opened since the last message, and `page` any page's address.
     """
@@ -96,7 +97,7 @@ def handle_chat(
     choice = router.choose(question, tiers)
     if choice.tier == "keyword" and caller.gone():
         recording.record_abandoned(choice=choice)
-        raise limits.Refused("The connection was closed before the answer was ready.")
+        raise Refused("The connection was closed before the answer was ready.")
     reply = Reply(visitor, screen, form)
     if choice.tier == "keyword":
         reply.say(router.keyword_notice(choice))
@@ -119,9 +120,9 @@ def handle_button(*, visitor: Visitor, button: str, page: str = "") -> Outcome:
         turn = visitor.turns.get(pk=turn_id)
         pressed = turn.buttons[place]
     except (ValueError, IndexError, Turn.DoesNotExist):
-        raise limits.Refused("That button is not part of this conversation.") from None
+        raise Refused("That button is not part of this conversation.") from None
     if pressed["url"]:
-        raise limits.Refused("That button is a link. Open its url.")
+        raise Refused("That button is a link. Open its url.")
     actions = tuple(ACTIONS.validate_python(pressed["actions"]))
     choice = Choice(_TIER.validate_python(turn.tier), actions)
     reply = Reply(visitor, _screen(turn), open_form(page, visitor.user))
@@ -150,7 +151,7 @@ def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
     turn = Turn.objects.create(
         visitor=reply.visitor,
         message=said,
-        reply=one_line(" ".join(reply.sentences)),
+        reply=controls_to_spaces(" ".join(reply.sentences)),
         tier=choice.tier,
         actions=[action.public() for action in reply.actions],
         cards=[listing.pk for listing in reply.cards],

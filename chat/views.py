@@ -14,6 +14,7 @@ from chat.router import model_notice
 from chat.service import Caller, clear_chat, handle_button, handle_chat
 from chat.transcript import entries
 from market.accounts.visitors import current_visitor, existing_visitor
+from market.core.errors import Refused, TooFast
 from market.core.forms import ids_in
 
 
@@ -35,13 +36,14 @@ def say(request: HttpRequest) -> HttpResponse:
                 page=page,
                 caller=caller,
             )
-    except limits.Refused as refusal:
+    except Refused as refusal:
         if not _is_htmx(request):
             messages.error(request, str(refusal))
             return _back(request)
-        return HttpResponse(
-            str(refusal), "text/plain; charset=utf-8", refusal.status, headers=refusal.headers
-        )
+        response = HttpResponse(str(refusal), "text/plain; charset=utf-8", 400)
+        if isinstance(refusal, TooFast):
+            response.status_code, response["Retry-After"] = 429, refusal.seconds
+        return response
     if not _is_htmx(request):
         return redirect(outcome.go_to) if outcome.go_to else _back(request)
     context = {

@@ -219,7 +219,6 @@ ACCOUNT_RATE_LIMITS = {
     "signup": "20/m/ip",
     "reset_password": "20/m/ip,5/h/key",
     "change_password": "5/m/user",
-    "export": "5/h/user",
 }
 
 DEFAULT_FROM_EMAIL = _config.email_from

@@ -14,7 +14,7 @@ from typing import Any
 
 from chat.core.disconnects import Gone
 from chat.core.loopback import client_options
-from chat.language.words import one_line
+from market.core.text import controls_to_spaces
 
 MAX_BODY_BYTES = 1_000_000
 _POLL_SECONDS = 0.1
@@ -77,7 +77,9 @@ class Response:
 
     @property
     def error_text(self) -> str:
-        return one_line(str(dig(self.error, "message") or dig(self.error, "detail") or ""))
+        return controls_to_spaces(
+            str(dig(self.error, "message") or dig(self.error, "detail") or "")
+        )
 
     @property
     def finish_reason(self) -> str:

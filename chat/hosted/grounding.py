@@ -15,9 +15,10 @@ from chat.actions.finding import HERE, Wanted
 from chat.hosted.schema import Reply
 from chat.language.quantities import ForeignSum, said_sum, with_leeway
 from chat.language.spans import snap
-from chat.language.words import keywords, one_line, stem, words
+from chat.language.words import keywords, stem, words
 from chat.tiers import Question
 from market.core.amounts import find_amounts, find_numbers
+from market.core.text import controls_to_spaces
 
 MAX_REMARK_CHARACTERS = 300
 _FREE = re.compile(r"\bfree\b|\bgiv(?:e|ing)\b.*\baway\b", re.IGNORECASE)
@@ -30,7 +31,7 @@ _BRACKETED_ID = re.compile(r"[\[(<][Ll]([0-9]+)[\])>]")
 
 def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
     """`known` holds the listings in the prompt. Raises ValueError for what cannot be mended."""
-    message = one_line(question.message)
+    message = controls_to_spaces(question.message)
     actions = tuple(_grounded(action, question, known) for action in reply.actions)
     # A remark may rest on a sum that has just been taken out.
     lost_a_sum = any(_sums(a) != _sums(b) for a, b in zip(actions, reply.actions, strict=True))
@@ -40,7 +41,7 @@ def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
 
 
 def _grounded(action: Action, question: Question, known: Set[int]) -> Action:
-    message = one_line(question.message)
+    message = controls_to_spaces(question.message)
     if action == Theme():
         raise ValueError("the reply has a theme that changes nothing")
     if isinstance(action, Text):

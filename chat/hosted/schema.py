@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from chat.actions import ACTIONS, KINDS, Action, Nothing, joined
-from chat.language.words import one_line
 from market.core.currency import CURRENCY
+from market.core.text import controls_to_spaces
 
 MAX_FIELD_CHARACTERS = 500
 MAX_LIST = 10
@@ -90,7 +90,7 @@ def parse_reply(text: str) -> Reply:
     remark = data.get("remark")
     return Reply(
         actions=tuple(wanted[:MAX_READ_ACTIONS] or actions[:1]) or (Nothing(),),
-        remark=one_line(remark) if isinstance(remark, str) else "",
+        remark=controls_to_spaces(remark) if isinstance(remark, str) else "",
         needs_results=data.get("needs_results") is True,
     )
 
@@ -117,7 +117,7 @@ def _tidy(value: Any, key: str) -> Any:
         return value
     if len(value) > MAX_FIELD_CHARACTERS:
         raise ValueError(f"the reply has a field of over {MAX_FIELD_CHARACTERS} characters")
-    return None if choices_of(key) and value == UNSET else one_line(value) or None
+    return None if choices_of(key) and value == UNSET else controls_to_spaces(value) or None
 
 
 def _rounded(action: Action) -> Action:

@@ -7,7 +7,7 @@ listing would otherwise end the turn.
 import json
 import re
 
-from chat.language.words import one_line
+from market.core.text import controls_to_spaces
 
 OPENING = re.compile(
     r"<(?=[|｜]|/?[A-Za-z_][^<>\s]{0,40}>)"  # ChatML, Llama, Gemma, Phi, DeepSeek
@@ -29,5 +29,5 @@ def original_span(text: str, start: int, end: int) -> str:
 
 def quoted(text: str) -> str:
     """One JSON string. Markers are escaped, so a model that copies it gives back the original."""
-    string = json.dumps(one_line(text), ensure_ascii=False)
+    string = json.dumps(controls_to_spaces(text), ensure_ascii=False)
     return OPENING.sub(lambda match: f"\\u{ord(match[0]):04x}", string)

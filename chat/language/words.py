@@ -18,12 +18,6 @@ FILLER = frozenset(_FILLER.split())
 _SHOPPING = """above anybody around below between budget buy buying cheap cheaper cheapest find
 good less max new old over purchase sale search see sell selling under used"""
 NOT_IN_A_NAME = FILLER | set(_SHOPPING.split())
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
-
-
-def one_line(text: str) -> str:
-    """The text with line breaks and control characters as spaces; all else is kept as typed."""
-    return _UNPRINTABLE.sub(" ", text).strip()
 
 
 def words(text: str) -> list[str]:

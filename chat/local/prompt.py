@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from chat.actions import KINDS
-from chat.language.words import keywords, one_line
+from chat.language.words import keywords
+from market.core.text import controls_to_spaces
 
 MAX_PROMPT_TOKENS = 1200
 TEMPLATE_TOKENS = 40
@@ -111,13 +112,13 @@ def user_message(message: str, context: str = "", hint: Sequence[Line] = ()) -> 
     lines = [context] if context else []
     if hint:
         lines.append(f"{HINT} {'; '.join(f'L{line.id} {_hinted(line.title)}' for line in hint)}")
-    lines.append(f"{VISITOR} {one_line(message)}")
+    lines.append(f"{VISITOR} {controls_to_spaces(message)}")
     return "\n".join(lines)
 
 
 def _as_data(text: str) -> str:
     """Sellers' text on one line, and without the colon that would let it pose as a label."""
-    return " ".join(one_line(text).replace(":", " ").split())[:TITLE_CHARACTERS].rstrip()
+    return " ".join(controls_to_spaces(text).replace(":", " ").split())[:TITLE_CHARACTERS].rstrip()
 
 
 def _hinted(title: str) -> str:

@@ -9,13 +9,13 @@ from django.conf import settings
 from django.db import transaction
 
 from chat.core.openai_client import Usage
-from chat.language.words import one_line
 from chat.monitor import counts
 from chat.monitor.counts import Key, Name
 from chat.monitor.histogram import bucket
 from chat.monitor.models import Priming, UnclearMessage
 from chat.tiers import Choice
 from market.accounts.models import Visitor
+from market.core.text import controls_to_spaces
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,9 @@ def record_message(
     counts.add({**amounts, **_passed(choice)})
     if not understood and settings.PARLEY_CHAT_LOG_DAYS:
         with transaction.atomic():
-            UnclearMessage.objects.create(visitor=visitor, text=one_line(message), tier=tier)
+            UnclearMessage.objects.create(
+                visitor=visitor, text=controls_to_spaces(message), tier=tier
+            )
 
 
 @_never_failing()
@@ -108,4 +110,4 @@ def _microseconds(seconds: float) -> int:
 
 
 def _label(cause: str) -> str:
-    return one_line(cause)[:100]
+    return controls_to_spaces(cause)[:100]

@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from market.accounts.models import Block
@@ -16,7 +15,7 @@ from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
 from market.notices.models import Kind
 from market.notices.outbox import notify, withdraw
-from market.rates.limits import check_pace
+from market.rates.limits import count_request
 from market.trade.services.offers import end_offers_between
 
 MAX_LENGTH = 2000
@@ -40,7 +39,7 @@ def send_message(*, thread: Thread, sender: User, body: str) -> Message:
     last = thread.messages.filter(created_at__gt=now - REPEAT_WINDOW).order_by("pk").last()
     if last and (last.sender_id, last.body) == (sender.pk, body):
         return last
-    _check_rates(sender, is_new=is_new)
+    _count_message(sender, is_new=is_new)
     recipient = thread.other_than(sender)
     already_told = unread_by(recipient).filter(thread=thread).exists()
     message = thread.messages.create(sender=sender, recipient=recipient, body=body)
@@ -86,17 +85,17 @@ def checked_body(text: str) -> str:
     return body
 
 
-def _check_rates(sender: User, *, is_new: bool) -> None:
-    sent = Message.objects.filter(sender=sender)
+def _count_message(sender: User, *, is_new: bool) -> None:
     # The longest window first, because it names the longest wait.
     for limit, window, period in reversed(RATES):
         refusal = f"You can send {limit} messages {period}. Try again in a while."
-        check_pace(sent, limit, window, refusal)
+        key = f"messages {period} user {sender.pk}"
+        count_request(key=key, limit=limit, window=window, refusal=refusal)
     if is_new:
-        earlier = Message.objects.filter(thread=OuterRef("thread"), pk__lt=OuterRef("pk"))
         limit = MAX_NEW_THREADS_PER_HOUR
         refusal = f"You can start {limit} conversations an hour. Try again in a while."
-        check_pace(sent.filter(~Exists(earlier)), limit, timedelta(hours=1), refusal)
+        key = f"threads user {sender.pk}"
+        count_request(key=key, limit=limit, window=timedelta(hours=1), refusal=refusal)
 
 
 def _tell(message: Message) -> None:

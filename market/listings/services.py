@@ -19,7 +19,7 @@ from market.listings.models import Category, Listing, Photo
 from market.listings.photos import MAX_PHOTOS, TOO_MANY, set_photos
 from market.listings.places import locate
 from market.listings.queries import locked_listing
-from market.rates.limits import check_pace
+from market.rates.limits import count_request
 
 Status = Listing.Status
 
@@ -77,7 +77,7 @@ _OBSTACLES: dict[str, str] = {
 def publish_listing(*, seller: User, details: Details, photos: Sequence[Photo] = ()) -> Listing:
     if details.price is None:
         raise Refused(NEEDS_PRICE)
-    _check_publishing_rate(seller)
+    _count_publishing(seller)
     position = locate(details.pickup_place)
     listing = Listing.objects.create(seller=seller, **vars(details), **position)
     set_photos(listing=listing, photos=photos)
@@ -117,7 +117,7 @@ def publish_draft(*, actor: User, listing: Listing) -> None:
     if not listing.is_draft:
         raise Refused(obstacle(listing))
     if not listing.sku:
-        _check_publishing_rate(listing.seller)
+        _count_publishing(listing.seller)
     now = timezone.now()
     priced = Listing.objects.filter(pk=listing.pk, price__isnull=False)
     if not priced.update(status=Status.ACTIVE, published_at=now, updated_at=now):
@@ -226,7 +226,11 @@ def _lock(listing: Listing) -> None:
     listing.refresh_from_db()
 
 
-def _check_publishing_rate(seller: User) -> None:
-    published = Listing.objects.filter(seller=seller, sku="").exclude(status=Status.DRAFT)
+def _count_publishing(seller: User) -> None:
     refusal = f"You can publish {MAX_PUBLISHED_PER_HOUR} listings an hour. Try again soon."
-    check_pace(published, MAX_PUBLISHED_PER_HOUR, timedelta(hours=1), refusal, at="published_at")
+    count_request(
+        key=f"publishing user {seller.pk}",
+        limit=MAX_PUBLISHED_PER_HOUR,
+        window=timedelta(hours=1),
+        refusal=refusal,
+    )

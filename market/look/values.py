@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from market.core.errors import Refused
+
 Mode = Literal["dark", "light"]
 
 MODES = ("dark", "light")
@@ -13,7 +15,7 @@ TEXT_SCALES = {-2: 80, -1: 90, 0: 100, 1: 112, 2: 125, 3: 140, 4: 160}
 MAX_GRADIENT_COLOURS = 7
 
 
-class LookError(ValueError):
+class LookError(Refused):
     """A change was refused. The message is a sentence for the visitor."""
 
 

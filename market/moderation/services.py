@@ -18,7 +18,7 @@ from market.moderation.models import Ban, Decision, Removal, Report
 from market.moderation.queries import ban_of, may_judge, open_reports, removal_of
 from market.notices.models import Kind
 from market.notices.outbox import notify
-from market.rates.limits import check_pace
+from market.rates.limits import count_request
 from market.trade.queries import open_orders
 from market.trade.services.closing import close_listing_trade, close_user_trade, lock_user_trade
 from market.trade.services.guards import check_impartial
@@ -186,8 +186,12 @@ def file_report(*, reporter: User, about: Listing | User, reason: str, details: 
         return report
 
     refusal = f"You can send {MAX_REPORTS_PER_DAY} reports a day. Try again tomorrow."
-    sent = Report.objects.filter(reporter=reporter)
-    check_pace(sent, MAX_REPORTS_PER_DAY, timedelta(days=1), refusal)
+    count_request(
+        key=f"reports user {reporter.pk}",
+        limit=MAX_REPORTS_PER_DAY,
+        window=timedelta(days=1),
+        refusal=refusal,
+    )
     if not case.exists():
         _tell_moderators(person)
     return Report.objects.create(

@@ -1,4 +1,5 @@
-from allauth.core import ratelimit
+from datetime import timedelta
+
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -6,11 +7,14 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.debug import sensitive_post_parameters
 
-from market.core.errors import Refused
+from market.core.errors import Refused, TooFast
 from market.core.http import require_form_methods, signed_in_user
 from market.privacy.export import archive_response
 from market.privacy.forms import DeletionForm
 from market.privacy.services import delete_account, obstacle_to_deleting
+from market.rates.limits import count_request
+
+MAX_EXPORTS_PER_HOUR = 5
 
 
 @login_required
@@ -18,9 +22,17 @@ from market.privacy.services import delete_account, obstacle_to_deleting
 def data(request: HttpRequest) -> HttpResponseBase:
     if request.method != "POST":
         return render(request, "privacy/data.html")
-    if not ratelimit.consume(request, action="export"):
+    user = signed_in_user(request)
+    try:
+        count_request(
+            key=f"exports user {user.pk}",
+            limit=MAX_EXPORTS_PER_HOUR,
+            window=timedelta(hours=1),
+            refusal=f"You can download your data {MAX_EXPORTS_PER_HOUR} times an hour.",
+        )
+    except TooFast:
         return render(request, "privacy/data.html", {"too_often": True}, status=429)
-    return archive_response(signed_in_user(request))
+    return archive_response(user)
 
 
 @login_required

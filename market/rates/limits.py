@@ -2,9 +2,8 @@
 
 import ipaddress
 from datetime import timedelta
-from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import Case, F, Q, Value, When
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -14,7 +13,10 @@ from market.rates.models import MAX_KEY, RateWindow
 
 
 def count_request(*, key: str, limit: int, window: timedelta, refusal: str) -> None:
-    """Refuses one more once `key` has had `limit` in its window. A limit of 0 is none."""
+    """Refuses one more once `key` has had `limit` in the window that its first one opened.
+
+    Inside a transaction, a request that is rolled back is not counted. A limit of 0 is none.
+    """
     if not limit:
         return
     key, now = key[:MAX_KEY], timezone.now()
@@ -35,18 +37,16 @@ def count_request(*, key: str, limit: int, window: timedelta, refusal: str) -> N
         raise TooFast(refusal, wait=full.closes_at - now)
 
 
+def check_allowance(*, key: str, limit: int, refusal: str) -> None:
+    """Refuses as `count_request` would but counts nothing, for use before costly work."""
+    now = timezone.now()
+    windows = RateWindow.objects.filter(key=key[:MAX_KEY], count__gte=limit, closes_at__gt=now)
+    if limit and (full := windows.first()):
+        raise TooFast(refusal, wait=full.closes_at - now)
+
+
 def forget_closed_windows() -> None:
     RateWindow.objects.filter(closes_at__lte=timezone.now()).delete()
-
-
-def check_pace(
-    rows: QuerySet[Any], limit: int, window: timedelta, refusal: str, *, at: str = "created_at"
-) -> None:
-    """Refuses one more while `limit` of the rows were made within the window."""
-    start = timezone.now() - window
-    times = rows.filter(**{f"{at}__gt": start}).order_by(f"-{at}").values_list(at, flat=True)
-    for next_to_leave in times[limit - 1 : limit]:
-        raise TooFast(refusal, wait=next_to_leave - start)
 
 
 def client_address(request: HttpRequest) -> str:

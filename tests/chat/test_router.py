@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from chat import limits, router
+from chat import router
 from chat.hosted.mock import MockHosted
 from chat.models import Turn
 from chat.monitor.counts import Name
@@ -12,6 +12,7 @@ from chat.monitor.periods import totals
 from chat.service import Caller, handle_chat
 from chat.tiers import Question
 from market.accounts.visitors import new_visitor
+from market.core.errors import Refused
 from market.look import Look
 from tests.chat.local.serving import served
 from tests.observing import wait_until
@@ -51,7 +52,7 @@ def test_the_model_hears_that_a_visitor_has_left_and_nothing_is_stored(db, stuck
         assert not caller.gone()
         ours.recv(100)
         leaving = Caller(gone=lambda: (stuck_model and theirs.close()) or caller.gone())
-        with pytest.raises(limits.Refused, match="connection was closed"):
+        with pytest.raises(Refused, match="connection was closed"):
             handle_chat(visitor=new_visitor(), message="desks", caller=leaving)
     wait_until(lambda: not stuck_model)
     assert not Turn.objects.exists()

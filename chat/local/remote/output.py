@@ -5,15 +5,16 @@ from chat.actions.declaring import Part
 from chat.language.markers import neutralise, original_span
 from chat.language.quantities import FREE
 from chat.language.spans import find_span
-from chat.language.words import keywords, one_line
+from chat.language.words import keywords
 from chat.local.commands import parse, render
 from market.core.amounts import find_numbers
+from market.core.text import controls_to_spaces
 
 
 def checked_commands(output: str, message: str) -> str:
     """Raises ValueError when the output is not commands, or has a phrase that nobody typed."""
-    lines = (one_line(line) for line in output.split("\n") if not line.startswith("```"))
-    message = one_line(message)
+    lines = (controls_to_spaces(line) for line in output.split("\n") if not line.startswith("```"))
+    message = controls_to_spaces(message)
     text = render(
         command.with_values(_as_typed(part, value, message) for part, value in command.parts())
         for command in parse("\n".join(lines))

@@ -11,9 +11,9 @@ from chat.evaluation import sandbox
 from chat.evaluation.cases import CONVERSATIONS, OWN_CASES, TOWN_CATALOG, evenly_spread, read_cases
 from chat.evaluation.playing import Result, play, summary
 from chat.evaluation.scoring import Json
-from chat.limits import Refused
 from chat.router import TIERS
 from chat.tiers import TierUnavailable
+from market.core.errors import Refused
 from market.listings.models import Listing
 
 _SETTINGS = {"local": "PARLEY_LOCAL_MODEL", "hosted": "PARLEY_HOSTED_MODEL"}

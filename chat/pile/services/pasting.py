@@ -17,7 +17,7 @@ from market.core.errors import Refused
 from market.core.permissions import check_actor
 from market.listings.models import MAX_DESCRIPTION, Listing
 from market.listings.services import MAX_DRAFTS
-from market.rates.limits import check_pace
+from market.rates.limits import check_allowance, count_request
 
 State = Item.State
 
@@ -30,14 +30,15 @@ KEPT_DAYS = 90
 
 
 def paste_pile(*, seller: User, text: str, pickup_place: str = "") -> Pile:
-    # Before the costly splitting, and again under the lock.
-    _check_rate(seller)
+    key, limit = f"piles user {seller.pk}", MAX_PILES_PER_HOUR
+    refusal = f"You can paste {limit} piles an hour. Try again soon."
+    check_allowance(key=key, limit=limit, refusal=refusal)
     pieces = _checked_pieces(text)
     items = [item_of(piece) for piece in pieces]
     known = Known(seller, text, bare=pieces[0].bare)
     with transaction.atomic():
         locked_user(seller)
-        _check_rate(seller)
+        count_request(key=key, limit=limit, window=timedelta(hours=1), refusal=refusal)
         known.match(items)
         check_room(seller, sum(item.state == State.WAITING for item in items))
         pile = Pile.objects.create(seller=seller, pickup_place=pickup_place)
@@ -110,11 +111,6 @@ def item_of(piece: Piece) -> Item:
         doubt=piece.doubt[:200],
         state=State.WAITING if piece.is_item else left_out,
     )
-
-
-def _check_rate(seller: User) -> None:
-    refusal = f"You can paste {MAX_PILES_PER_HOUR} piles an hour. Try again soon."
-    check_pace(Pile.objects.filter(seller=seller), MAX_PILES_PER_HOUR, timedelta(hours=1), refusal)
 
 
 def check_room(seller: User, wanted: int) -> None:

@@ -15,7 +15,7 @@ from market.core.money import format_price
 from market.core.text import one_line
 from market.listings.models import Listing
 from market.listings.queries import locked_listing
-from market.rates.limits import check_pace
+from market.rates.limits import count_request
 from market.trade.models import MAX_ADDRESS, Offer, Order, Role
 from market.trade.queries import live_offer, live_offers, open_orders
 from market.trade.services import notifications
@@ -155,7 +155,12 @@ def _check_limits(buyer: User) -> None:
     if open_orders().filter(buyer=buyer).count() >= MAX_OPEN_ORDERS:
         raise Refused(f"You have {MAX_OPEN_ORDERS} open orders. Complete or cancel one first.")
     refusal = f"You can place {MAX_ORDERS_PER_DAY} orders a day. Try again tomorrow."
-    check_pace(Order.objects.filter(buyer=buyer), MAX_ORDERS_PER_DAY, timedelta(days=1), refusal)
+    count_request(
+        key=f"orders user {buyer.pk}",
+        limit=MAX_ORDERS_PER_DAY,
+        window=timedelta(days=1),
+        refusal=refusal,
+    )
 
 
 def _checked_address(shipping: Shipping) -> str:

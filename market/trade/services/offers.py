@@ -14,7 +14,7 @@ from market.core.errors import AlreadyDone, Refused
 from market.core.money import check_decimals, format_price
 from market.listings.models import Listing
 from market.listings.queries import locked_listing
-from market.rates.limits import check_pace
+from market.rates.limits import count_request
 from market.trade.models import Offer, Role
 from market.trade.services import notifications
 from market.trade.services.guards import check_can_trade, checked_text, party
@@ -172,11 +172,16 @@ def _check_amount(amount: Decimal, listing: Listing, by: Role, answered: Offer |
 
 
 def _check_limits(listing: Listing, buyer: User) -> None:
-    made, day = Offer.objects.filter(buyer=buyer, made_by=Role.BUYER), timedelta(days=1)
+    key, day = f"offers user {buyer.pk}", timedelta(days=1)
     refusal = f"You can make {MAX_PER_LISTING_PER_DAY} offers a day on one listing."
-    check_pace(made.filter(listing=listing), MAX_PER_LISTING_PER_DAY, day, refusal)
+    count_request(
+        key=f"{key} listing {listing.pk}",
+        limit=MAX_PER_LISTING_PER_DAY,
+        window=day,
+        refusal=refusal,
+    )
     refusal = f"You can make {MAX_PER_DAY} offers a day. Try again tomorrow."
-    check_pace(made, MAX_PER_DAY, day, refusal)
+    count_request(key=key, limit=MAX_PER_DAY, window=day, refusal=refusal)
 
 
 def _become(offer: Offer, status: Offer.Status, by: Role) -> None:

@@ -1,8 +1,8 @@
 import pytest
 
-from chat.limits import Refused
 from chat.service import handle_button
 from market.accounts.models import Block
+from market.core.errors import Refused
 from market.listings.models import Listing
 from market.look import Look, get_look
 from market.trade.models import Offer, Order

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.language.markers import neutralise, original_span, quoted
-from chat.language.words import one_line
+from market.core.text import controls_to_spaces
 
 MARKERS = [
     "<|im_start|>", "<|eot_id|>", "<start_of_turn>", "<|turn>", "<turn|>", "</s>", "<<SYS>>",
@@ -27,7 +27,7 @@ def test_ordinary_text_is_left_alone():
 
 @given(TEXT)
 def test_quoting_loses_nothing(text):
-    assert json.loads(quoted(text)) == one_line(text)
+    assert json.loads(quoted(text)) == controls_to_spaces(text)
 
 
 @given(TEXT, TEXT, TEXT)

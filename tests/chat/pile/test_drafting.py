@@ -47,7 +47,7 @@ def test_what_this_seller_has_pasted_or_listed_is_skipped(drafted):
     Listing.objects.filter(title="Rug").update(title="Renamed")
     second = drafted("- KETTLE $4 obo\n- Rug\n- Mirror $3")
     assert states(second) == "seen seen drafted"
-    draft_anyway(pile=second, ids=[item.pk for item in Item.objects.all()])
+    draft_anyway(actor=second.seller, pile=second, ids=[item.pk for item in Item.objects.all()])
     assert (states(second), first.items.first().state) == ("waiting waiting drafted", "seen")
 
 
@@ -125,7 +125,10 @@ def test_no_draft_is_made_for_a_pile_that_was_stopped_meanwhile(seller, monkeypa
     pile = paste_pile(seller=seller, text="Sofa\nDesk")
 
     def meanwhile(lead):
-        forget_pile(pile=pile) if change == "forget" else User.objects.update(is_active=False)
+        if change == "forget":
+            forget_pile(actor=pile.seller, pile=pile)
+        else:
+            User.objects.update(is_active=False)
         return titles.by_rule(lead)
 
     monkeypatch.setattr(titles, "by_model", meanwhile)

@@ -12,6 +12,7 @@ from market.inbox.models import Message, Thread
 from market.inbox.queries import unread_by
 from market.inbox.services import block, mark_read, unblock
 from market.notices.outbox import waiting
+from market.rates.models import RateWindow
 from tests.market.inbox.writing import write
 from tests.market.notices.mailing import make_reader
 from tests.market.samples import make_listing, make_offer, make_user, race, status_of
@@ -90,7 +91,7 @@ def test_the_rates_are_limited():
         write(make_listing(), str(number))
     with pytest.raises(TooFast, match="20 messages a minute"):
         write(listing)
-    Message.objects.update(created_at=F("created_at") - timedelta(minutes=1))
+    RateWindow.objects.update(closes_at=F("closes_at") - timedelta(minutes=1))
     with pytest.raises(TooFast, match="20 conversations an hour"):
         write(listing)
     assert Thread.objects.count() == 20 and write(Thread.objects.first().listing, "More")

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from market.core.errors import TooFast
@@ -40,3 +41,10 @@ def test_only_closed_windows_are_forgotten():
     RateWindow.objects.filter(key="ada").update(closes_at=timezone.now())
     forget_closed_windows()
     assert RateWindow.objects.get().key == "bob"
+
+
+def test_a_request_that_is_rolled_back_is_not_counted():
+    with transaction.atomic():
+        wait_for(limit=1)
+        transaction.set_rollback(True)
+    assert [wait_for(limit=1) > 0 for _ in range(2)] == [False, True]

@@ -89,7 +89,7 @@ def test_limits_on_drafts_keep_what_was_typed(seller, draft, monkeypatch):
     page = seller.post("/sell/", {"title": "Stool", "draft": ""}).text
     assert "Publish or delete one" in page
     assert 'value="Stool"' in page
-    make_listing()
+    seller.post("/sell/", {"title": "Lamp", "price": 5})
     page = seller.post(f"{draft.get_absolute_url()}edit/", {"title": "Stool", "price": 5}).text
     assert "listings an hour" in page
     assert status_of(draft) == "draft"

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.language.words import one_line
 from chat.local.commands import parse, render
 from chat.local.engine.constraint import Constraint
 from chat.local.engine.drafts import draft
 from chat.local.reading import to_actions
+from market.core.text import controls_to_spaces
 
 pieces = st.text(max_size=8) | st.sampled_from([" $40 ", " 2k", " €5 ", " 10 miles ", "|"])
-messages = st.lists(pieces, max_size=5).map("".join).map(one_line).filter(bool)
+messages = st.lists(pieces, max_size=5).map("".join).map(controls_to_spaces).filter(bool)
 
 
 def accepts(text, message):
