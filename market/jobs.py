@@ -1,6 +1,7 @@
 """What the job runner does for `market`, and how often."""
 
 import logging
+from functools import lru_cache
 
 from django.core.management import call_command
 
@@ -15,7 +16,7 @@ from market.notices.sending import forget_old_mail, send_due
 from market.privacy.services import purge_deleted_accounts
 from market.rates.limits import forget_closed_windows
 from market.search import embed_pending, embedder
-from market.search.lookout import Lookout
+from market.search.stock import current_stock
 from market.trade.services.disputes import remind_operators
 from market.trade.services.offers import expire_offers
 from market.trade.services.orders import advance_overdue_orders
@@ -23,7 +24,6 @@ from market.watching.alerts import BATCH, forget_old_alerts, raise_alerts
 from market.watching.digests import send_digests
 
 logger = logging.getLogger(__name__)
-_lookout = Lookout()
 
 
 @every(1)
@@ -102,10 +102,15 @@ every(6 * 3600)(remind_operators)
 
 @every(5)
 def alert_watchers() -> None:
-    with _lookout.has_news() as has_news:
-        while has_news and raise_alerts() == BATCH:
-            pass
+    _alert_once(current_stock(), embedder.get_embedder())
     send_digests()
+
+
+@lru_cache(maxsize=1)
+def _alert_once(*state: object) -> None:
+    """Cached, as there is nothing to do while no search could give another result."""
+    while raise_alerts() == BATCH:
+        pass
 
 
 every(6 * 3600)(forget_old_alerts)

@@ -42,9 +42,9 @@ class Embedder(Encoder):
         self.embed = lru_cache(maxsize=4096)(self.encode)
         self._name_vectors: Vector = np.load(folder / _NAMES_FILE)
 
-    def kind_similarities(self, vector: Vector) -> dict[str, float]:
+    def kind_similarities(self, text: str) -> dict[str, float]:
         """How close each kind of goods is, by the closest of its names."""
-        closeness = np.einsum("ij,j->i", self._name_vectors, vector)
+        closeness = np.einsum("ij,j->i", self._name_vectors, self.embed(text))
         return {_NAMES[at][0]: float(closeness[at]) for at in closeness.argsort()}
 
 

@@ -13,9 +13,9 @@ from market.listings.places import resolve
 from market.listings.queries import categories_named
 from market.places.distances import kilometres
 from market.places.gazetteer import Place
-from market.search.codes import CATEGORIES, CONDITIONS, FOLDED_PLACES, SPOTS, Mask, Numbers, Scores
-from market.search.columns import Stock
 from market.search.criteria import DEFAULT_RADIUS_KM, OR_BETTER, Search
+from market.search.index import Mask, Numbers, Scores
+from market.search.stock import CATEGORIES, CONDITIONS, PLACES, SPOTS, Stock
 
 MAX_PLACES = 12
 
@@ -39,8 +39,7 @@ class Limits:
             grades = OR_BETTER.get(search.condition, (search.condition,))
             limits["condition"] = CONDITIONS.where(stock.condition, grades.__contains__)
         if wanted := search.place.strip().casefold():
-            limits["place"] = FOLDED_PLACES.where(stock.folded_place, wanted.__eq__)
-            limits["place"] |= FOLDED_PLACES.where(stock.typed_place, wanted.__eq__)
+            limits["place"] = PLACES.where(stock.place, lambda p: wanted in map(str.casefold, p))
         if search.ships:
             limits["ships"] = stock.ships
         places = {text: resolve(text) for text in search.near[:MAX_PLACES] if text.strip()}
@@ -57,7 +56,7 @@ class Limits:
 
 def _around(places: list[Place], radius: float, stock: Stock) -> tuple[Scores, Mask]:
     """Measured once for each town or postcode, however many listings it has."""
-    spots = SPOTS.values[:]
+    spots = SPOTS.values
     north, east = (np.array([spot[at] for spot in spots], np.float64) for at in (1, 2))
     away = np.minimum.reduce([kilometres(at.latitude, at.longitude, north, east) for at in places])
     # A town takes in all of its postcodes, but a postcode reaches only as far as the radius.

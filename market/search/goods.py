@@ -12,7 +12,6 @@ from market.search.words import words_of
 Kinds = frozenset[str]
 
 NO_KINDS: Kinds = frozenset()
-FOR_CHILDREN: Kinds = frozenset({"kid"})
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,21 @@ ADULTS = _singulars(
 
 COLOURS = _singulars("black white grey red blue green yellow orange pink purple brown beige navy")
 SIZES = _singulars("small medium large xs xl xxl twin full queen king")
+MAKERS = (
+    "canon nikon sony fujifilm olympus pentax panasonic leica kodak gopro",
+    "apple samsung google lg sony motorola nokia htc huawei xiaomi oneplus microsoft dell hp "
+    "lenovo asus acer toshiba",
+    "sony samsung lg panasonic philips vizio tcl hisense toshiba bose jbl sennheiser yamaha denon",
+    "trek giant specialized cannondale bianchi schwinn fuji kona raleigh surly marin scott cervelo",
+    "toyota honda nissan mazda subaru lexus acura infiniti ford chevrolet chevy dodge jeep bmw "
+    "mercedes audi volkswagen vw volvo hyundai kia tesla porsche",
+    "dewalt makita milwaukee bosch ryobi ridgid craftsman",
+    "whirlpool ge samsung lg maytag frigidaire kenmore bosch miele dyson",
+    "fender gibson epiphone ibanez yamaha martin taylor roland korg casio",
+    "nike adidas puma reebok asics",
+)
+RIVALS = (COLOURS, SIZES, *map(_singulars, MAKERS))
+"""A title with one word of a group is none of the others."""
 QUALIFIERS = (UNITS | COLOURS | SIZES) | _singulars(
     "size silver gold dark big little tiny mini tall short long wide narrow heavy compact s "
     "ram ssd hd pro max plus air ultra single double wood metal iron "

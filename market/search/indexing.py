@@ -1,64 +1,52 @@
 """Embedding the listings that lack an embedding."""
 
-import time
 from collections.abc import Mapping
 
 import numpy as np
-from django.db import connection, transaction
-from django.db.models import Max
+from django.db import transaction
+from django.db.models import F
 
 from market.listings.models import Listing
-from market.search import changes
+from market.listings.queries import for_sale
 from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, unit
 from market.search.models import Embedding
-from market.search.titles import checksum
+from market.search.stock import current_stock
 
 BATCH = 64
-TEXT = ("pk", "title", "description")
+TEXT = ("pk", "title", "description", "status")
 
 
 def pending_count() -> int:
-    return changes.count_unembedded() if is_enabled() else 0
+    return max(for_sale().count() - Embedding.objects.count(), 0) if is_enabled() else 0
 
 
-def embed_pending(limit: int = BATCH) -> int:
-    """Embed up to `limit` listings, newest first, and say how many were tried."""
-    if not (embedder := get_embedder()) or not (ids := changes.newest_unembedded(limit)):
+def embed_pending() -> int:
+    """Embed a batch of listings, newest first, and say how many were tried."""
+    if not (embedder := get_embedder()):
         return 0
-    rows = list(Listing.objects.filter(pk__in=changes.id_list(ids)).values_list(*TEXT))
-    save_vectors({row: _meaning(embedder, row[1], row[2]) for row in rows})
+    stock = current_stock()
+    ids = np.sort(stock.ids[~stock.embedded])[-BATCH:].tolist()
+    if rows := Listing.objects.filter(pk__in=ids).values_list(*TEXT):
+        save_vectors({row: _meaning(embedder, row[1], row[2]) for row in rows})
     return len(rows)
 
 
 @transaction.atomic
-def save_vectors(vectors: Mapping[tuple[int, str, str], Vector]) -> None:
+def save_vectors(vectors: Mapping[tuple[int, str, str, str], Vector]) -> None:
     """By the `TEXT` that each was made from. A listing edited meanwhile waits for a new one."""
-    current = Listing.objects.filter(pk__in=changes.id_list(row[0] for row in vectors))
-    if connection.vendor == "postgresql":
-        # Stamps must become visible in order, even with a job runner on every machine.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('market_embedding'))")
-        current = current.select_for_update(of=("self",), skip_locked=True)
-    unchanged = {row[0]: row for row in current.values_list(*TEXT) if row in vectors}
-    stamp = max(time.time_ns(), last_stamp() + 1)
-    Embedding.objects.bulk_create(
-        Embedding(
-            listing_id=pk,
-            title_checksum=checksum(unchanged[pk][1]),
-            vector=vectors[unchanged[pk]].astype(np.float16).tobytes(),
-            stamp=stamp,
-        )
-        for pk in changes.take_unembedded(unchanged)
-    )
-
-
-def last_stamp() -> int:
-    return Embedding.objects.aggregate(last=Max("stamp"))["last"] or 0
+    current = Listing.objects.filter(pk__in=[row[0] for row in vectors])
+    rows = current.select_for_update(skip_locked=True).values_list(*TEXT)
+    embeddings = [
+        Embedding(listing_id=row[0], vector=vectors[row].astype(np.float16).tobytes())
+        for row in rows
+        if row in vectors and row[3] == Listing.Status.ACTIVE
+    ]
+    Embedding.objects.bulk_create(embeddings, ignore_conflicts=True)
+    # Changes nothing, but is logged, so that every process reads these listings again.
+    Listing.objects.filter(pk__in=[each.pk for each in embeddings]).update(price=F("price"))
 
 
 def _meaning(embedder: Embedder, title: str, description: str) -> Vector:
     """The title counts twice, so that a long description cannot drown it."""
-    vector = embedder.embed(title)
-    if not description:
-        return vector
-    return unit(vector + embedder.embed(f"{title}. {description}"))
+    vector = embedder.encode(title)
+    return unit(vector + embedder.encode(f"{title}. {description}")) if description else vector

@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from market.listings.models import Listing
-from market.search.codes import Mask, Numbers
-from market.search.columns import Stock
-from market.search.criteria import MAX_QUERY_LENGTH, Search
+from market.listings.queries import listings_by_id
+from market.search.criteria import Search
 from market.search.embedder import similarities
-from market.search.evidence import Evidence
+from market.search.evidence import Evidence, read_categories
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS
-from market.search.judging import Wanted, judge
-from market.search.postings import TITLE
+from market.search.judging import judge
 from market.search.query import Word, read_words
-from market.search.stock import current_stock
+from market.search.stock import KINDS, Stock, current_stock
+from market.search.terms import TITLE
 from market.search.words import is_number, is_word, joined
 
 CLEAR_LEAD = 0.07
@@ -32,11 +32,10 @@ def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
     Where none fits every word, those that fit most. Empty when none fits any.
     """
     stock = Stock.of(listings)
-    wanted = Wanted.read(Search(query=name[:MAX_QUERY_LENGTH]), stock)
-    verdict = judge(wanted, stock)
-    scores = np.zeros(len(listings))
+    verdict = judge(Search(query=name), stock)
+    wanted, scores = verdict.wanted, np.zeros(len(listings))
     for word in wanted.words:
-        zones = verdict.evidence.zones(word)
+        zones = verdict.zones(word)
         # A word that few listings share says most about which one is meant.
         scores += _BY_ZONE[zones] * (1 + 1 / max(int(np.count_nonzero(zones)), 1))
         if word.before and is_number(word.root):
@@ -45,32 +44,31 @@ def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
         rows = verdict.matches
         # "Your bike" fits a bicycle as well as it does a bike.
         if not any(query.binding for query in wanted.queries) and verdict.things[rows].all():
-            return _those(listings, rows)
+            return list(compress(listings, rows))
     else:
         rows = verdict.things if verdict.things.any() else scores > 0
     if not rows.any():
         return []
-    best = _those(listings, rows & (scores > scores[rows].max() - 0.01))
+    best = list(compress(listings, rows & (scores > scores[rows].max() - 0.01)))
     is_open = len(best) > 1 and not verdict.matches.any()
     if is_open and (closeness := similarities(name, [listing.title for listing in best])):
-        return _those(best, np.array(closeness) > max(closeness) - CLEAR_LEAD)
+        return list(compress(best, np.array(closeness) > max(closeness) - CLEAR_LEAD))
     return best
 
 
 def holds_every_word(name: str, listing: Listing) -> bool:
     stock = Stock.of([listing])
     words = _telling(name, stock)
-    return bool(words) and bool(Evidence("", stock).holding(words).all())
+    return bool(words) and bool(Evidence("", stock, read_categories()).holding(words).all())
 
 
 def word_matches(text: str, limit: int) -> list[Listing]:
     """For sale, best first: rare words count most, and a thing beats its accessories."""
     stock = current_stock()
-    evidence, words = Evidence("", stock), _telling(text, stock)
-    scores = np.zeros(len(stock.ids))
+    words, scores = _telling(text, stock), np.zeros(len(stock.ids))
     # A number is usually a price, so it only tells apart listings that a word has found.
     for word in sorted(words, key=lambda word: is_number(word.root)):
-        rows = evidence.literally(word) >= TITLE
+        rows = stock.zones(*word.terms) >= TITLE
         if is_number(word.root):
             scores[rows & (scores > 0)] += NUMBER_WEIGHT
         else:
@@ -78,9 +76,9 @@ def word_matches(text: str, limit: int) -> list[Listing]:
     mentions = goods().mentions([word.root for word in words])
     named = frozenset(kind for mention in mentions for kind in mention.kinds)
     found = np.flatnonzero(scores)
-    scores = (scores + evidence.kinds_are(named.intersection))[found]
+    scores = (scores + KINDS.where(stock.kinds, named.intersection))[found]
     best = found[np.lexsort((stock.ids[found], stock.length[found], -scores))[: max(limit, 0)]]
-    return _listings(stock.ids[best])
+    return listings_by_id(stock.ids[best].tolist())
 
 
 def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
@@ -89,28 +87,15 @@ def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
     "Road bike" names one listing in a small store, and a kind of thing in a large one.
     """
     stock = current_stock()
-    evidence, counts = Evidence("", stock), np.zeros(len(stock.ids), np.int8)
+    counts = np.zeros(len(stock.ids), np.int8)
     for word in _telling(text, stock):
         if not is_number(word.root):
-            counts += evidence.literally(word) >= TITLE
+            counts += stock.zones(*word.terms) >= TITLE
     ids = stock.ids[counts >= counts.max(initial=max(fewest_words, 1))]
-    return _listings(ids) if len(ids) <= most else []
+    return listings_by_id(ids.tolist()) if len(ids) <= most else []
 
 
 def _telling(text: str, stock: Stock) -> list[Word]:
     words = read_words(text[:MAX_MESSAGE], stock)
     telling = (w for w in words if is_word(w.root) and w.root not in LITTLE_WORDS)
-    return list({w.root: w for w in telling if len(w.root) > 1 or _is_figure(w)}.values())
-
-
-def _is_figure(word: Word) -> bool:
-    return is_number(word.root) or bool(word.bonds)
-
-
-def _those(listings: Sequence[Listing], rows: Mask) -> list[Listing]:
-    return [listing for listing, is_chosen in zip(listings, rows, strict=True) if is_chosen]
-
-
-def _listings(ids: Numbers) -> list[Listing]:
-    found = Listing.objects.in_bulk(ids.tolist())
-    return [found[pk] for pk in ids.tolist() if pk in found]
+    return list({w.root: w for w in telling if len(w.root) > 1 or w.is_figure}.values())

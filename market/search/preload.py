@@ -9,7 +9,6 @@ from django.db import Error, connection
 from market.search.embedder import get_embedder
 from market.search.spelling import dictionary
 from market.search.stock import current_stock
-from market.search.vectors import store
 
 POLL_SECONDS = 2
 START_SECONDS = 1
@@ -37,7 +36,6 @@ def catch_up() -> None:
     dictionary()
     if embedder := get_embedder():
         embedder.embed("warm")
-        store.top_up()
 
 
 def _follow() -> None:

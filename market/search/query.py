@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
 
-from market.search.columns import Stock
 from market.search.goods import NO_KINDS, Kinds, Mention, goods
 from market.search.grammar import (
     ADULTS,
@@ -23,6 +22,8 @@ from market.search.grammar import (
     VERBS,
 )
 from market.search.spelling import is_english, mend
+from market.search.stock import Stock
+from market.search.terms import TITLE
 from market.search.words import (
     DENIED,
     UNITS,
@@ -51,13 +52,26 @@ _PEOPLE = CHILDREN | ADULTS
 class Word:
     root: str
     typed: str
-    before: str = ""
-    after: str = ""
+    before: str
+    after: str
     """The roots on either side."""
-    unmended: str = ""
-    """Its root as it was typed, if that was taken for a typo. A seller may have made the same."""
-    bonds: tuple[str, ...] = ()
+    unmended: str
+    """A seller may have made the same typo."""
+    bonds: tuple[str, ...]
     """Terms that stand in for the root, as it means little alone: "128gb" for both its parts."""
+
+    @property
+    def pairs(self) -> list[str]:
+        """With each neighbour as one word: the "red" of "red bull" is in "Redbull"."""
+        return [joined(*p) for p in ((self.before, self.root), (self.root, self.after)) if all(p)]
+
+    @property
+    def terms(self) -> set[str]:
+        return {self.root, self.unmended, *self.pairs}
+
+    @property
+    def is_figure(self) -> bool:
+        return bool(self.bonds) or is_number(self.root)
 
 
 Words = tuple[Word, ...]
@@ -81,7 +95,7 @@ class Query:
 
 
 def read_words(text: str, stock: Stock) -> list[Word]:
-    tokens = typed_tokens(text)[:MAX_TOKENS]
+    tokens = _rejoined(typed_tokens(text)[:MAX_TOKENS], stock)
     typed = mend(tokens, stock)
     roots = ["", *map(singular, typed), ""]
     glued = {pair for chunk in text.split() for pair in pairwise(words_of(chunk))}
@@ -94,9 +108,8 @@ def read_words(text: str, stock: Stock) -> list[Word]:
     words = []
     for at, word in enumerate(typed):
         before, root, after = roots[at : at + 3]
-        unmended = "" if word == tokens[at] else singular(tokens[at])
         bonds = (joined(*pair) for pair in ((before, root), (root, after)) if is_bond(*pair))
-        words.append(Word(root, word, before, after, unmended, tuple(bonds)))
+        words.append(Word(root, word, before, after, singular(tokens[at]), tuple(bonds)))
     return words
 
 
@@ -141,12 +154,24 @@ def is_noun(word: str) -> bool:
     )
 
 
+def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
+    """Where most sellers write one word, so does the query: "think pad" is no pad."""
+    words = tokens[:1]
+    for token in tokens[1:]:
+        pair = singular(words[-1]), singular(token)
+        is_open = (words[-1] + token).isalpha() and not STOP_WORDS & {*pair}
+        if is_open and not goods().named(pair) and stock.count(whole := joined(*pair)):
+            apart = (stock.zones(pair[0]) >= TITLE) & (stock.zones(pair[1]) >= TITLE)
+            if stock.count(whole) > 2 * apart.sum():
+                token = words.pop() + token
+        words.append(token)
+    return words
+
+
 def _read(words: list[Word]) -> Query:
     words = [word for word in words if is_word(word.root)]
-    mentions = list(goods().mentions(_roots(words)))
+    mentions = goods().mentions(_roots(words))
     named = {word for m in mentions if m.end - m.start > 1 for word in words[m.start : m.end]}
-    # The one of "Xbox One" is part of its name.
-    named |= {word for m in mentions for word in words[m.end : m.end + 1] if word.root == "one"}
     is_gift = any(word.root in GIFTS for word in words if word not in named)
     dropped = LITTLE_WORDS | ADULTS | GIFTS | OCCASIONS if is_gift else LITTLE_WORDS
     subject: list[Word] = []

@@ -4,13 +4,11 @@ import math
 
 import numpy as np
 
-from market.search.codes import Mask, Numbers, Scores, Zones
-from market.search.evidence import Evidence
-from market.search.goods import FOR_CHILDREN, goods
+from market.search.goods import goods
 from market.search.grammar import CHILDREN
+from market.search.index import Mask, Scores
 from market.search.judging import RELATED, Verdict
-from market.search.postings import TITLE, unsuited
-from market.search.vectors import store
+from market.search.terms import TITLE, UNSUITED
 
 # What each adds to the cosine at most.
 WORDS_WEIGHT = 0.7
@@ -27,66 +25,55 @@ CONTENDERS = 100
 MAX_NEAR_MISSES = 24
 
 
-def score(verdict: Verdict) -> Scores | None:
-    """None when there are no words to rank by."""
-    evidence, words = verdict.evidence, verdict.wanted.words
-    if not words:
-        return None
-    terms = [np.maximum(evidence.zones(word), evidence.literally(word)) for word in words]
-    length = evidence.stock.length.astype(np.float32)
-    brevity = 1 / (1 + LENGTH_EFFECT * (length * len(length) / max(length.sum(), 1) - 1))
-    scores: Scores = WORDS_WEIGHT * brevity * _bm25(terms)
-    scores += evidence.closeness
+def score(verdict: Verdict) -> Scores:
+    stock, wanted = verdict.stock, verdict.wanted
+    scores: Scores = verdict.closeness + WORDS_WEIGHT * _bm25(verdict)
     scores[verdict.things] += THING_WEIGHT
     scores[verdict.exact] += EXACT_WEIGHT
-    if any(word.root in CHILDREN for word in words):
-        scores[evidence.belongs_to(FOR_CHILDREN)] += CHILD_WEIGHT
-    if (age := verdict.wanted.age) is not None:
-        scores[evidence.stock.zones(unsuited(age)) > 0] += WRONG_AGE_WEIGHT
-    if evidence.closeness.any():
-        _add_feedback(scores, verdict.matches, evidence)
+    if any(word.root in CHILDREN for word in wanted.words):
+        scores[verdict.belongs_to(["kid"])] += CHILD_WEIGHT
+        scores[stock.zones(f"{UNSUITED}{wanted.age}") > 0] += WRONG_AGE_WEIGHT
+    if verdict.closeness.any():
+        # What is like the best few is probably wanted too, though it is worded otherwise.
+        standing = scores + 2 * verdict.matches
+        contenders = _best(standing, stock.every(), CONTENDERS)
+        leaders = stock.index.vectors(_best(standing, contenders, LEADERS)).mean(axis=0)
+        likeness = np.einsum("ij,j->i", stock.index.vectors(contenders), leaders)
+        scores[contenders] += LIKENESS_WEIGHT * np.maximum(likeness, 0)
     return scores
 
 
 def near_misses(verdict: Verdict, scores: Scores, others: Mask) -> Mask:
     """The best of the others that are the thing, or are like it in meaning or in words."""
-    evidence, words = verdict.evidence, verdict.wanted.words
-    titled = sum((evidence.zones(word) >= TITLE).view(np.int8) for word in words)
-    shares_words = (titled >= len(words) / 2) | evidence.holding(words)
-    related = (evidence.closeness >= RELATED) | (shares_words & evidence.may_reach(RELATED / 2))
+    words = verdict.wanted.words
+    titled = sum((verdict.zones(word) >= TITLE).view(np.int8) for word in words)
+    shares_words = (titled >= len(words) / 2) | verdict.holding(words)
+    related = (verdict.closeness >= RELATED) | (shares_words & verdict.may_reach(RELATED / 2))
     if (others & verdict.things).any():
         related &= titled > 0  # Beside other microphones, headphones would only be noise.
     asked = (kind for query in verdict.wanted.queries for kind in query.kinds)
-    related |= evidence.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
-    rows = np.flatnonzero(others & (verdict.things | related))
-    near = evidence.stock.every(False)
-    near[rows[_best(scores[rows], MAX_NEAR_MISSES)]] = True
-    return near
+    related |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
+    return _best(scores, others & (verdict.things | related), MAX_NEAR_MISSES)
 
 
-def _bm25(terms: list[Zones]) -> Scores | float:
-    """As a share of what a title with every term would get. Saying a term again adds nothing."""
-    total: Scores | float = 0.0
-    most = 0.0
-    for zones in terms:
+def _bm25(verdict: Verdict) -> Scores:
+    """As a share of what a title with every word would get. Saying a word again adds nothing."""
+    stock, most = verdict.stock, 0.0
+    total = np.zeros(len(stock.ids), np.float32)
+    for word in verdict.wanted.words:
+        zones = np.maximum(verdict.zones(word), stock.zones(*word.terms))
         if count := np.count_nonzero(zones):
             rarity = math.log(1 + (len(zones) - count + 0.5) / (count + 0.5))
             total, most = total + (rarity * BY_ZONE).take(zones), most + rarity
-    return total / (most or 1)
+    length = stock.length * (len(total) / max(stock.length.sum(), 1))
+    total /= (most or 1) * (1 + LENGTH_EFFECT * (length - 1))
+    return total
 
 
-def _add_feedback(scores: Scores, matches: Mask, evidence: Evidence) -> None:
-    """What is like the best few is probably wanted too, though it is worded otherwise."""
-    standing = scores + 2 * matches
-    contenders = _best(standing, CONTENDERS)
-    vectors = store.vectors(evidence.stock, contenders)
-    leaders = _best(standing[contenders], LEADERS)
-    likeness = np.maximum(np.einsum("ij,j->i", vectors, vectors[leaders].mean(axis=0)), 0)
-    scores[contenders] += LIKENESS_WEIGHT * likeness
-
-
-def _best(scores: Scores, count: int) -> Numbers:
-    """The places of the highest, in no order."""
-    if len(scores) <= count:
-        return np.arange(len(scores))
-    return np.argpartition(-scores, count)[:count]
+def _best(scores: Scores, rows: Mask, count: int) -> Mask:
+    """So many of the rows, with the highest scores."""
+    places, best = np.flatnonzero(rows), np.zeros_like(rows)
+    if len(places) > count:
+        places = places[np.argpartition(-scores[places], count)[:count]]
+    best[places] = True
+    return best

@@ -1,48 +1,163 @@
-"""This process's copy of what is for sale, brought up to date before each search."""
+"""What is for sale as arrays with a row for each listing, so that no search loops over them.
+
+Each process has its own copy, which is brought up to date before every search.
+"""
 
 import threading
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, fields
+from functools import reduce
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from django.db import connection
 
 from market.listings.models import Listing
 from market.listings.queries import for_sale
-from market.search import changes
-from market.search.codes import Numbers
-from market.search.columns import FIELDS, Stock
+from market.search.changes import changed_since
+from market.search.goods import Kinds
+from market.search.index import Index, Mask, Numbers, Zones
+from market.search.models import Embedding
+from market.search.terms import TITLE, terms_of
+from market.search.titles import read_title
 
 CHUNK = 500
+FIELDS = (
+    "pk", "title", "description", "sku", "price", "published_at", "category", "condition",
+    "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude", "status",
+)  # fmt: skip
+Value = TypeVar("Value", bound=Hashable)
+
+
+class Codes(Generic[Value]):
+    """Small numbers for values that many rows share. A value keeps its number for good."""
+
+    def __init__(self) -> None:
+        self._known: dict[Value, int] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def values(self) -> list[Value]:
+        return list(self._known)
+
+    def of(self, values: Iterable[Value]) -> Numbers:
+        with self._lock:
+            return np.array([self._known.setdefault(v, len(self._known)) for v in values], np.int32)
+
+    def where(self, column: Numbers, test: Callable[[Value], object]) -> Mask:
+        """Tests each value once, however many rows have it."""
+        return np.fromiter(map(test, self.values), np.bool_).take(column)
+
+    def counts(self, column: Numbers) -> dict[Value, int]:
+        counts = np.bincount(column).tolist()
+        return {value: count for value, count in zip(self.values, counts, strict=False) if count}
+
+
+CATEGORIES = Codes[int | None]()
+CONDITIONS = Codes[str]()
+PLACES = Codes[tuple[str, str]]()
+"""The town's name if there is one, and the seller's words."""
+SPOTS = Codes[tuple[str, float | None, float | None]]()
+"""A town's key, and the latitude and longitude of the town or postcode."""
+KINDS = Codes[Kinds]()
+TITLE_WORDS: dict[str, set[str]] = {}
+"""By first letter, every word that a title has had: what a typo may have meant."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stock:
+    """Any write makes a new one, so threads share it without a lock. Rows are in no order."""
+
+    index: Index
+    ids: Numbers
+    mils: Numbers
+    """Prices in thousandths, the smallest part of any currency."""
+    published: Numbers
+    category: Numbers
+    condition: Numbers
+    place: Numbers
+    spot: Numbers
+    ships: Mask
+    embedded: Mask
+    kinds: Numbers
+    length: Numbers
+    """Of the title, in tokens."""
+
+    @classmethod
+    def read(cls, rows: Sequence[Sequence[Any]]) -> Self:
+        """From the `FIELDS` of some listings, each followed by its vector."""
+        column = {name: [row[at] for row in rows] for at, name in enumerate((*FIELDS, "vector"))}
+        titles = list(map(read_title, column["title"]))
+        for word in filter(str.isalpha, {token for title in titles for token in title.tokens}):
+            TITLE_WORDS.setdefault(word[0], set()).add(word)
+        terms = map(terms_of, titles, column["description"], column["sku"])
+        spots = zip(column["town_key"], column["latitude"], column["longitude"], strict=True)
+        return cls(
+            Index.read(terms, column["vector"]),
+            ids=np.array(column["pk"], np.int64),
+            mils=np.array([int((price or 0) * 1000) for price in column["price"]], np.int64),
+            published=np.array([t.timestamp() * 1e6 for t in column["published_at"]], np.int64),
+            category=CATEGORIES.of(column["category"]),
+            condition=CONDITIONS.of(column["condition"]),
+            place=PLACES.of(zip(column["town"], column["pickup_place"], strict=True)),
+            spot=SPOTS.of(spots),
+            ships=np.array([price is not None for price in column["shipping_price"]], np.bool_),
+            embedded=np.array(list(map(bool, column["vector"])), np.bool_),
+            kinds=KINDS.of(title.kinds for title in titles),
+            length=np.array([len(title.tokens) for title in titles], np.int32),
+        )
+
+    @classmethod
+    def of(cls, listings: Sequence[Listing]) -> Self:
+        """Whether they are for sale or not, with a row for each in turn."""
+        vectors = dict(Embedding.objects.filter(listing__in=listings).values_list("pk", "vector"))
+        return cls.read([[*map(x.serializable_value, FIELDS), vectors.get(x.pk)] for x in listings])
+
+    def plus(self, ids: Sequence[int]) -> Self:
+        """With those of these listings that are for sale."""
+        parts = [self]
+        for start in range(0, len(ids), CHUNK):
+            # With the status in the WHERE clause, SQLite would walk that index instead of the ids.
+            listings = Listing.objects.filter(pk__in=ids[start : start + CHUNK])
+            rows = listings.order_by().values_list(*FIELDS, "embedding__vector")
+            parts.append(self.read([row for row in rows if row[-2] == Listing.Status.ACTIVE]))
+        arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS)
+        return type(self)(Index.joined([part.index for part in parts]), *arrays)
+
+    def only(self, rows: Mask) -> Self:
+        return type(self)(self.index.only(rows), *(getattr(self, name)[rows] for name in _ARRAYS))
+
+    def every(self, value: bool = True) -> Mask:
+        return np.full(len(self.ids), value)
+
+    def zones(self, *terms: str) -> Zones:
+        """The best zone in which each row has any of the terms."""
+        return reduce(np.maximum, map(self.index.zones, terms), np.zeros(len(self.ids), np.int8))
+
+    def count(self, term: str, zone: int = TITLE) -> int:
+        """How many listings have the term in this zone or a better one."""
+        return int(np.count_nonzero(self.zones(term) >= zone))
+
+
+_ARRAYS = [column.name for column in fields(Stock)[1:]]
+NO_STOCK = Stock.read([])
 
 
 class StockKeeper:
     def __init__(self) -> None:
-        self._stock = Stock.read([])
-        self._mark: str | None = None
-        self._lock = threading.Lock()
+        self._stock, self._mark, self._lock = NO_STOCK, None, threading.Lock()
 
     def current(self) -> Stock:
         with self._lock:
-            mark, changed = changes.changed_since(self._mark)
-            stock = self._stock
+            stock, (mark, changed) = self._stock, changed_since(self._mark)
             if changed is None:
-                everything = for_sale().order_by("pk").values_list("pk", flat=True).iterator()
-                stock = _with_listings(Stock.read([]), np.fromiter(everything, np.int64))
-            elif len(changed):
-                stock = _with_listings(stock.only(~stock.among(changed)), changed)
+                stock = NO_STOCK.plus(list(for_sale().order_by("pk").values_list("pk", flat=True)))
+            elif changed:
+                stock = stock.only(~np.isin(stock.ids, changed)).plus(changed)
             # What a transaction sees may yet be rolled back, and is not for other threads.
             if not connection.in_atomic_block:
                 self._stock, self._mark = stock, mark
             return stock
-
-
-def _with_listings(stock: Stock, ids: Numbers) -> Stock:
-    parts = [stock]
-    for start in range(0, len(ids), CHUNK):
-        wanted = changes.id_list(ids[start : start + CHUNK].tolist())
-        # With the status in the WHERE clause, SQLite would walk that index instead of the ids.
-        rows = Listing.objects.filter(pk__in=wanted).values_list(*FIELDS, "status")
-        parts.append(Stock.read([row for row in rows if row[-1] == Listing.Status.ACTIVE]))
-    return Stock.joined(parts)
 
 
 current_stock = StockKeeper().current

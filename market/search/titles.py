@@ -1,6 +1,5 @@
 """What a listing's title, or a category's name, says that it is."""
 
-import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -44,10 +43,6 @@ def read_title(text: str) -> Title:
     return Title(tuple(tokens), lead, *_with_broader(kinds, named))
 
 
-def checksum(title: str) -> int:
-    return zlib.crc32(title.encode())
-
-
 def _ends_the_lead(tokens: list[str], at: int) -> bool:
     has_begun = any(is_word(token) and token not in LITTLE_WORDS for token in tokens[:at])
     return has_begun and tokens[at + 1 : at + 2] not in (["sale"], ["part"])
@@ -76,4 +71,4 @@ def _kinds(tokens: list[str]) -> Kinds:
 def _with_broader(kinds: Kinds, named: Kinds) -> tuple[Kinds, Kinds, Kinds]:
     """Cached so that the thousands of titles of one kind share their sets."""
     topics = named & goods().topics
-    return kinds, goods().with_broader(kinds | topics), goods().with_broader(named)
+    return kinds, goods().with_broader(kinds | topics), goods().with_broader(named | kinds)

@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
-WORD = re.compile(r"[^\W_]+")
 DENIED = "¬"
 """Starts a word that the text denies: "no pets" holds ¬pet, and not pet."""
 
@@ -109,13 +106,6 @@ def spellings(word: str) -> list[str]:
 def joined(first: str, second: str) -> str:
     """Neighbours as one term, so that "Red Bull" and "redbull" meet. 4 and 8 do not make 48."""
     return f"{first} {second}" if first[-1].isdigit() and is_number(second) else first + second
-
-
-def number_terms(tokens: Sequence[str]) -> Iterator[str]:
-    """Each number with the token before it, and with the one after it."""
-    for first, second in pairwise(tokens):
-        if first[0].isdigit() or second[0].isdigit():
-            yield joined(first, second)
 
 
 def _denied(match: re.Match[str]) -> str:

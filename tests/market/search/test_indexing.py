@@ -81,8 +81,8 @@ def test_after_catching_up_a_search_reads_no_listing(meaning, django_assert_num_
     make_listing("Brass sextant")
     embed_pending()
     preload.catch_up()
-    # Changes, categories, new vectors.
-    with django_assert_num_queries(3):
+    # Changes and categories.
+    with django_assert_num_queries(2):
         assert search_listings(Search(query="sextant")).count == 1
 
 

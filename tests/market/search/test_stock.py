@@ -3,17 +3,17 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
+from market import jobs
 from market.listings.models import Category, Listing
 from market.listings.queries import for_sale
 from market.search import Search, embed_pending, embedder, search_listings
-from market.search.lookout import Lookout
 from market.search.stock import current_stock
-from market.search.vectors import VectorStore
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -89,7 +89,7 @@ def test_an_unchanged_catalog_is_not_read_again():
 
 
 def test_compact_vectors_keep_their_cosines_as_listings_come_and_go(meaning):
-    encode, store = embedder.get_embedder().embed, VectorStore()
+    encode = embedder.get_embedder().embed
     for title in ("Grey sofa", "Cordless drill", "Leather couch", "Espresso machine", "Tent"):
         make_listing(title)
         Listing.objects.filter(title="Grey sofa").update(status="sold")
@@ -98,21 +98,24 @@ def test_compact_vectors_keep_their_cosines_as_listings_come_and_go(meaning):
         embed_pending()
         stock, titles = current_stock(), dict(Listing.objects.values_list("pk", "title"))
         exact = [encode(titles[pk]) @ encode("couch") for pk in stock.ids]
-        store.top_up()
-        assert store.closeness(stock, encode("couch")) == pytest.approx(exact, abs=0.003)
+        assert stock.index.closeness(encode("couch")) == pytest.approx(exact, abs=0.003)
 
 
-def test_a_lookout_has_news_until_a_round_has_dealt_with_it(meaning):
-    lookout = Lookout()
+def test_alerts_are_raised_while_there_is_news_that_no_round_has_dealt_with(meaning, monkeypatch):
+    rounds = Mock(return_value=0)
+    monkeypatch.setattr(jobs, "raise_alerts", rounds)
 
     def has_news():
-        with lookout.has_news() as answer:
-            return answer
+        rounds.reset_mock()
+        jobs.alert_watchers()
+        return rounds.called
 
     assert (has_news(), has_news()) == (True, False)
     make_listing()
-    with pytest.raises(OSError), lookout.has_news():
-        raise OSError
+    rounds.side_effect = OSError
+    with pytest.raises(OSError):
+        has_news()
+    rounds.side_effect = None
     assert (has_news(), has_news()) == (True, False)
     embed_pending()
     assert (has_news(), has_news()) == (True, False)
