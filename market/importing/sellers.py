@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 
+from market.accounts.queries import stored_username
 from market.core.database import locked_user
 from market.core.errors import Refused
 
@@ -18,14 +19,14 @@ def lock_active_seller(seller: User) -> None:
 
 
 def find_seller(name: str) -> User | None:
-    return User.objects.filter(username__iexact=name).order_by("id").first()
+    return User.objects.filter(username=stored_username(name)).first()
 
 
 def known_or_new_seller(name: str) -> User:
     """A new one is not saved, so that a dry run or a refused file leaves nobody behind."""
     if known := find_seller(name):
         return known
-    seller = User(username=name)
+    seller = User(username=User.normalize_username(name))
     seller.set_unusable_password()
     try:
         seller.clean_fields()

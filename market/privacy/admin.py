@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +13,7 @@ from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils.html import format_html
 
+from market.accounts.queries import stored_username
 from market.core.errors import Refused
 from market.core.http import signed_in_user
 from market.privacy.export import archive_response
@@ -19,8 +22,29 @@ from market.privacy.services import delete_anothers_account, obstacle_to_deletin
 admin.site.unregister(User)
 
 
+class FoldsUsername:
+    cleaned_data: dict[str, Any]
+    instance: Any
+
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        # Two accounts of an earlier release may share a name, and each keeps its own.
+        if name != self.instance.username and stored_username(name, besides=self.instance.pk):
+            raise forms.ValidationError("That username is taken.")
+        return name
+
+
+class AddForm(FoldsUsername, AdminUserCreationForm):
+    pass
+
+
+class ChangeForm(FoldsUsername, UserChangeForm):
+    pass
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
+    add_form, form = AddForm, ChangeForm
     list_display = ("username", "email", "date_joined", "is_staff", "is_active", "moderation")
     readonly_fields = ("is_active", "last_login", "date_joined")
     actions = ("download_data",)

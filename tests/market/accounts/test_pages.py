@@ -4,6 +4,7 @@ import re
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from market.content.models import SiteText
@@ -110,6 +111,21 @@ def test_a_username_is_the_same_in_any_case(client, name, typed):
     assert signs_in(typed) == name
     page = client.post("/accounts/signup/", {"username": typed, "password1": PASSWORD})
     assert "That username is taken." in page.text
+
+
+def test_the_operators_tools_take_it_for_the_same_name(admin_client, tmp_path):
+    owner, other = make_user("Émile"), make_user("other")
+    (sheet := tmp_path / "stock.csv").write_text("title,price\nLamp,5\n")
+    call_command("import_listings", sheet, seller="émile")
+    assert owner.listings.get().title == "Lamp"
+    for page in ("add", f"{other.pk}/change"):
+        answer = admin_client.post(f"/admin/auth/user/{page}/", {"username": "émile"})
+        assert "That username is taken." in answer.text
+    with pytest.raises(CommandError, match="taken"):
+        call_command("createsuperuser", "--noinput", username="émile", email="")
+    admin_client.post(f"/admin/auth/user/{owner.pk}/change/", {"username": "émile"})
+    owner.refresh_from_db()
+    assert owner.username == "émile"
 
 
 def test_accounts_that_differ_only_in_case_both_still_sign_in():

@@ -4,6 +4,8 @@ from allauth.account.models import EmailAddress
 from django.contrib.auth.management.commands import createsuperuser
 from django.contrib.auth.models import User
 
+from market.accounts.queries import stored_username
+
 
 class Command(createsuperuser.Command):
     help = "Makes an account for /admin/. Its e-mail address counts as confirmed."
@@ -18,3 +20,8 @@ class Command(createsuperuser.Command):
                 self.stderr.write(f"Another account has {address}, so {user} gets no mail there.")
             else:
                 EmailAddress.objects.create(user=user, email=address, primary=True, verified=True)
+
+    def _validate_username(self, username: str, *field_and_database: str) -> Any:
+        if stored_username(username):
+            return "Error: That username is already taken."
+        return super()._validate_username(username, *field_and_database)  # type: ignore[misc]
