@@ -45,6 +45,8 @@ class Offer(models.Model):
     status = models.CharField(max_length=12, choices=Status, default=Status.PENDING)
     created_at = models.DateTimeField(auto_now_add=True)
     expires_at = models.DateTimeField()
+    news_for = models.CharField(max_length=12, choices=Role, blank=True, db_default="")
+    """The side that has not yet seen how it ended."""
 
     class Meta:
         indexes = (models.Index(fields=("status", "expires_at"), name="offer_due"),)

@@ -101,6 +101,15 @@ def offers_waiting_for(user: User) -> QuerySet[Offer]:
     )
 
 
+def offers_with_news_for(user: User) -> QuerySet[Offer]:
+    unseen = Q(buyer=user, news_for=Role.BUYER) | Q(listing__seller=user, news_for=Role.SELLER)
+    return latest_offers_of(user).filter(unseen)
+
+
+def offers_to_look_at(user: User) -> QuerySet[Offer]:
+    return offers_waiting_for(user) | offers_with_news_for(user)
+
+
 def reviews_of(person: User) -> QuerySet[Review]:
     """What anyone may read about them."""
     public = Review.objects.filter(subject=person, hidden=False, public_from__lte=timezone.now())

@@ -84,6 +84,9 @@ def offer_changed(offer: Offer, *, by: Role) -> None:
     buyer, seller = offer.buyer, offer.listing.seller
     if blocked_between(buyer, seller):
         return
+    told = Role.SELLER if by == Role.BUYER else Role.BUYER
+    if offer.status not in Offer.LIVE:
+        Offer.objects.filter(pk=offer.pk).update(news_for=told)
     facts = {
         "who": _name(by, buyer, seller),
         "amount": format_price(offer.amount),
@@ -91,7 +94,7 @@ def offer_changed(offer: Offer, *, by: Role) -> None:
     }
     subject, body = (text.format(**facts) for text in _OFFERS[offer.status])
     notify(
-        user=seller if by == Role.BUYER else buyer,
+        user=seller if told == Role.SELLER else buyer,
         kind=Kind.OFFERS,
         subject=f"{subject}: {offer.listing.title}",
         body=body,

@@ -84,6 +84,12 @@ def withdraw_offer(*, offer: Offer, user: User) -> None:
     _become(offer, Status.WITHDRAWN, _allowed(offer, user, "withdraw"))
 
 
+def mark_seen(*, offer: Offer, role: Role) -> None:
+    """Writes only when there was news, so that reading an offer takes no lock."""
+    if offer.news_for == role:
+        Offer.objects.filter(pk=offer.pk).update(news_for="")
+
+
 def end_offers(*, listing: Listing, **kwargs: Any) -> None:
     """For when the listing leaves the market."""
     end_each(Offer.objects.filter(listing=listing))

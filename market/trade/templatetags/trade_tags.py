@@ -25,7 +25,7 @@ ROWS = 10
 @register.simple_tag
 def waiting_counts(user: User) -> dict[str, int]:
     orders = queries.orders_to_look_at(user).count()
-    offers = queries.offers_waiting_for(user).count()
+    offers = queries.offers_to_look_at(user).count()
     return {"orders": orders, "offers": offers, "all": orders + offers}
 
 
@@ -51,7 +51,7 @@ def own_trade(user: User) -> dict[str, Any]:
         "orders": queries.orders_to_look_at(user).order_by(soonest, "id")[:ROWS],
         "waiting": set(queries.orders_waiting_for(user).values_list("pk", flat=True)),
         "news": set(queries.orders_with_news_for(user).values_list("pk", flat=True)),
-        "offers": queries.offers_waiting_for(user).order_by("id")[:ROWS],
+        "offers": queries.offers_to_look_at(user).order_by("id")[:ROWS],
         "sales": completed.aggregate(count=Count("pk"), total=Sum("price")),
         "has_instructions": bool(instructions_of(user)),
     }

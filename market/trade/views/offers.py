@@ -128,6 +128,7 @@ def _negotiation_page(
     listing, role = offer.listing, offers.role_in(offer, signed_in_user(request))
     history = list(listing.offers.filter(buyer=offer.buyer).order_by("-id")[:HISTORY])
     latest = history[0]
+    offers.mark_seen(offer=latest, role=role)
     context = {
         "listing": listing,
         "offer": latest,

@@ -214,6 +214,21 @@ def test_no_second_review_is_asked_for_once_the_other_party_has_left(client, sel
     assert (client.post(url, review).status_code, order.reviews.count()) == (409, 0)
 
 
+def test_an_offer_that_ends_has_a_badge_until_it_is_opened(client, seller, buyer):
+    def has_badge(user):
+        client.force_login(user)
+        pages = [client.get(path).text for path in ("/offers/", "/dashboard/")]
+        [found] = {'Orders <span class="count">1<' in pages[0], *(">Updated<" in p for p in pages)}
+        return found
+
+    offer = make_offer(listing=make_listing(seller=seller), buyer=buyer, amount=Decimal(50))
+    client.force_login(seller)
+    client.post(offer.get_absolute_url(), {"answer": "decline"}, follow=True)
+    assert (has_badge(seller), has_badge(buyer)) == (False, True)
+    client.get(offer.get_absolute_url())
+    assert not has_badge(buyer)
+
+
 def test_each_turn_and_each_piece_of_news_has_a_badge(client, seller, buyer):
     def badge(user):
         """It is on the list and the dashboard, and counted in the header. Then they look."""
