@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
 from chat.pile.models import Item
 from chat.pile.parsing.contact import REMOVED
@@ -66,7 +65,7 @@ class RowForm(forms.Form):
         item: Item,
         listing: Listing,
         categories: Mapping[str, Category],
-        data: QueryDict | None = None,
+        data: Mapping[str, Any] | None = None,
     ) -> None:
         initial = {
             "title": listing.title,
@@ -87,14 +86,13 @@ class RowForm(forms.Form):
     def typed(self) -> dict[str, Any]:
         return {name: self[name].value() or "" for name in self.fields}
 
-    @property
-    def stamp(self) -> str:
-        """The page sends it back, so that a row left alone undoes no edit made elsewhere."""
-        return f"{self.item.pk}:{zlib.crc32(repr(self.typed).encode()):x}"
+    def stamp(self, name: str) -> str:
+        """The page sends it back, so that a field left alone undoes no edit made elsewhere."""
+        return f"{self.item.pk}:{zlib.crc32(f'{name}={self.typed[name]}'.encode()):x}"
 
-    @property
-    def shown_stamp(self) -> str:
-        return f"{self.item.pk}:" if self.is_bound else self.stamp
+    @cached_property
+    def edited(self) -> list[str]:
+        return [name for name in self.fields if self.typed[name] != self.initial[name]]
 
     @property
     def lost_contact(self) -> bool:

@@ -43,7 +43,9 @@ class Table:
 
     @property
     def stamps(self) -> str:
-        return " ".join(row.shown_stamp for row in self.rows)
+        return " ".join(
+            row.stamp(name) for row in self.rows for name in row.fields if name not in row.edited
+        )
 
     def tick(self, ids: list[int]) -> None:
         for row in self.rows:
@@ -74,8 +76,11 @@ class Table:
 
     def _as_posted(self, row: RowForm, data: QueryDict, shown: set[str]) -> RowForm:
         posted = RowForm(row.item, row.listing, self.categories, data)
-        is_changed = posted.add_prefix("title") in data and posted.stamp not in shown
-        return posted if is_changed else row
+        sent = [name for name in row.fields if row.add_prefix(name) in data]
+        if not (edits := {n: posted.typed[n] for n in sent if posted.stamp(n) not in shown}):
+            return row
+        merged = {row.add_prefix(name): value for name, value in (row.typed | edits).items()}
+        return RowForm(row.item, row.listing, self.categories, merged)
 
     def _act(self, actor: User, row: RowForm, action: str | None) -> bool:
         if action == "discard_confirmed":
@@ -84,7 +89,8 @@ class Table:
         if row.is_bound:
             if not row.is_valid():
                 return False
-            correct_draft(actor=actor, listing=row.listing, **row.cleaned_data)
+            changes = {name: row.cleaned_data[name] for name in row.edited}
+            correct_draft(actor=actor, listing=row.listing, **changes)
         if action != "publish":
             return False
         if row.listing.price is None:

@@ -18,7 +18,7 @@ from market.core.database import locked_user
 from market.core.errors import Refused
 from market.core.permissions import check_actor
 from market.core.text import paragraphs
-from market.listings.models import MAX_DESCRIPTION, Category, Listing, Photo
+from market.listings.models import MAX_DESCRIPTION, Listing, Photo
 from market.listings.queries import locked_listing
 from market.listings.services import Details, delete_draft, edit_listing
 
@@ -32,10 +32,8 @@ def amend(actor: User, listing: Listing, **changes: Any) -> None:
 
 
 @transaction.atomic
-def correct_draft(
-    *, actor: User, listing: Listing, title: str, price: Decimal | None, category: Category | None
-) -> None:
-    amend(actor, _locked_draft(listing.pk), title=title, price=price, category=category)
+def correct_draft(*, actor: User, listing: Listing, **changes: Any) -> None:
+    amend(actor, _locked_draft(listing.pk), **changes)
     listing.refresh_from_db()
 
 

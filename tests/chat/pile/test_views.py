@@ -102,6 +102,16 @@ def test_the_table_undoes_nothing_that_was_done_in_another_tab(client, seller, d
     assert desk.photos.count() == 1
 
 
+def test_an_older_row_saves_only_the_fields_that_were_changed_in_it(client, drafted):
+    url = drafted("Sofa $100").get_absolute_url()
+    older = client.get(url)
+    client.post(url, filled_in(older, Sofa_title="Couch"))
+    again = client.post(url, filled_in(older, Sofa_price="dear"))
+    Listing.objects.update(title="Settee")
+    client.post(url, filled_in(again, Couch_price="80"))
+    assert stock() == {"Settee": ("draft", 80)}
+
+
 def test_a_full_pile_is_shown_by_as_many_queries_and_published_by_one_post(client, drafted):
     def queries(pile):
         with CaptureQueriesContext(connection) as made:
