@@ -2,6 +2,7 @@
 
 import shutil
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
@@ -13,6 +14,7 @@ from gunicorn.workers.gthread import ThreadWorker
 
 from market.core import disk
 
+HEADERS_SECONDS = 20
 SILENCE_SECONDS = 60
 IN_MEMORY_BYTES = 256 * 1024
 
@@ -23,9 +25,26 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def get_thread_pool(self) -> ThreadPoolExecutor:
         self._django = ThreadPoolExecutor(self.cfg.threads, "django")
+        self._headers_due: dict[Any, float] = {}
         return ThreadPoolExecutor(self.cfg.worker_connections, "receiving")
 
+    def handle(self, conn: Any) -> Any:
+        self._headers_due[conn] = time.monotonic() + HEADERS_SECONDS
+        try:
+            return super().handle(conn)
+        finally:
+            self._headers_due.pop(conn, None)
+
+    def murder_pending(self) -> None:
+        """The main thread calls this every second. Gunicorn would wait for headers for ever."""
+        super().murder_pending()
+        for conn, due in self._headers_due.copy().items():
+            if due < time.monotonic():
+                with suppress(OSError):
+                    conn.sock.shutdown(socket.SHUT_RDWR)
+
     def handle_request(self, req: Any, conn: Any) -> bool:
+        del self._headers_due[conn]
         if not (length := _awaited_bytes(req)):
             return self._answer(req, conn)
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as spool:

@@ -2,6 +2,8 @@ import contextlib
 import http.client
 import signal
 import socket
+import subprocess
+import sys
 import time
 from urllib.parse import urlsplit
 
@@ -173,6 +175,28 @@ def test_stalled_uploads_keep_nobody_waiting(site, sent):
             upload = stalled.enter_context(socket.create_connection((url.hostname, url.port)))
             upload.sendall(head + sent)
         assert site.say("lamp")["tier"] == "keyword"
+
+
+IMPATIENT_SERVER = """
+import sys
+from parley.serve import web, worker
+worker.HEADERS_SECONDS = 0.1
+web.WebServer.load = lambda self: print
+options = {"worker_class": "parley.serve.worker.Worker", "control_socket_disable": True}
+web.WebServer({"bind": f"fd://{sys.argv[1]}", **options}).run()
+"""
+
+
+def test_a_request_whose_headers_never_end_is_dropped():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        command = [sys.executable, "-c", IMPATIENT_SERVER, str(listener.fileno())]
+        with subprocess.Popen(command, pass_fds=[listener.fileno()]) as server:
+            try:
+                with socket.create_connection(listener.getsockname(), timeout=60) as client:
+                    client.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\nAccept")
+                    assert client.recv(100) == b""
+            finally:
+                server.terminate()
 
 
 def test_a_body_is_asked_for_once_and_one_cut_short_is_not_acted_on(site):
