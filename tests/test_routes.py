@@ -20,6 +20,7 @@ from market.content.models import SiteSettings, SiteText
 from market.notices.links import opt_out_path
 from market.trade.services.orders import mark_seen
 from tests.market.api.calling import bearer
+from tests.market.samples import PASSWORD
 from tests.scene import all_routes, all_rows
 
 pytestmark = pytest.mark.django_db
@@ -96,7 +97,7 @@ TABLE = [
     Row("market:photo", "listing.cover.image.name", EVERYONE, NO_ONE),
     Row("market:edit", "listing", OWNER, OWNER_ACTS, EDIT),
     Row("market:edit", "removed", "away 404 404 404 sign-in", "page 404 404 404 sign-in", EDIT),
-    Row("market:move", "listing", "405 405 405 405 sign-in", OWNER_ACTS, {"move": "withdraw"}),
+    Row("market:move", "listing", AWAY, OWNER_ACTS, {"move": "withdraw"}),
     Row("market:change", "listing", OWNER, OWNER_ACTS, {"price": "5"}),
     Row("market:change", "removed", *["away 404 404 404 sign-in"] * 2, {"price": "5"}),
     Row("market:delete", "draft", OWNER, OWNER_ACTS),
@@ -105,7 +106,7 @@ TABLE = [
     Row("pile:review", "pile", OWNER, OWNER_ACTS, {"action": "unskip"}),
     Row("pile:progress", "pile", OWNER, "405 405 405 405 sign-in"),
     Row("pile:split", "pile", *["away 404 404 404 sign-in"] * 2),
-    Row("pile:forget", "pile", "405 405 405 405 sign-in", OWNER_ACTS),
+    Row("pile:forget", "pile", AWAY, OWNER_ACTS),
 
     Row("trade:checkout", "listing", EVERYONE, BUYERS_ACT, BUY),
     Row("trade:checkout", "draft", HIDDEN, "409 404 404 404 404", BUY),
@@ -121,18 +122,18 @@ TABLE = [
     Row("inbox:thread", "thread", PARTIES, PARTIES_ACT, SAY),
     Row("inbox:newer", "thread", PARTIES, NO_ONE, {"after": 0}),
     Row("inbox:about_order", "order", PARTIES, PARTIES_ACT, SAY),
-    Row("inbox:block", "owner", NO_ONE, OTHERS_ACT),
-    Row("inbox:unblock", "nuisance", NO_ONE, "acts away away away sign-in"),
+    Row("inbox:block", "owner", AWAY, OTHERS_ACT),
+    Row("inbox:unblock", "nuisance", AWAY, "acts away away away sign-in"),
 
     Row("watching:favourite", "listing", AWAY, "away away acts acts sign-in"),
     Row("watching:favourite", "draft", *["away 404 404 404 404"] * 2),
     Row("watching:unfavourite", "listing", AWAY, "away acts away away sign-in"),
-    Row("watching:delete_search", "search", NO_ONE, OWNER_ACTS),
+    Row("watching:delete_search", "search", AWAY, OWNER_ACTS),
 
     Row("importing:import", "upload", OWNER, OWNER_ACTS, {"start": "", "title": 0, "price": 1}),
     Row("importing:progress", "upload", OWNER, "405 405 405 405 sign-in"),
-    Row("importing:cancel", "upload", "405 405 405 405 sign-in", OWNER_ACTS),
-    Row("tokens:revoke", "token", NO_ONE, OWNER_ACTS),
+    Row("importing:cancel", "upload", AWAY, OWNER_ACTS),
+    Row("tokens:revoke", "token", AWAY, OWNER_ACTS),
     Row("crawling:listings", "sitemap_part", EVERYONE, NO_ONE),
 
     Row("moderation:report_listing", "listing", OTHERS, OTHERS_ACT, REPORT),
@@ -248,6 +249,20 @@ def test_each_person_gets_what_the_table_says(scene, sessions, subtests):
             assert outcomes(sessions, "post", row.url(scene), row.data) == row.post
 
 
+def test_a_button_pressed_while_signed_out_is_finished_once_after_signing_in(scene, subtests):
+    for row in (row for row in TABLE if row.get == AWAY and row.post.startswith(("acts", "404"))):
+        who = getattr(scene, PEOPLE[row.post.split().index("acts")])
+        with subtests.test(row.name), transaction.atomic():
+            client = Client()
+            sign_in = client.post(row.url(scene), row.data).url
+            finish = client.post(sign_in, {"login": who.username, "password": PASSWORD}).url
+            before = all_rows()
+            client.get(finish)
+            assert (done := all_rows()) != before
+            assert client.get(finish).status_code == 302 and all_rows() == done
+            transaction.set_rollback(True)
+
+
 def test_each_token_gets_what_the_table_says_whatever_the_cookie(
     scene, sessions, subtests, settings
 ):
@@ -285,10 +300,12 @@ def test_an_id_that_names_nothing_is_a_404(scene):
     numbered = {route.name for route in all_routes() if route.parameters == ("pk",)}
     client = Client()
     client.force_login(scene.moderator)
+    buttons = {row.name for row in TABLE if row.get == AWAY}
     for name in numbered:
         for pk in (0, 2**31, 10**30):
             url = reverse(name, args=[pk])
-            assert {client.get(url).status_code, client.post(url).status_code} - {405} == {404}, url
+            sends = (client.post,) if name in buttons else (client.get, client.post)
+            assert {send(url).status_code for send in sends} - {405} == {404}, url
 
 
 @pytest.mark.parametrize("name", MAILED_LINKS)

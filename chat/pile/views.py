@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from chat.pile import queries
@@ -93,8 +93,7 @@ def split(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "pile/split.html", {"pile": pile, "item": item, "form": form})
 
 
-@login_required
-@require_POST
+@form_drafts.finishes_button(otherwise="pile:paste")
 def forget(request: HttpRequest, pk: int) -> HttpResponse:
     pasting.forget_pile(actor=signed_in_user(request), pile=_own_pile(request, pk))
     messages.success(request, "The pile is forgotten. Its drafts and listings are still yours.")

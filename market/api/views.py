@@ -7,11 +7,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from market.api.forms import TokenForm
 from market.api.scopes import COMMIT_MONEY, DESCRIPTIONS
 from market.api.tokens import create_token, revoke_token, tokens_of
+from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import absolute_url, require_form_methods, signed_in_user
 
@@ -43,8 +43,7 @@ def token_list(request: HttpRequest) -> HttpResponse:
     return render(request, "api/tokens.html", context, status=400 if form.errors else 200)
 
 
-@require_POST
-@login_required(redirect_field_name=None)
+@form_drafts.finishes_button(otherwise="tokens:list")
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     token = get_object_or_404(tokens_of(signed_in_user(request)), pk=pk)
     revoke_token(actor=signed_in_user(request), token=token)

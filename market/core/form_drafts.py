@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, Protocol
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
 
+from market.core.http import require_form_methods
 from market.core.text import paragraphs
 
 SESSION_KEY = "drafts"
@@ -39,9 +41,31 @@ def keeps_form(*names: str) -> Callable[[View], View]:
             if request.method != "POST":
                 return redirect_to_login(request.get_full_path())
             messages.info(request, "Sign in to go on. What you typed is kept.")
-            sent = (name for name in names if name in request.POST)
-            typed = {name: paragraphs(request.POST.get(name, ""))[:MAX_CHARACTERS] for name in sent}
-            return sign_in_and_return(request, typed)
+            return sign_in_and_return(request, _typed(request, names))
+
+        return guarded
+
+    return decorate
+
+
+def finishes_button(*names: str, otherwise: str) -> Callable[[View], View]:
+    """In place of `login_required` and `require_POST`: the press counts once they have signed in.
+
+    The view finds `names` in `request.POST` either way. Any other GET goes to `otherwise`.
+    """
+
+    def decorate(view: View) -> View:
+        @require_form_methods
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            if request.method != "POST":
+                if (draft := take_draft(request)) is None:
+                    return redirect(otherwise)
+                request.POST = QueryDict(urlencode(draft))
+            elif not request.user.is_authenticated:
+                messages.info(request, "Sign in, and we will finish that.")
+                return sign_in_and_return(request, _typed(request, (*names, "next")))
+            return view(request, **arguments)
 
         return guarded
 
@@ -83,6 +107,11 @@ def drafts_for_page(request: HttpRequest) -> dict[str, Fields]:
 def discard_draft(request: HttpRequest) -> None:
     if key := request.GET.get("draft"):
         request.session[SESSION_KEY] = [d for d in _drafts(request) if d["key"] != key]
+
+
+def _typed(request: HttpRequest, names: tuple[str, ...]) -> Fields:
+    sent = (name for name in names if name in request.POST)
+    return {name: paragraphs(request.POST.get(name, ""))[:MAX_CHARACTERS] for name in sent}
 
 
 def _drafts(request: HttpRequest) -> list[dict[str, Any]]:

@@ -3,12 +3,15 @@ from datetime import timedelta
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import require_form_methods, signed_in_user
 from market.importing import export, uploads
@@ -90,17 +93,17 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "importing/_progress.html", {"upload": upload})
 
 
-@login_required
-@require_POST
+@form_drafts.finishes_button(otherwise="importing:start")
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
     upload = own_import(request, pk)
     uploads.cancel_import(actor=signed_in_user(request), upload=upload)
     return redirect(upload if upload.state == Import.State.RUNNING else "importing:start")
 
 
-@login_required
 @require_POST
 def download(request: HttpRequest) -> HttpResponseBase:
+    if not request.user.is_authenticated:
+        return redirect_to_login(reverse("importing:start"))
     try:
         _count(request, "downloads")
     except Refused as refusal:

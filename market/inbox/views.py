@@ -9,7 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseStopPolling
 
 from market.accounts.queries import blocks_by
@@ -86,8 +86,7 @@ def blocked(request: HttpRequest) -> HttpResponse:
     return render(request, "inbox/blocked.html", {"page": page})
 
 
-@require_POST
-@login_required(redirect_field_name=None)
+@form_drafts.finishes_button(otherwise="inbox:blocked")
 def block(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
     services.block(user=signed_in_user(request), person=person)
@@ -95,8 +94,7 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
     return go_back(request, "inbox:blocked")
 
 
-@require_POST
-@login_required(redirect_field_name=None)
+@form_drafts.finishes_button(otherwise="inbox:blocked")
 def unblock(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.other_person(request, pk)
     services.unblock(user=signed_in_user(request), person=person)

@@ -4,11 +4,9 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from market.browsing import browse_url, parameters_of, parts_of
 from market.browsing.forms import BrowseForm
@@ -111,10 +109,8 @@ def save_search(request: HttpRequest) -> HttpResponse:
     return render(request, "watching/save_search.html", context, status=status)
 
 
-@require_POST
+@form_drafts.finishes_button(otherwise="watching:searches")
 def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return redirect_to_login(reverse("watching:searches"))
     search = own_search(request, pk)
     services.delete_search(actor=request.user, search=search)
     messages.success(request, f"You are no longer watching: {search.label}.")

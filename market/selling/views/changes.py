@@ -5,8 +5,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
+from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import go_back, require_form_methods, signed_in_user
 from market.core.money import format_price
@@ -24,8 +24,7 @@ from market.listings.services import (
 from market.trade.queries import live_offers
 
 
-@login_required
-@require_POST
+@form_drafts.finishes_button("move", otherwise="market:my_listings")
 def move(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.own_listing(request, pk)
     name = request.POST.get("move", "")
