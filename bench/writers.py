@@ -30,8 +30,8 @@ def shopper(site: Site, number: int) -> tuple[httpx2.Client, int]:
     from django.contrib.auth.models import User
     from django.test import Client
 
-    from market.api.scopes import Scope
-    from market.api.tokens import create_token
+    from market.api.models import Scope
+    from market.api.services import create_token
     from market.listings.models import Listing
 
     buyer, seller = (User.objects.create(username=f"{side}{number}") for side in "bs")

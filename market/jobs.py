@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from django.core.management import call_command
 
-from market.api.receipts import forget_old_receipts
-from market.api.tokens import forget_revoked_tokens
+from market.api.idempotency import forget_old_receipts
+from market.api.services import forget_revoked_tokens
 from market.core.schedule import JobFailed, every
-from market.importing.sales import change_due_prices
-from market.importing.uploads import forget_old_imports
-from market.importing.worker import check_next, run_next
+from market.importing.services.sales import change_due_prices
+from market.importing.services.uploads import forget_old_imports
+from market.importing.services.worker import check_next, run_next
 from market.listings.photos import delete_abandoned_photos
 from market.notices.sending import forget_old_mail, send_due
 from market.privacy.services import purge_deleted_accounts

@@ -2,7 +2,7 @@ from django.urls import path, re_path
 
 from market.browsing.views import browse, places
 from market.content.views import how_it_works
-from market.listings.views import catalog, comparison, photos, sellers
+from market.listings.views import catalog, photos, sellers
 from market.look.urls import urlpatterns as look_urls
 from market.selling.views import changes, listing_form
 
@@ -23,7 +23,7 @@ urlpatterns = [
     path("places/", places.suggestions, name="places"),
     path("places/here/", places.here, name="here"),
     path("places/forget/", places.forget, name="forget_place"),
-    path("compare/", comparison.compare, name="compare"),
+    path("compare/", catalog.compare, name="compare"),
     path("dashboard/", sellers.dashboard, name="dashboard"),
     path("my-listings/", sellers.my_listings, name="my_listings"),
     path("people/<int:pk>/", sellers.profile, name="profile"),

@@ -7,8 +7,8 @@ from django.views import defaults
 
 from chat import api as chat
 from market.api import catalog, checkouts, me, messages, offers, orders, selling
+from market.api.base import ROOT, Api
 from market.api.errors import ApiError, is_for_api
-from market.api.service import ROOT, Api
 from parley.outages import outage_behind, unavailable
 
 app_name = "api"

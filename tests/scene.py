@@ -14,10 +14,10 @@ from django.urls import URLResolver, get_resolver
 from chat.pile.services.pasting import paste_pile
 from chat.service import handle_chat
 from market.accounts.models import Visitor
-from market.api.tokens import create_token
+from market.api.services import create_token
 from market.crawling.views import IDS_PER_PART
-from market.importing.uploads import receive_file
-from market.importing.worker import check_next
+from market.importing.services.uploads import receive_file
+from market.importing.services.worker import check_next
 from market.inbox.queries import thread_about
 from market.inbox.services import block, mark_read, send_message
 from market.listings.models import Category

@@ -5,10 +5,10 @@ from decimal import Decimal
 import pytest
 
 from chat.pile.services import pasting, reviewing, updating
-from market.api.tokens import revoke_token
+from market.api.services import revoke_token
 from market.content.services import set_wording
 from market.core.errors import Refused
-from market.importing import uploads
+from market.importing.services import uploads
 from market.listings import services as listings
 from market.moderation import services as moderation
 from market.privacy.services import delete_anothers_account

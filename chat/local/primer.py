@@ -12,7 +12,7 @@ from django.dispatch import Signal
 from chat.local.backend import Backend, Prefix
 from chat.local.catalog import catalog_digest, read_catalog
 from chat.local.prompt import local_prompt
-from market.importing.activity import is_importing
+from market.importing.services.activity import is_importing
 
 POLL_SECONDS = 0.5
 LONGEST_DEBOUNCE = 5.0

@@ -7,13 +7,13 @@ from django.http import Http404
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from market.api.callers import ApiRequest, allows
+from market.api.authentication import ApiRequest, allows
 from market.api.errors import bad_parameter
 from market.api.fields import Amount, Condition, Written, about
+from market.api.models import Scope
 from market.api.paging import Page, Paging, bad_cursor
 from market.api.products import Card, Product
 from market.api.routes import Routes
-from market.api.scopes import Scope
 from market.browsing.forms import MAX_PHRASES, MAX_RADIUS_KM
 from market.listings import models
 from market.listings.access import visible_listing

@@ -9,7 +9,7 @@ from django.http import Http404
 from django.urls import reverse
 from pydantic import BaseModel
 
-from market.api.callers import ApiRequest
+from market.api.authentication import ApiRequest
 from market.api.fields import Body, Id, Item, Money, about
 from market.api.routes import Routes
 from market.core.errors import Refused

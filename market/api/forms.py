@@ -2,8 +2,7 @@ from datetime import timedelta
 
 from django import forms
 
-from market.api.models import MAX_NAME
-from market.api.scopes import Scope
+from market.api.models import MAX_NAME, Scope
 from market.core.forms import LineField
 
 

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from market.api.callers import ApiRequest
+from market.api.authentication import ApiRequest
 from market.api.fields import Person, about
 from market.api.routes import Routes
 

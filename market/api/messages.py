@@ -9,12 +9,12 @@ from django.db.models import OuterRef, Subquery
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from market.api.callers import ApiRequest
+from market.api.authentication import ApiRequest
 from market.api.errors import bad_parameter
 from market.api.fields import PARAGRAPHS, Body, Id, Item, Link, Person, Written, about
+from market.api.models import Scope
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
-from market.api.scopes import Scope
 from market.core.http import signed_in_user
 from market.inbox import access, models, services
 from market.inbox.queries import inbox_of

@@ -5,10 +5,30 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from market.api.scopes import Scope
-
 MAX_NAME = 60
 MAX_KEY = 255
+
+
+class Scope(models.TextChoices):
+    """What a token may do. No scope lets it place an order."""
+
+    READ = "read", "Read"
+    MESSAGE = "message", "Write messages"
+    OFFER = "offer", "Bargain as a buyer"
+    DRAFT = "draft", "Write drafts"
+    SELL = "sell", "Sell"
+    ORDERS = "orders", "Handle orders"
+
+
+DESCRIPTIONS = {
+    Scope.READ: "See your listings, offers, messages and orders, with their addresses.",
+    Scope.MESSAGE: "Send messages and order notes in your name.",
+    Scope.OFFER: "Make and answer offers on others’ listings. Nothing is bought until you confirm.",
+    Scope.DRAFT: "Write and delete drafts, which only you can see.",
+    Scope.SELL: "Publish, change and withdraw your listings, set prices, and answer offers.",
+    Scope.ORDERS: "Accept, hand over, complete, cancel and dispute orders.",
+}
+COMMIT_MONEY = (Scope.SELL, Scope.ORDERS)
 
 
 class Token(models.Model):

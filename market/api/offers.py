@@ -8,12 +8,12 @@ from django.contrib.auth.models import User
 from ninja import Query
 from pydantic import BaseModel
 
-from market.api.callers import ApiRequest, require
+from market.api.authentication import ApiRequest, require
 from market.api.errors import bad_parameter
 from market.api.fields import Amount, Body, Id, Item, Link, Money, Note, Person, Written, about
+from market.api.models import Scope
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
-from market.api.scopes import Scope
 from market.core.http import signed_in_user
 from market.listings.access import visible_listing
 from market.trade import models

@@ -9,12 +9,12 @@ from django.contrib.auth.models import User
 from ninja import Query
 from pydantic import BaseModel
 
-from market.api.callers import ApiRequest
+from market.api.authentication import ApiRequest
 from market.api.fields import Body, Item, Link, Money, Note, Person, Written, about
+from market.api.models import Scope
 from market.api.offers import Side
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
-from market.api.scopes import Scope
 from market.core.http import signed_in_user
 from market.trade import models
 from market.trade.access import own_order

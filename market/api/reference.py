@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from market.api.models import DESCRIPTIONS
 from market.api.routes import SECURITY_SCHEME
-from market.api.scopes import DESCRIPTIONS
 from market.core.http import absolute_url
 
 Json = dict[str, Any]

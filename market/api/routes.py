@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from ninja import Router
 from ninja.decorators import decorate_view
 
-from market.api import receipts
-from market.api.callers import ApiRequest, identify, require
-from market.api.refusals import REFUSALS, refusal_response
-from market.api.scopes import Scope
+from market.api import idempotency
+from market.api.authentication import ApiRequest, identify, require
+from market.api.errors import REFUSALS, refusal_response
+from market.api.models import Scope
 
 View = TypeVar("View", bound=Callable[..., Any])
 Run = Callable[..., HttpResponse]
@@ -20,10 +20,10 @@ Run = Callable[..., HttpResponse]
 SECURITY_SCHEME = "token"
 KEY_PARAMETER = {
     "in": "header",
-    "name": receipts.HEADER,
+    "name": idempotency.HEADER,
     "required": False,
     "description": "Any unique text, such as a UUID. Sending it again repeats the first reply.",
-    "schema": {"type": "string", "pattern": receipts.KEY_PATTERN},
+    "schema": {"type": "string", "pattern": idempotency.KEY_PATTERN},
 }
 
 
@@ -49,7 +49,7 @@ class Routes:
         path: str,
         *scopes: Scope,
         status: int = 200,
-        once: receipts.Once = receipts.write_once,
+        once: idempotency.Once = idempotency.write_once,
     ) -> Callable[[View], View]:
         """Any one of the scopes opens it. `once` is how a write honours its Idempotency-Key."""
         writes = method != "GET"
@@ -81,7 +81,11 @@ class Routes:
 
 
 def _guarded(
-    run: Run, *, needs_token: bool, scopes: Sequence[Scope] = (), once: receipts.Once | None = None
+    run: Run,
+    *,
+    needs_token: bool,
+    scopes: Sequence[Scope] = (),
+    once: idempotency.Once | None = None,
 ) -> Run:
     def guarded(request: ApiRequest, **ids: int) -> HttpResponse:
         try:

@@ -8,7 +8,7 @@ from ninja import File, Query, UploadedFile
 from pydantic import Field
 
 from market.accounts.visitors import existing_visitor
-from market.api.callers import ApiRequest, require
+from market.api.authentication import ApiRequest, require
 from market.api.catalog import CardPage
 from market.api.errors import bad_parameter
 from market.api.fields import (
@@ -21,11 +21,11 @@ from market.api.fields import (
     ListingStatus,
     about,
 )
+from market.api.idempotency import upload_once
+from market.api.models import Scope
 from market.api.paging import Paging
 from market.api.products import Card, Photo, Product
-from market.api.receipts import upload_once
 from market.api.routes import Routes
-from market.api.scopes import Scope
 from market.core.errors import Refused, TooFast
 from market.core.http import signed_in_user
 from market.listings import models, services

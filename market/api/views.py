@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from market.api.forms import TokenForm
-from market.api.scopes import COMMIT_MONEY, DESCRIPTIONS
-from market.api.tokens import create_token, revoke_token, tokens_of
+from market.api.models import COMMIT_MONEY, DESCRIPTIONS
+from market.api.services import create_token, revoke_token, tokens_of
 from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import absolute_url, require_form_methods, signed_in_user

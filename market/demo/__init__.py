@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from market.importing.store import import_listings
-from market.importing.table import read_table
+from market.importing.parsing.table import read_table
+from market.importing.services.importer import import_listings
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import new_photo_name
 

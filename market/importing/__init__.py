@@ -1,6 +1,6 @@
 """Listings from a file, and back into one.
 
-`opening` gives a file's sheets, `table` finds the header and rows, `shops` and `columns` say what
-they mean, `products` folds variants, `items` checks each product, `matching` finds its listing and
-`store` saves it.
+`files` gives a file's sheets. In `parsing`, `table` finds the header and rows, `shops` and
+`columns` say what they mean, `products` folds variants and `items` checks each product. In
+`services`, `matching` finds its listing and `importer` saves it.
 """

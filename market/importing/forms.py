@@ -4,8 +4,8 @@ from django import forms
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 
-from market.importing.columns import FIELDS, Choices
 from market.importing.limits import MAX_MEGABYTES, MAX_ROWS, MEGABYTE
+from market.importing.parsing.columns import FIELDS, Choices
 
 
 class UploadForm(forms.Form):

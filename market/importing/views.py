@@ -6,7 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
@@ -14,12 +14,11 @@ from django_htmx.http import HttpResponseClientRefresh
 from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import require_form_methods, signed_in_user
-from market.importing import export, uploads
-from market.importing.access import own_import
 from market.importing.forms import ColumnsForm, UploadForm
 from market.importing.limits import allowance_of
 from market.importing.models import Import
 from market.importing.report import sentences
+from market.importing.services import export, uploads
 from market.rates.limits import count_request
 
 PER_HOUR = {"previews": 60, "downloads": 20}
@@ -58,7 +57,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_form_methods
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = own_import(request, pk)
+    upload = _own_import(request, pk)
     form = None
     if upload.state == Import.State.PREVIEW:
         form = ColumnsForm(request.POST or None, preview=upload.preview)
@@ -87,7 +86,7 @@ def _answer_preview(request: HttpRequest, upload: Import, form: ColumnsForm) -> 
 @login_required
 @require_safe
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = own_import(request, pk)
+    upload = _own_import(request, pk)
     if not upload.is_busy:
         return HttpResponseClientRefresh()
     return render(request, "importing/_progress.html", {"upload": upload})
@@ -95,7 +94,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @form_drafts.finishes_button(otherwise="importing:start")
 def cancel(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = own_import(request, pk)
+    upload = _own_import(request, pk)
     uploads.cancel_import(actor=signed_in_user(request), upload=upload)
     return redirect(upload if upload.state == Import.State.RUNNING else "importing:start")
 
@@ -116,3 +115,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     file.seek(0)
     name = "photos.zip" if wants_photos else "listings.csv"
     return FileResponse(file, as_attachment=True, filename=name)
+
+
+def _own_import(request: HttpRequest, pk: int) -> Import:
+    return get_object_or_404(Import, seller=signed_in_user(request), pk=pk)

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from market.browsing import browse_url, parameters_of, parts_of
@@ -19,7 +19,7 @@ from market.notices.models import Kind
 from market.notices.preferences import mailbox_of, wanted_kinds
 from market.search import search_listings
 from market.watching import queries, services
-from market.watching.access import own_search
+from market.watching.models import SavedSearch
 from market.watching.searches import lasting
 
 PAGE_SIZE = 24
@@ -111,7 +111,7 @@ def save_search(request: HttpRequest) -> HttpResponse:
 
 @form_drafts.finishes_button(otherwise="watching:searches")
 def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
-    search = own_search(request, pk)
+    search = _own_search(request, pk)
     services.delete_search(actor=request.user, search=search)
     messages.success(request, f"You are no longer watching: {search.label}.")
     return redirect("watching:searches")
@@ -130,3 +130,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
 def _is_pressed(request: HttpRequest) -> bool:
     """Now, or before signing in."""
     return request.method == "POST" or form_drafts.take_draft(request) is not None
+
+
+def _own_search(request: HttpRequest, pk: int) -> SavedSearch:
+    return get_object_or_404(SavedSearch, user=signed_in_user(request), pk=pk)

@@ -4,7 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from market.core.forms import ids_in
 from market.listings import access, queries
+from market.listings.comparison import MAX_COMPARED
 from market.listings.services import EDITABLE, moves_for
 
 NEWEST_ON_HOME = 12
@@ -32,3 +34,17 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
         "related": similar[:RELATED] if shown.category else (),
     }
     return render(request, "market/listing.html", context)
+
+
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    """Its address names the listings, so it can be kept and sent on."""
+    ids = ids_in(request.GET, "listing")
+    found = queries.listings_by_id(ids)
+    context = {
+        "listings": found[:MAX_COMPARED],
+        "left_out": len(found[MAX_COMPARED:]),
+        "gone": len(ids) - len(found),
+        "max_compared": MAX_COMPARED,
+    }
+    return render(request, "market/compare.html", context)

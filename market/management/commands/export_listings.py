@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from market.importing.export import write_listings, write_photos
-from market.importing.sellers import find_seller
+from market.importing.services.export import write_listings, write_photos
+from market.importing.services.sellers import find_seller
 
 
 class Command(BaseCommand):

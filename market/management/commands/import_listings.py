@@ -7,12 +7,12 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from market.core.errors import Refused
-from market.importing.albums import open_album
-from market.importing.columns import FIELDS, Choices
-from market.importing.items import UnknownColumns
+from market.importing.parsing.columns import FIELDS, Choices
+from market.importing.parsing.items import UnknownColumns
+from market.importing.parsing.table import Table, read_table
 from market.importing.report import Report
-from market.importing.store import import_listings
-from market.importing.table import Table, read_table
+from market.importing.services.albums import open_album
+from market.importing.services.importer import import_listings
 
 
 def column(option: str) -> tuple[str, str | None]:

@@ -4,7 +4,7 @@ from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from chat.local.primer import LONGEST_DEBOUNCE, POLL_SECONDS, Primer
 from chat.monitor.models import Priming
 from market.content.models import SiteText
-from market.importing import activity
+from market.importing.services import activity
 from market.listings.models import Listing
 from tests.chat.local.asking import first_read, prime
 from tests.market.samples import make_listing

@@ -2,8 +2,8 @@ from itertools import count
 
 from django.test import Client
 
-from market.api.scopes import Scope
-from market.api.tokens import create_token
+from market.api.models import Scope
+from market.api.services import create_token
 from tests.market.samples import make_user, upload
 
 _serial = count()

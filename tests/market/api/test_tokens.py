@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market import jobs
-from market.api import tokens
+from market.api import services
 from market.api.models import Receipt, Token
 from market.moderation.services import ban_person, unban_person
 from market.privacy.services import delete_account
@@ -50,7 +50,7 @@ def test_a_token_is_shown_once_stored_nowhere_and_can_be_revoked(client):
     ],
 )
 def test_a_refused_form_says_why_and_keeps_what_was_typed(client, monkeypatch, change, cause):
-    monkeypatch.setattr(tokens, "MAX_TOKENS", 1)
+    monkeypatch.setattr(services, "MAX_TOKENS", 1)
     client.force_login(make_user("ada"))
     client.post(PAGE, WANTED)
     page = client.post(PAGE, WANTED | change)
@@ -59,14 +59,14 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(client, monkeypatch, c
 
 
 @pytest.mark.parametrize("end", ["expiry", "ban", "deactivation", "deletion", "new password"])
-def test_a_token_dies(client, end):
+def test_a_token_dies(client, admin_user, end):
     agent = Agent("ada", lifetime=timedelta(days=1))
     assert agent.post("listings", key="1", title="Desk").status_code == 201
     if end == "expiry":
         Token.objects.update(expires_at=timezone.now())
     elif end == "ban":
         for decide in (ban_person, unban_person):
-            decide(moderator=make_user("morgan"), person=agent.user, note="Spam")
+            decide(moderator=admin_user, person=agent.user, note="Spam")
     elif end == "deactivation":
         agent.user.is_active = False
         agent.user.save()
@@ -97,7 +97,7 @@ def test_a_proxys_own_credential_leaves_the_public_routes_open(client):
 
 def test_every_route_asks_for_the_scopes_that_the_document_names(client, settings):
     settings.PARLEY_API_RATE = 0
-    agents = {scope: Agent("ada", [scope]) for scope in tokens.Scope.values}
+    agents = {scope: Agent("ada", [scope]) for scope in services.Scope.values}
     for path, operations in api.document["paths"].items():
         for method, operation in operations.items():
             choices = operation.get("security", [{}])
@@ -111,7 +111,7 @@ def test_every_route_asks_for_the_scopes_that_the_document_names(client, setting
 
 
 def test_only_the_scope_sell_sets_a_price_that_a_buyer_can_take():
-    agent = Agent("seller", set(tokens.Scope.values) - {"sell", "read"})
+    agent = Agent("seller", set(services.Scope.values) - {"sell", "read"})
     listing, draft = make_listing(), make_listing(status="draft")
     refused = [
         agent.post("listings", title="Desk", price="1", publish=True),

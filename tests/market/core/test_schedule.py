@@ -39,7 +39,8 @@ def test_failures_back_off_to_a_ceiling():
 def test_once_runs_every_job_and_names_those_that_failed(monkeypatch):
     assert all_jobs()[-1].name == "market.jobs.send_mail"
     ran = []
-    monkeypatch.setattr(schedule, "_jobs", [Job(fail, 1), Job(lambda: ran.append(1), 1)])
+    jobs = [Job(fail, 1), Job(lambda: ran.append(1), 1)]
+    monkeypatch.setattr("market.management.commands.run_jobs.all_jobs", lambda: jobs)
     with pytest.raises(CommandError, match=r"test_schedule\.fail"):
         call_command("run_jobs", once=True)
     assert ran == [1]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import openpyxl
 
-from market.importing.items import check_items
-from market.importing.table import read_table
+from market.importing.parsing.items import check_items
+from market.importing.parsing.table import read_table
 
 SAMPLES = Path(__file__).parent / "samples"
 

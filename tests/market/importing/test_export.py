@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from market.accounts.models import Visitor
-from market.importing.formulas import guard, unguard
+from market.importing.files.sheets import guard, unguard
 from market.listings.models import Category, Listing
 from market.listings.photos import set_photos, store_photo
 from tests.market.samples import make_listing, upload

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.utils import timezone
 
-from market.importing.sales import change_due_prices
+from market.importing.services.sales import change_due_prices
 from market.listings.models import Listing
 
 FILE = (

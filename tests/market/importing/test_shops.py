@@ -3,7 +3,7 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from market.importing.markup import to_text
+from market.importing.parsing.markup import to_text
 from market.listings.models import Listing
 from tests.market.importing.files import SAMPLES
 

@@ -1,6 +1,6 @@
 import pytest
 
-from market.importing.items import check_items
+from market.importing.parsing.items import check_items
 from tests.market.importing.files import table_of
 
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from market.importing.items import check_items
-from market.importing.sheets import UnreadableFile
+from market.importing.files.sheets import UnreadableFile
+from market.importing.parsing.items import check_items
 from tests.market.importing.files import SAMPLES, read, repacked, table_of, workbook, zipped
 
 PLAIN = 'sku,title,price\nt1,"Café table, round",90\n'

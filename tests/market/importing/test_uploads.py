@@ -6,9 +6,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from market.importing import limits, store, views, worker
+from market.importing import limits, views
 from market.importing.models import Import
-from market.importing.uploads import forget_old_imports
+from market.importing.services import importer, worker
+from market.importing.services.uploads import forget_old_imports
 from market.jobs import check_uploads, run_imports
 from market.listings.models import Category, Listing, Photo
 from tests.market.importing.files import SAMPLES, zipped
@@ -130,17 +131,17 @@ def test_an_unreadable_file_names_its_cause(client, send):
 
 
 def test_the_work_resumes_where_a_restart_cut_it_off(client, send, monkeypatch):
-    monkeypatch.setattr(store, "BATCH_SIZE", 1)
+    monkeypatch.setattr(importer, "BATCH_SIZE", 1)
     send(THREE)
     confirm(client)
 
-    def die_at_the_desk(items, *rest, save=store.save_batch):
+    def die_at_the_desk(items, *rest, save=importer.save_batch):
         save(items, *rest)
         if items[0].values["title"] == "Desk":
             raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(store, "save_batch", die_at_the_desk)
+        patch.setattr(importer, "save_batch", die_at_the_desk)
         run_imports()
     assert "1 of 3 done" in page(client) and not worker.run_next()
     assert "still running" in send(THREE).text
@@ -159,7 +160,7 @@ def test_the_work_resumes_where_a_restart_cut_it_off(client, send, monkeypatch):
     ],
 )
 def test_a_stop_or_a_ban_ends_it_after_the_batch(client, send, monkeypatch, interruption, problem):
-    monkeypatch.setattr(store, "BATCH_SIZE", 1)
+    monkeypatch.setattr(importer, "BATCH_SIZE", 1)
     send(THREE)
     confirm(client)
 
@@ -167,7 +168,7 @@ def test_a_stop_or_a_ban_ends_it_after_the_batch(client, send, monkeypatch, inte
         if Listing.objects.exists():
             interruption(client, Import.objects.get().pk)
 
-    monkeypatch.setattr(store.activity, "mark_importing", interrupt)
+    monkeypatch.setattr(importer.activity, "mark_importing", interrupt)
     run_imports()
     assert problem in Import.objects.get(state="failed").problem
     assert Listing.objects.count() == 1

@@ -6,8 +6,8 @@ import pytest
 from django.apps import apps
 from django.contrib.auth.models import User
 
-from market.importing.store import UNKNOWN_PLACE, import_listings
-from market.importing.table import read_table
+from market.importing.parsing.table import read_table
+from market.importing.services.importer import UNKNOWN_PLACE, import_listings
 from market.listings.models import Listing
 from market.listings.places import resolve
 from market.listings.services import Details, save_draft

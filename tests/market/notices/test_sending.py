@@ -1,3 +1,6 @@
+import sys
+from contextlib import nullcontext
+
 import pytest
 from aiosmtpd.smtp import AuthResult
 from django.utils import timezone
@@ -99,9 +102,11 @@ def test_mail_waits_for_the_right_password(smtp, settings):
         assert states() == [state]
 
 
-def test_a_mail_whose_sender_died_is_sent_when_the_lease_ends():
+def test_a_mail_whose_sender_died_is_sent_when_the_lease_ends(monkeypatch):
     tell(make_reader())
-    assert sending._claim(Mail.objects.get())
+    with monkeypatch.context() as dying, pytest.raises(SystemExit):
+        dying.setattr(sending, "open_transport", lambda: nullcontext(sys.exit))
+        send_mail()
     assert sent_files() == []
     send_later()
     assert len(sent_files()) == 1

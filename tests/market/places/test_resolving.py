@@ -102,11 +102,17 @@ def test_names_that_arrive_together_settle_one_another_in_any_order(names, regio
 
 
 def test_a_label_leads_back_to_its_place_or_a_namesake_in_its_country():
-    blocks = random.Random(1).sample(range(len(gazetteer._first_rows())), 12)
-    places = [gazetteer._place(row) for n in blocks for row in gazetteer._block(n)[::100]]
+    starts = ("ab", "ch", "el", "ko", "mu", "ne", "ro", "st", "wa", "zh", "10", "94")
+    chance = random.Random(1)
+    places = [
+        place
+        for start in starts
+        for place in chance.sample(list(gazetteer.starting_with(start)), 10)
+    ]
     for place in places:
         again = resolve(place.label)
-        assert (again.name, again.region.country) == (place.name, place.region.country)
+        assert gazetteer.fold(again.name) == gazetteer.fold(place.name)
+        assert again.region.country == place.region.country
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -1,0 +1,1 @@
+"""Opening what was uploaded: text, workbooks and zips."""

@@ -1,0 +1,1 @@
+"""From a sheet's cells to checked items. It writes nothing."""
