@@ -23,21 +23,21 @@ Once = Callable[[HttpRequest, Token, Write], HttpResponse]
 
 def write_once(request: HttpRequest, token: Token, write: Write) -> HttpResponse:
     """The receipt commits with the write or not at all, so a refusal leaves its key free."""
+    if (key := _key(request)) is None:
+        return write()  # The service's own transaction holds the lock less long.
     # Read before the transaction, so that a slow sender holds no lock.
-    key, digest = _key(request), _digest(request, _json_body(request))
+    digest = _digest(request, _json_body(request))
     with transaction.atomic():
-        receipt = None
-        if key:
-            # A twin in flight makes this wait at the unique index, and then find its receipt.
-            receipt, is_new = Receipt.objects.get_or_create(
-                token=token, key=key, defaults={"request_digest": digest}
-            )
-            if not is_new:
-                return _replay(receipt, digest)
+        # A twin in flight makes this wait at the unique index, and then find its receipt.
+        receipt, is_new = Receipt.objects.get_or_create(
+            token=token, key=key, defaults={"request_digest": digest}
+        )
+        if not is_new:
+            return _replay(receipt, digest)
         response = write()
         if response.status_code >= 400:
             transaction.set_rollback(True)
-        elif receipt:
+        else:
             receipt.status, receipt.body = response.status_code, response.text
             receipt.save(update_fields=("status", "body"))
         return response

@@ -3,6 +3,7 @@
 from dataclasses import fields as fields_of
 from typing import Annotated, Any, Literal
 
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from ninja import File, Query, UploadedFile
 from pydantic import Field
@@ -100,6 +101,7 @@ def create_listing(request: ApiRequest, fields: NewListing) -> Product:
 
 
 @routes.private("PATCH", "/listings/{int:id}", Scope.DRAFT, Scope.SELL)
+@transaction.atomic
 def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Product:
     """Change one of your listings
 

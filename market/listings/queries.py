@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
+from django.db import connection
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from market.accounts.models import Visitor
@@ -96,6 +97,12 @@ def usable_photos(
     wanted = [pk for pk in dict.fromkeys(ids) if 0 < pk <= MAX_ID]
     found = Photo.objects.filter(allowed).in_bulk(wanted)
     return [found[pk] for pk in wanted if pk in found]
+
+
+def lock_listing(pk: int) -> None:
+    """For a caller that does not need the row. SQLite's transaction has locked them all."""
+    if connection.features.has_select_for_update:
+        locked_listing(pk)
 
 
 def locked_listing(pk: int) -> Listing:

@@ -17,9 +17,9 @@ from market.listings.models import Listing
 from market.listings.queries import locked_listing
 from market.rates.limits import count_request
 from market.trade.models import MAX_ADDRESS, Offer, Order, Role
-from market.trade.queries import live_offer, live_offers, open_orders
+from market.trade.queries import live_offer, open_orders
 from market.trade.services import notifications
-from market.trade.services.guards import check_can_trade, checked_text
+from market.trade.services.guards import checked_text, obstacle
 from market.trade.services.payment import instructions_of
 from market.trade.transitions import deadline
 
@@ -58,7 +58,10 @@ class Quote:
 
 def quote_for(listing: Listing, buyer: User | None) -> Quote:
     """What this visitor would pay for the item. An offer never makes it dearer."""
-    offer = live_offer(listing, buyer)
+    return _quote(listing, live_offer(listing, buyer))
+
+
+def _quote(listing: Listing, offer: Offer | None) -> Quote:
     seller_agrees = offer and (
         offer.status == Offer.Status.ACCEPTED or offer.made_by == Role.SELLER
     )
@@ -82,11 +85,12 @@ def place_order(
     note = checked_text(note)
     buyer = locked_user(buyer)
     listing = locked_listing(listing.pk)
-    if own := open_orders().filter(listing=listing, buyer=buyer).first():
-        return own
-    check_can_trade(listing, buyer)
+    if reason := obstacle(listing, buyer):
+        if own := open_orders().filter(listing=listing, buyer=buyer).first():
+            return own
+        raise Refused(reason)
     _check_limits(buyer)
-    quote = quote_for(listing, buyer)
+    quote = _quote(listing, offer := live_offer(listing, buyer))
     if changes := changed_terms(listing, quote, shown_price, shipping, shown_wording):
         raise Refused(changes)
     order = Order(
@@ -107,8 +111,9 @@ def place_order(
     order.events.create(by=Role.BUYER, status=order.status, note=note)
     listing.status = Listing.Status.RESERVED
     Listing.objects.filter(pk=listing.pk).update(status=listing.status, updated_at=timezone.now())
-    own_offers = live_offers().filter(listing=listing, buyer=buyer)
-    own_offers.update(status=Offer.Status.ORDERED if quote.offer else Offer.Status.ENDED)
+    if offer:
+        offer.status = Offer.Status.ORDERED if quote.offer else Offer.Status.ENDED
+        offer.save(update_fields=("status",))
     notifications.order_changed(order, by=Role.BUYER)
     return order
 

@@ -13,7 +13,7 @@ from market.core.database import locked_user
 from market.core.errors import AlreadyDone, Refused
 from market.core.money import check_decimals, format_price
 from market.listings.models import Listing
-from market.listings.queries import locked_listing
+from market.listings.queries import lock_listing, locked_listing
 from market.rates.limits import count_request
 from market.trade.models import Offer, Role
 from market.trade.services import notifications
@@ -56,7 +56,7 @@ def make_offer(*, listing: Listing, buyer: User, amount: Decimal, note: str = ""
 
 @transaction.atomic
 def counter_offer(*, offer: Offer, user: User, amount: Decimal, note: str = "") -> Offer:
-    locked_listing(offer.listing_id)
+    lock_listing(offer.listing_id)
     latest = Offer.objects.filter(listing=offer.listing_id, buyer=offer.buyer_id).latest("id")
     if latest != offer and latest.is_live and _says(latest, role_in(offer, user), amount, note):
         raise AlreadyDone("Your counter-offer is sent already.")
@@ -109,13 +109,13 @@ def end_each(offers: QuerySet[Offer]) -> None:
     unsettled = offers.filter(status__in=Offer.LIVE).select_related("buyer", "listing__seller")
     for pk in sorted(set(unsettled.values_list("listing", flat=True))):
         with transaction.atomic():
-            locked_listing(pk)
+            lock_listing(pk)
             for offer in unsettled.filter(listing=pk):
                 _become(offer, Status.ENDED if offer.is_live else Status.EXPIRED, Role.SITE)
 
 
 def _allowed(offer: Offer, user: User, answer: str) -> Role:
-    locked_listing(offer.listing_id)
+    lock_listing(offer.listing_id)
     offer.refresh_from_db(from_queryset=Offer.objects.select_related("buyer", "listing__seller"))
     role = role_in(offer, user)
     if answer not in answers_for(offer, role):

@@ -8,7 +8,7 @@ from market.accounts.queries import blocked_between
 from market.core.errors import AlreadyDone, Refused
 from market.core.permissions import check_actor
 from market.listings.models import Listing
-from market.listings.queries import locked_listing
+from market.listings.queries import lock_listing
 from market.trade.models import Order, Role
 from market.trade.services import notifications
 from market.trade.services.disputes import call_operators
@@ -91,7 +91,7 @@ def mark_seen(*, order: Order, user: User) -> None:
 
 def lock(order: Order) -> None:
     """Take the listing's lock, and read the order again behind it."""
-    locked_listing(order.listing_id)
+    lock_listing(order.listing_id)
     order.refresh_from_db(from_queryset=Order.objects.select_related("buyer", "seller", "listing"))
 
 
