@@ -9,6 +9,7 @@ from django.core.mail.backends.smtp import EmailBackend
 from django.utils import timezone
 
 from chat.monitor.queries import jobs_are_running, jobs_last_ran
+from market.core import disk
 from market.notices.models import Mail
 from market.notices.outbox import waiting
 from market.search import embedder, pending_count
@@ -38,6 +39,8 @@ def check_jobs(config: Config) -> Findings:
         advice = (
             f"The site's log says why the job runner stops, and so does {MANAGE} run_jobs --once."
         )
+        if disk.is_full(config.data_dir):
+            advice = "Free some space: jobs cannot record their work on a full disk."
         yield fault(f"{text}, so mail, alerts and deadlines wait.", advice)
     else:
         yield warning(f"{text}.", f"{SERVE} runs them, and so does {MANAGE} run_jobs.")

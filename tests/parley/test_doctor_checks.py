@@ -165,12 +165,14 @@ def test_a_park_is_a_fault_only_if_the_operator_must_act(config, mock, db, statu
     assert KEY not in said(tiers.check_parks, config)
 
 
-def test_silent_jobs_are_a_fault_only_while_the_site_is_served(config, db):
+def test_silent_jobs_are_a_fault_only_while_the_site_is_served(config, db, monkeypatch):
     Heartbeat.objects.create(at=timezone.now() - timedelta(hours=1))
 
     assert said(background.check_jobs, config).startswith("warning: Jobs last ran an hour ago")
     with data_dir.claim(config.data_dir):
         assert said(background.check_jobs, config).startswith("fault:")
+        monkeypatch.setattr("market.core.disk.FULL_BYTES", 2**70)
+        assert "Free some space" in said(background.check_jobs, config)
 
 
 def test_search_without_its_model(config, db, settings, tmp_path):
