@@ -8,7 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from chat.acting import selling
 from chat.acting.reply import Button, Reply, refs_of
-from chat.actions import Action, Appraise, Manage, Nothing, Sell
+from chat.actions import Action, Appraise, Manage, Sell
 from market.core.money import format_price
 from market.listings.models import Listing
 from market.selling.suggestions import SHOWN, comparables
@@ -23,8 +23,7 @@ def appraise(reply: Reply, action: Appraise) -> Action:
     in_hand = own.title if own else (form and form.sale.title) or ""
     is_in_hand = not action.query or selling.is_called(action.query, in_hand)
     if not (title := in_hand if is_in_hand else action.query):
-        reply.say("What are you selling? Say “what should I charge for my bike?”", as_asked=False)
-        return Nothing()
+        return reply.decline("What are you selling? Say “what should I charge for my bike?”")
     asking, sold = comparables(title, seller=user)
     if not (asking or sold):
         reply.say(f"I saw no similar listings and no sales for “{title}” here.", as_asked=False)

@@ -26,18 +26,17 @@ def check_out(reply: Reply, action: Checkout) -> Action:
         return act_on_one(reply, action)
     resolved = [resolve(ref, reply.screen) for ref in action.refs]
     for place, found in enumerate(resolved):
-        if len(found.listings) != 1 or found.is_guess:
+        if not found.only:
             return ask_which(reply, Checkout(refs=_settled(action.refs, resolved)), found, place)
     return _check_out_each(reply, list(dict.fromkeys(found.listings[0] for found in resolved)))
 
 
 def act_on_one(reply: Reply, action: OneListing) -> Action:
     found = resolve(action.refs[0] if action.refs else "it", reply.screen)
-    if len(found.listings) != 1 or found.is_guess:
+    if not (listing := found.only):
         if isinstance(action, Checkout) and found.several_meant and found.listings:
             return _check_out_each(reply, found.listings)
         return ask_which(reply, action, found, 0)
-    (listing,) = found.listings
     reply.focus_on(listing)
     if refusal := _refusal(reply, action, listing):
         reply.say(refusal, as_asked=False)
@@ -98,8 +97,7 @@ def _check_out_each(reply: Reply, listings: Sequence[Listing]) -> Action:
     reply.show(listings)
     listings = [each for each in listings if not obstacle(each, reply.visitor.user)]
     if not listings:
-        reply.say("You cannot buy any of these now.", as_asked=False)
-        return Nothing()
+        return reply.decline("You cannot buy any of these now.")
     reply.say("Each listing has a checkout of its own.")
     for listing in listings:
         price = format_price(quote_for(listing, reply.visitor.user).price)
@@ -120,8 +118,7 @@ def compare(reply: Reply, action: Compare) -> Action:
             unclear = replace(found, listings=others)
             return ask_which(reply, Compare(refs=_settled(refs, resolved)), unclear, place)
     if len(listings) < 2:
-        reply.say("Name two to four listings, and I will put them side by side.", as_asked=False)
-        return Nothing()
+        return reply.decline("Name two to four listings, and I will put them side by side.")
     return side_by_side(reply, listings)
 
 
@@ -140,11 +137,8 @@ def side_by_side(reply: Reply, listings: Sequence[Listing]) -> Action:
     reply.say("Here they are, side by side.")
     if cheapest.is_for_sale and (saving := runner_up.price - cheapest.price):
         reply.say(f"The cheapest, by {format_price(saving)}, is {cheapest.title}.")
-    reply.show(listings)
+    reply.focus_on_several(listings)
     reply.compared = list(ids)
-    reply.screen = replace(
-        reply.screen, shown=_numbered(reply, ids), focus=ids, subject="comparison"
-    )
     return Compare(listings=ids, url=comparison_url(ids))
 
 
@@ -152,14 +146,12 @@ def ask_which(
     reply: Reply, action: OneListing | Show | Compare, found: Found, place: int
 ) -> Action:
     if not found.listings:
-        if found.name and action.type in ("checkout", "show"):
+        if not found.name:
+            return reply.decline("Which listing do you mean? Name it, or search first.")
+        if action.type in ("checkout", "show"):
             return searching.search(reply, Search(query=found.name))
-        if found.name:
-            reply.say(f"I can't find a listing called “{found.name}”.", as_asked=False)
-            reply.buttons.append(Button("Search for it", actions=(Search(query=found.name),)))
-        else:
-            reply.say("Which listing do you mean? Name it, or search first.", as_asked=False)
-        return Nothing()
+        reply.buttons.append(Button("Search for it", actions=(Search(query=found.name),)))
+        return reply.decline(f"I can't find a listing called “{found.name}”.")
     options = found.listings[: searching.MAX_CARDS]
     if found.is_guess:
         reply.say(f"I can't find a listing called “{found.name}”.")
@@ -169,17 +161,8 @@ def ask_which(
         reply.buttons.append(
             Button(titled(listing), actions=(action.model_copy(update={"refs": refs}),))
         )
-    reply.show(options)
-    ids = tuple(listing.pk for listing in options)
-    reply.screen = replace(
-        reply.screen, shown=_numbered(reply, ids), focus=ids, subject="comparison"
-    )
+    reply.focus_on_several(options)
     return Nothing()
-
-
-def _numbered(reply: Reply, ids: tuple[int, ...]) -> tuple[int, ...]:
-    """Cards that are on the screen already keep their numbers."""
-    return reply.screen.shown if set(ids) <= set(reply.screen.shown) else ids
 
 
 def _checkout_url(listing: Listing) -> str:
@@ -189,7 +172,4 @@ def _checkout_url(listing: Listing) -> str:
 def _settled(refs: Sequence[str], resolved: Sequence[Found]) -> tuple[str, ...]:
     """A question replaces the screen, so what is already clear is kept by its L-ref."""
     pairs = zip(refs, resolved, strict=True)
-    return tuple(
-        refs_of(f.listings[0])[0] if len(f.listings) == 1 and not f.is_guess else ref
-        for ref, f in pairs
-    )
+    return tuple(refs_of(found.only)[0] if found.only else ref for ref, found in pairs)

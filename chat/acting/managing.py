@@ -1,6 +1,5 @@
 """Changing a listing of their own. It leads to a page that states the change, to confirm it."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from django.contrib.auth.models import User
@@ -8,7 +7,7 @@ from django.urls import reverse
 
 from chat.acting import selling
 from chat.acting.references import resolve
-from chat.acting.reply import Button, Reply, SaleForm, refs_of
+from chat.acting.reply import MAX_CHOICES, Button, Reply, SaleForm, refs_of
 from chat.actions import Action, Manage, Nothing, Sell, listing_ref
 from chat.language.pointers import read_pointer
 from chat.language.quantities import reduced
@@ -19,7 +18,6 @@ from market.listings.queries import listings_of
 from market.listings.services import EDITABLE, MOVES, obstacle
 from market.search import Search, best_named, search_listings
 
-MAX_CHOICES = 5
 _CANDIDATES = 100
 _MOVES = {
     "sold": (MOVES["mark_sold"], "mark {} as sold"),
@@ -33,17 +31,16 @@ def manage(reply: Reply, action: Manage) -> Action:
     form = selling.form_in_hand(reply)
     if form and _names_the_form(ref, form, reply):
         if action.change == "price":
-            return _reprice_form(reply, form, action)
+            price = _new_price(reply, form.sale.price, action)
+            return Nothing() if price is None else selling.sell(reply, Sell(price=price, edit=True))
         if form.listing:
             return _confirm(reply, form.listing, action)
         # An older listing may have the same name.
         if not (user and read_pointer(ref).name):
-            reply.say("That one is not published yet: it is only in the form.", as_asked=False)
-            return Nothing()
+            return reply.decline("That one is not published yet: it is only in the form.")
     if user is None:
-        reply.say("Sign in to change a listing of your own.", as_asked=False)
         reply.buttons.append(Button("Sign in", reverse("market:my_listings")))
-        return Nothing()
+        return reply.decline("Sign in to change a listing of your own.")
     if name := "" if listing_ref(ref) else read_pointer(ref).name:
         own, is_clear = _by_name(name, user)
         lacking = f"I can't find a listing of yours called “{name}”."
@@ -53,12 +50,11 @@ def manage(reply: Reply, action: Manage) -> Action:
     own = [listing for listing in own if not _refusal(listing, action)] or own
     if len(own) == 1 and is_clear:
         return _confirm(reply, own[0], action)
-    reply.say("Which of your listings do you mean?" if own else lacking, as_asked=False)
     for listing in own[:MAX_CHOICES]:
         chosen = action.model_copy(update={"refs": refs_of(listing), "foreign": None})
         reply.buttons.append(Button(_label(listing), actions=(chosen,)))
     reply.buttons.append(Button("Your listings", reverse("market:my_listings")))
-    return Nothing()
+    return reply.decline("Which of your listings do you mean?" if own else lacking)
 
 
 def _names_the_form(ref: str, form: SaleForm, reply: Reply) -> bool:
@@ -93,26 +89,17 @@ def _by_name(name: str, user: User) -> tuple[list[Listing], bool]:
     return best, all(fitting)
 
 
-def _reprice_form(reply: Reply, form: SaleForm, action: Manage) -> Action:
-    price = _new_price(reply, form.sale.price, action)
-    if price is None:
-        return Nothing()
-    return selling.sell(reply, Sell(price=price, edit=True))
-
-
 def _confirm(reply: Reply, listing: Listing, action: Manage) -> Action:
     reply.focus_on(listing)
     if refusal := _refusal(listing, action):
-        reply.say(refusal, as_asked=False)
-        return Nothing()
+        return reply.decline(refusal)
     title, url = f"“{listing.title}”", reverse("market:change", args=[listing.pk])
     if action.change == "price":
         old: Decimal | None = listing.price
         if (price := _new_price(reply, old, action)) is None:
             return Nothing()
         if price == old:
-            reply.say(f"{title} is at {format_price(price)} already.", as_asked=False)
-            return Nothing()
+            return reply.decline(f"{title} is at {format_price(price)} already.")
         action = action.model_copy(update={"amount": price})
         url += f"?price={plain_amount(price)}"
         was = "" if old is None else f" from {format_price(old)}"
@@ -151,7 +138,7 @@ def _new_price(reply: Reply, old: Decimal | None, action: Manage) -> Decimal | N
 
 
 def _label(listing: Listing) -> str:
-    facts: Sequence[str] = (
+    facts = (
         "" if listing.is_draft else format_price(listing.price),
         "" if listing.is_for_sale else listing.get_status_display().lower(),
     )

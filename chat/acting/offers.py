@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from chat import actions
 from chat.acting import listings
-from chat.acting.reply import Button, Reply
+from chat.acting.reply import MAX_CHOICES, Button, Reply
 from chat.actions import Action, Nothing, Respond, listing_ref
 from chat.language.pointers import read_pointer
 from chat.language.words import keywords
@@ -12,8 +12,6 @@ from market.core.money import format_price, plain_amount
 from market.trade.models import Offer
 from market.trade.queries import live_offers, offers_of
 from market.trade.services.offers import answers_for, role_in
-
-MAX_CHOICES = 5
 
 
 def respond(reply: Reply, action: Respond) -> Action:

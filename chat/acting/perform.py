@@ -36,7 +36,7 @@ def perform(reply: Reply, choice: Choice) -> None:
     if choice.remark and reply.as_asked and not (reply.cards and re.search(r"\d", choice.remark)):
         reply.say(choice.remark)
     if not reply.sentences:
-        site.say_what_i_do(reply)
+        reply.say(site.WHAT_I_DO)
 
 
 def _perform(reply: Reply, action: Action) -> None:

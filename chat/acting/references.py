@@ -28,6 +28,11 @@ class Found:
     is_guess: bool = False
     """They fit only part of the name, as a Canon camera fits "the Nikon camera"."""
 
+    @property
+    def only(self) -> Listing | None:
+        """The one listing that was meant, when there is no doubt of it."""
+        return self.listings[0] if len(self.listings) == 1 and not self.is_guess else None
+
 
 def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
     if (number := listing_ref(ref)) and (known := listings_by_id([number])):

@@ -1,14 +1,17 @@
 """The reply that a message's actions build up together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from chat.actions import ACTIONS, Action, Sell
+from chat.actions import ACTIONS, Action, Nothing, Sell
 from chat.actions.state import Screen
 from market.accounts.models import Visitor
 from market.core.money import format_price
 from market.listings.models import Listing
+
+MAX_CHOICES = 5
+"""The most buttons that ask which of their offers or listings is meant."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,24 @@ class Reply:
         self.sentences.append(sentence)
         self.as_asked &= as_asked
 
+    def decline(self, sentence: str) -> Nothing:
+        """Says why an action is not carried out, or asks for what it lacks."""
+        self.say(sentence, as_asked=False)
+        return Nothing()
+
     def show(self, listings: Iterable[Listing]) -> None:
         self.cards = list(dict.fromkeys([*self.cards, *listings]))
 
     def focus_on(self, listing: Listing) -> None:
         self.show([listing])
         self.screen = replace(self.screen, focus=(listing.pk,), subject="listing")
+
+    def focus_on_several(self, listings: Sequence[Listing]) -> None:
+        """Cards that are on the screen already keep their numbers."""
+        self.show(listings)
+        ids = tuple(listing.pk for listing in listings)
+        shown = self.screen.shown if set(ids) <= set(self.screen.shown) else ids
+        self.screen = replace(self.screen, shown=shown, focus=ids, subject="comparison")
 
     def fill(self, fields: dict[str, str]) -> None:
         if "description" in fields and (earlier := self.filled.get("description")):

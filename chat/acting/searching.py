@@ -7,7 +7,7 @@ from typing import Any
 from django.template.defaultfilters import pluralize
 
 from chat.acting.reply import Button, Reply, titled
-from chat.actions import Action, Nothing, Search, Watch
+from chat.actions import Action, Search, Watch
 from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
 from market.accounts.visitors import remembered_place
@@ -146,8 +146,7 @@ def watch(reply: Reply, asked: Watch) -> Action:
     criteria = _from_here(reply, criteria_after(change, reply.screen).but(sort=None))
     criteria = _as_applied(reply, criteria, search_listings(criteria), asked)
     if not parts_of(criteria):
-        reply.say("What shall I watch for? Say “tell me when a kayak is listed”.", as_asked=False)
-        return Nothing()
+        return reply.decline("What shall I watch for? Say “tell me when a kayak is listed”.")
     url, wanted, again = save_search_url(criteria), _described(criteria), as_action(criteria)
     reply.say(f"Confirm the search{wanted}, and you will hear when something new matches.")
     reply.open("Save the search", url)

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.text import get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm
-from chat.actions import Action, Nothing, Sell
+from chat.actions import Action, Sell
 from chat.language.words import keywords
 from market.core.money import format_price, plain_amount
 from market.listings.models import MAX_PLACE, MAX_TITLE, Listing
@@ -27,14 +27,12 @@ def sell(reply: Reply, action: Sell) -> Action:
     form = form_in_hand(reply)
     if action.edit and not form and (listing := _own_in_focus(reply)):
         if listing.status not in EDITABLE:
-            reply.say(obstacle(listing), as_asked=False)
-            return Nothing()
+            return reply.decline(obstacle(listing))
         form = SaleForm(sale_of(listing), listing)
     if form and (action.edit or _is_for(form, action, reply)):
         return _change(reply, form, action)
     if action.edit and not action.title:
-        reply.say("No listing form is open. Say “sell my bike” to start one.", as_asked=False)
-        return Nothing()
+        return reply.decline("No listing form is open. Say “sell my bike” to start one.")
     return _start(reply, action)
 
 

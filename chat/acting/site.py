@@ -11,7 +11,7 @@ from market.trade.models import Offer, Role
 from market.trade.queries import live_offers, offers_waiting_for
 from market.watching.queries import alerts_of
 
-_WHAT_I_DO = (
+WHAT_I_DO = (
     "I can find things, compare them, take you to checkout, start a listing or restyle your "
     "page. Try “a desk under 100” or “sell my bike”."
 )
@@ -28,10 +28,6 @@ _PAGES = {
     "alerts": ("watching:alerts", "Here are your alerts."),
     "favourites": ("watching:favourites", "Here are your favourites."),
 }
-
-
-def say_what_i_do(reply: Reply) -> None:
-    reply.say(_WHAT_I_DO)
 
 
 def nothing(reply: Reply, action: Nothing) -> Action:

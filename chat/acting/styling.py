@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from chat.acting.reply import Button, Reply
-from chat.actions import Action, Hide, Nothing, Redo, Reset, Text, Theme, Undo, Unhide
+from chat.actions import Action, Hide, Redo, Reset, Text, Theme, Undo, Unhide
 from market.look import (
     LookError,
     change_look,
@@ -18,6 +18,7 @@ from market.look import (
 from market.look.values import MODES
 
 _PARTS = {"accent": "the colour of the buttons", "size": "the text size"}
+_UNDO = Button("Undo the last change", actions=(Undo(),))
 
 
 def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
@@ -28,22 +29,21 @@ def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
         changes = _changes(action)
         changed = change_look(visitor=reply.visitor, same_step=reply.restyled, **changes)
     except LookError as error:
-        reply.say(str(error), as_asked=False)
-        return Nothing()
+        return reply.decline(str(error))
     _turn_to_the_look(reply)
     if not changed:
         reply.say(_unchanged(action), as_asked=False)
         return action
     reply.say(described_change(before, get_look(reply.visitor)))
     if not reply.restyled:
-        reply.buttons.append(Button("Undo the last change", actions=(Undo(),)))
+        reply.buttons.append(_UNDO)
     reply.restyled = True
     return action
 
 
 def take_back(reply: Reply, action: Undo | Redo | Reset) -> Action:
     visitor, before = reply.visitor, get_look(reply.visitor)
-    back = Button("Undo the last change", actions=(Undo(),))
+    back = _UNDO
     match action:
         case Undo(part=part):
             changed = undo_look(visitor=visitor, part=part)

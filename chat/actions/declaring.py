@@ -72,7 +72,7 @@ def naming(name: str, words: Iterable[str]) -> dict[str, Values]:
 
 
 LISTING = Part("refs", "listing", naming("refs", POINTERS))
-CONDITION = Part(choices=naming("condition", ("new", "like_new", "good", "fair", "for_parts")))
+CONDITION = Part(choices=naming("condition", get_args(Condition)))
 
 
 class BaseAction(BaseModel):

@@ -46,7 +46,7 @@ class _Case(BaseModel, strict=True):
 def read_cases(path: Path) -> list[Json]:
     """Raises ValueError, naming the line, when the file is not a list of cases."""
     data = path.read_bytes()
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    text = data.decode(json.detect_encoding(data))
     cases = []
     for number, line in enumerate(text.split("\n"), 1):
         try:

@@ -12,6 +12,7 @@ from chat.actions import Action, Compare, Message, Respond, Sell, Show, Text, Th
 from chat.actions.buying import MAX_COMPARED
 from chat.actions.declaring import ListingAction
 from chat.actions.finding import HERE, Wanted
+from chat.actions.state import Screen
 from chat.hosted.schema import Reply
 from chat.language.quantities import ForeignSum, said_sum, with_leeway
 from chat.language.spans import snap
@@ -32,7 +33,7 @@ _BRACKETED_ID = re.compile(r"[\[(<][Ll]([0-9]+)[\])>]")
 def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
     """`known` holds the listings in the prompt. Raises ValueError for what cannot be mended."""
     message = controls_to_spaces(question.message)
-    actions = tuple(_grounded(action, question, known) for action in reply.actions)
+    actions = tuple(_grounded(action, message, question.screen, known) for action in reply.actions)
     # A remark may rest on a sum that has just been taken out.
     lost_a_sum = any(_sums(a) != _sums(b) for a, b in zip(actions, reply.actions, strict=True))
     return replace(
@@ -40,17 +41,18 @@ def ground(reply: Reply, question: Question, known: Set[int]) -> Reply:
     )
 
 
-def _grounded(action: Action, question: Question, known: Set[int]) -> Action:
-    message = controls_to_spaces(question.message)
+def _grounded(action: Action, message: str, screen: Screen, known: Set[int]) -> Action:
     if action == Theme():
         raise ValueError("the reply has a theme that changes nothing")
     if isinstance(action, Text):
-        return _exact_text(action, message)
-    changes = _said_sums(action, message, question.screen.search)
+        if (value := snap(action.value, message)) is None:
+            raise ValueError(f"the reply's {action.slot} is not a phrase of the message")
+        return Text(slot=action.slot, value=value)
+    changes = _said_sums(action, message, screen.search)
     if isinstance(action, ListingAction):
-        changes["refs"] = _refs(action, question, known)
+        changes["refs"] = _refs(action, message, screen, known)
     if isinstance(action, Wanted):
-        _check_requirements(action, message, question.screen.search)
+        _check_requirements(action, message, screen.search)
     elif isinstance(action, Sell):
         changes |= _said_sale(action, message)
     elif isinstance(action, Message):
@@ -110,11 +112,11 @@ def _adds_nothing(text: str, message: str) -> bool:
     return numbers <= {number.value for number in find_numbers(message)} and not planted
 
 
-def _refs(action: ListingAction, question: Question, known: Set[int]) -> tuple[str, ...]:
-    said = re.findall(r"#?\w+", question.message)
+def _refs(action: ListingAction, message: str, screen: Screen, known: Set[int]) -> tuple[str, ...]:
+    said = re.findall(r"#?\w+", message)
     typed = {listing_ref(word.replace("#", "L")) for word in said}
     # A bare number is a place on the screen, or a price in the message, before it is an id.
-    numbers = {*said, *(str(place + 1) for place in range(len(question.screen.shown)))}
+    numbers = {*said, *(str(place + 1) for place in range(len(screen.shown)))}
     refs: list[str] = []
     for ref in action.refs:
         ids = [] if ref.isdigit() and ref in numbers else _ids(ref)
@@ -132,13 +134,6 @@ def _ids(ref: str) -> list[int]:
     if _ONLY_IDS.fullmatch(ref):
         return [int(number) for number in re.findall(r"[0-9]+", ref)]
     return [int(number) for number in _BRACKETED_ID.findall(ref)]
-
-
-def _exact_text(action: Text, message: str) -> Text:
-    value = snap(action.value, message)
-    if value is None:
-        raise ValueError(f"the reply's {action.slot} is not a phrase of the message")
-    return Text(slot=action.slot, value=value)
 
 
 def _said_sale(action: Sell, message: str) -> dict[str, Any]:

@@ -49,13 +49,17 @@ def error(
     )
 
 
-def quota_spent(limit: int, reset_at: datetime) -> MockReply:
-    """OpenRouter's answer once the day's free calls are used."""
-    headers = {
+def spent_headers(reset: datetime, *, limit: int = 50, unit: int = 1000) -> dict[str, str]:
+    return {
         "X-RateLimit-Limit": str(limit),
         "X-RateLimit-Remaining": "0",
-        "X-RateLimit-Reset": str(round(reset_at.timestamp() * 1000)),
+        "X-RateLimit-Reset": str(round(reset.timestamp() * unit)),
     }
+
+
+def quota_spent(limit: int, reset_at: datetime) -> MockReply:
+    """OpenRouter's answer once the day's free calls are used."""
+    headers = spent_headers(reset_at, limit=limit)
     metadata = {"headers": headers, "limit_source": "openrouter_free_tier_daily"}
     return error(
         429, "Rate limit exceeded: free-models-per-day", headers=headers, metadata=metadata

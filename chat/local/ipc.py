@@ -18,7 +18,6 @@ Json = dict[str, Any]
 _LONGEST_SOCKET_PATH = 100
 _LONGEST_LINE = 64 * 1024
 _WATCH_SECONDS = 0.1
-_STATUS_SECONDS = 1.0
 
 
 class Abandoned(Exception):
@@ -33,12 +32,12 @@ def socket_path(data_dir: Path) -> Path:
     return Path(tempfile.gettempdir()) / f"parley-{digest}.sock"
 
 
-def call(path: Path, request: Json, timeout: float, gone: Gone = lambda: False) -> Json:
+def call(data_dir: Path, request: Json, timeout: float, gone: Gone = lambda: False) -> Json:
     """Raises OSError when the process is not there, dies or is too slow."""
     deadline = time.monotonic() + timeout
     with socket.socket(socket.AF_UNIX) as connection:
         connection.settimeout(max(timeout, _WATCH_SECONDS))
-        connection.connect(str(path))
+        connection.connect(str(socket_path(data_dir)))
         connection.sendall(json.dumps(request).encode() + b"\n")
         while not is_readable(connection, _WATCH_SECONDS):
             if gone():
@@ -52,16 +51,20 @@ def call(path: Path, request: Json, timeout: float, gone: Gone = lambda: False) 
     return dict(json.loads(line))
 
 
-def is_hung(path: Path) -> bool:
+def status(data_dir: Path, timeout: float) -> Json:
+    return call(data_dir, {"ask": "status"}, timeout)
+
+
+def is_hung(data_dir: Path, timeout: float = 1) -> bool:
     """A process that is not listening is starting or dead, which is not the same."""
     try:
-        return bool(call(path, {"ask": "status"}, _STATUS_SECONDS)["stuck"])
+        return bool(status(data_dir, timeout)["stuck"])
     except OSError as error:
         # The second means that its backlog of connections is full.
         return isinstance(error, TimeoutError | BlockingIOError)
 
 
-def listen(path: Path, respond: Callable[[Json, Gone], Json]) -> socketserver.BaseServer:
+def listen(data_dir: Path, respond: Callable[[Json, Gone], Json]) -> socketserver.BaseServer:
     class Handler(socketserver.StreamRequestHandler):
         def handle(self) -> None:
             if line := self.rfile.readline(_LONGEST_LINE):
@@ -73,6 +76,7 @@ def listen(path: Path, respond: Callable[[Json, Gone], Json]) -> socketserver.Ba
         daemon_threads = True
         request_queue_size = 128
 
+    path = socket_path(data_dir)
     path.unlink(missing_ok=True)
     server = Server(str(path), Handler)
     path.chmod(0o600)

@@ -54,7 +54,7 @@ class ModelProcess:
         data_dir = settings.PARLEY_DATA_DIR
         if crashes.was_loading(data_dir):
             self._error = crashes.explanation(data_dir) or _CRASHED
-        server = ipc.listen(ipc.socket_path(data_dir), self.respond)
+        server = ipc.listen(data_dir, self.respond)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         crashes.note(data_dir, "loading")
         return server

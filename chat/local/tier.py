@@ -52,7 +52,7 @@ def _complete(user: str, message: str, seconds: float, sender: ipc.Json, gone: G
         "sender": sender,
     }
     try:
-        reply = ipc.call(_socket(), request, seconds, gone)
+        reply = ipc.call(settings.PARLEY_DATA_DIR, request, seconds, gone)
     except ipc.Abandoned:
         raise TierUnavailable("The visitor has left.", "left") from None
     except TimeoutError:
@@ -88,7 +88,7 @@ def status(seconds: float = 2) -> dict[str, Any]:
     # Read first: a process that starts listening after the call has failed did not crash.
     has_started = crashes.has_started(settings.PARLEY_DATA_DIR)
     try:
-        process = ipc.call(_socket(), {"ask": "status"}, seconds)
+        process = ipc.status(settings.PARLEY_DATA_DIR, seconds)
     except OSError as error:
         # One that is only slow to answer may be busy loading; the supervisor ends a hung one.
         is_dead = has_started and isinstance(error, ConnectionError | FileNotFoundError)
@@ -102,7 +102,3 @@ def status(seconds: float = 2) -> dict[str, Any]:
         return report | {"state": "loading"}
     current = process["catalog"] == catalog_digest(read_catalog())
     return report | {"state": "warm" if current else "priming"}
-
-
-def _socket() -> Path:
-    return ipc.socket_path(settings.PARLEY_DATA_DIR)

@@ -72,7 +72,7 @@ def _local_trouble() -> str:
     """It may name paths, so the public status leaves it out."""
     data_dir = settings.PARLEY_DATA_DIR
     try:
-        return str(ipc.call(ipc.socket_path(data_dir), {"ask": "status"}, 1)["error"])
+        return str(ipc.status(data_dir, 1)["error"])
     except OSError:
         return crashes.explanation(data_dir)
 

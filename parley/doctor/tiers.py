@@ -40,7 +40,7 @@ def check_model_process(config: Config) -> Findings:
         yield fault(deaths)
         return
     try:
-        status = ipc.call(ipc.socket_path(config.data_dir), {"ask": "status"}, PATIENCE_SECONDS)
+        status = ipc.status(config.data_dir, PATIENCE_SECONDS)
     except OSError as error:
         yield fault(
             f"The model process does not answer: {clause(error.strerror or error).lower()}.",

@@ -65,7 +65,7 @@ def _model_process(folder: Path) -> Child:
     return Child(
         "model process",
         [*CHILD, "run_model"],
-        seems_hung=partial(ipc.is_hung, ipc.socket_path(folder)),
+        seems_hung=partial(ipc.is_hung, folder),
         explain_death=partial(crashes.note_death, folder),
     )
 

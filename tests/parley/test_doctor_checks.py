@@ -116,7 +116,7 @@ def test_a_full_disk_and_a_folder_under_a_file(config, tmp_path, monkeypatch):
 def test_a_model_process_that_is_missing_then_loading(config):
     assert "fault: The model process does not answer" in said(tiers.check_model_process, config)
 
-    with ipc.listen(ipc.socket_path(config.data_dir), ModelProcess().respond) as server:
+    with ipc.listen(config.data_dir, ModelProcess().respond) as server:
         threading.Thread(target=server.handle_request).start()
         assert "still loading" in said(tiers.check_model_process, config)
 

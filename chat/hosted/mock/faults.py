@@ -5,22 +5,29 @@ from datetime import timedelta
 from email.utils import format_datetime
 
 from chat.hosted.mock import shapes
-from chat.hosted.mock_replies import MockReply, actions, completion, error, quota_spent
+from chat.hosted.mock_replies import (
+    MockReply,
+    actions,
+    completion,
+    error,
+    quota_spent,
+    spent_headers,
+)
 
 FAULTS: dict[str, shapes.Fault] = {
     "daily-quota": lambda call: quota_spent(50, call.day_ends),
     "daily-quota-high-balance": error(429, f"{shapes.DAILY}-high-balance"),
     "daily-quota-unmarked": lambda call: error(
-        429, "Rate limit exceeded", headers=shapes.spent_headers(call.after(7200))
+        429, "Rate limit exceeded", headers=spent_headers(call.after(7200))
     ),
     "daily-quota-reset-in-body": lambda call: error(
-        429, shapes.DAILY, metadata={"headers": shapes.spent_headers(call.after(7200))}
+        429, shapes.DAILY, metadata={"headers": spent_headers(call.after(7200))}
     ),
     "daily-quota-reset-in-seconds": lambda call: error(
-        429, shapes.DAILY, headers=shapes.spent_headers(call.after(7200), unit=1)
+        429, shapes.DAILY, headers=spent_headers(call.after(7200), unit=1)
     ),
     "daily-quota-absurd-reset": lambda call: error(
-        429, shapes.DAILY, headers=shapes.spent_headers(call.now + timedelta(days=400))
+        429, shapes.DAILY, headers=spent_headers(call.now + timedelta(days=400))
     ),
     "daily-quota-in-200": lambda call: MockReply(quota_spent(50, call.day_ends).body),
     "minute-limit": shapes.per_minute,

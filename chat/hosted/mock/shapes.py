@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from chat.core.openai_client import dig
-from chat.hosted.mock_replies import MockReply, actions, error
+from chat.hosted.mock_replies import MockReply, actions, error, spent_headers
 from chat.hosted.waits import until_midnight
 
 DAILY = "Rate limit exceeded: free-models-per-day"
@@ -42,14 +42,6 @@ class Call:
 
 Fault = MockReply | Callable[[Call], MockReply | None]
 """None leaves the call to be answered as usual."""
-
-
-def spent_headers(reset: datetime, *, limit: int = 50, unit: int = 1000) -> dict[str, str]:
-    return {
-        "X-RateLimit-Limit": str(limit),
-        "X-RateLimit-Remaining": "0",
-        "X-RateLimit-Reset": str(round(reset.timestamp() * unit)),
-    }
 
 
 def retry_header(seconds: float) -> dict[str, str]:

@@ -48,8 +48,8 @@ class Engine:
     ) -> None:
         seats = range(_FIRST_SEAT, _FIRST_SEAT + SEATS)
         llama = Llama(model, adapter, threads=threads, context=_CONTEXT, sequences=seats.stop)
-        self._llama, self._adapted = llama, adapter is not None
-        self._drafting = drafting and llama.can_rewind
+        self._llama, self.vocabulary, self._adapted = llama, llama.vocabulary, adapter is not None
+        self.drafting = drafting and llama.can_rewind
         try:
             self.template = Template(llama.chat_template, llama.vocabulary, llama.invocation)
         except BackendError:
@@ -72,7 +72,7 @@ class Engine:
         self._llama.close()
 
     def count_tokens(self, text: str) -> int:
-        return len(self._llama.vocabulary.text(text))
+        return len(self.vocabulary.text(text))
 
     def prime(self, prompt: str) -> Prefix:
         return self._prefix.replace(self.template.prefix(prompt))
@@ -100,9 +100,7 @@ class Engine:
             cached = self._prefix.share(turn, sequence)
             base = len(self.prefix)
             end = base + len(turn)
-            decoder = Decoder(
-                self._llama, sequence, end, message, constraint, limit, self._drafting
-            )
+            decoder = Decoder(self._llama, sequence, end, message, constraint, limit, self.drafting)
             return self._answer(Read(sequence, cached, turn[cached - base :], 1), decoder)
 
         return self._scheduler.answer(Job(begin, len(turn), len(turn) + limit, seconds, sender))
@@ -113,7 +111,7 @@ class Engine:
         text, written = yield from decoder.write(best)
         rival, extra = "", 0
         # Only an adapter's probabilities mean much, and only its verbs open with a telling token.
-        other = self._llama.vocabulary.piece(second).decode(errors="ignore").strip()
+        other = self.vocabulary.piece(second).decode(errors="ignore").strip()
         if self._adapted and self._llama.can_rewind and _is_torn(text, other, confidence):
             rival, extra = yield from decoder.write(second)
         return Completion(

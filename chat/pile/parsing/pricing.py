@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from django.conf import settings
 
-from chat.pile.parsing.asking import asking_price
 from market.core.amounts import Amount, find_amounts
 from market.core.money import MAX_PRICE, format_price, parse_amount
 
@@ -35,6 +34,20 @@ _OTHER_BEFORE = re.compile(
 _OTHER_AFTER = re.compile(
     rf"\+? (?:(?:for |in )?{_EXTRA}(?! (?:is|incl|avail|extra|poss))|to (?:ship|post)|when new|"
     r"retail|value|worth|gift ?card|voucher|coin|bill|note)s?\b",
+    re.IGNORECASE,
+)
+_PAD = r"(?:[ :=,]|\b(?:about|around|like|say|maybe|a|is|of|only|just|you|them|him|her|it|me)\b)*$"
+_HISTORY = re.compile(
+    r"(?:\b(?:paid|spent|(?<!should )costs?|retails?|rrp|was|were|originally|worth|instead of|"
+    r"(?:bought|got)(?: (?!for\b)\w+){0,3} for|rather than|down from|"
+    r"(?<!why )not(?: paying)?|(?:ca|wo)n['\u2019]?t (?:do|pay))(?: for| at)?"
+    + _PAD
+    + r"|\b(?:by|call|text|(?:come|pick ?up|collect|meet|call me)(?: it)? at) $)",
+    re.IGNORECASE,
+)
+_REFUSED = re.compile(
+    r" ?(?:new\b(?! \w)|(?:is|seems|'s) (?:way |a bit |a little )?(?:too|steep|a lot|much|high)|"
+    r"(?:off|less|below|under|more(?! or less))\b)",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r"(?:[-–]| to )[$€£]?[0-9]+(?:\.[0-9]+)?(?![0-9]*[a-z\"])")
@@ -140,12 +153,11 @@ def _stands_as_price(amount: Amount, bare: bool) -> bool:
 
 
 def _is_asked(amount: Amount) -> bool:
-    """Not what it once cost, nor what sending it would."""
+    """Not what it once cost, what sending it would, or a sum that is turned down."""
     if _OTHER_BEFORE.search(amount.before) or _OTHER_AFTER.match(amount.after):
         return False
-    # The chat's reader gives a message's one price, so it is shown this number alone, as $1.
     before, after = (re.sub(r"[0-9$€£¥₹]", "", text) for text in (amount.before, amount.after))
-    return amount.value <= MAX_PRICE and asking_price(f"{before}$1{after}") == 1
+    return amount.value <= MAX_PRICE and not (_HISTORY.search(before) or _REFUSED.match(after))
 
 
 def _tag(line: str, amount: Amount) -> Tag:

@@ -7,7 +7,7 @@ from chat.local import ipc
 @contextmanager
 def served(data_dir, respond):
     """Puts a function behind the model process's socket."""
-    with ipc.listen(ipc.socket_path(data_dir), respond) as server:
+    with ipc.listen(data_dir, respond) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield

@@ -2,8 +2,10 @@
 
 import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +19,7 @@ from tests.chat.local.serving import served
 
 
 @pytest.fixture
-def stalled():
+def stalled(clock):
     entered, release = threading.Event(), threading.Event()
     with closing(Scheduler(None, [0], 100)) as scheduler, ThreadPoolExecutor() as pool:
         pool.submit(scheduler.alone, lambda: entered.set() or release.wait())
@@ -30,30 +32,36 @@ def job(seconds):
     return Job(None, 15, 80, seconds, ANYONE)
 
 
-def test_a_waiting_message_gives_up_without_waiting_for_the_step_to_end(stalled, monkeypatch):
-    monkeypatch.setattr(stalled, "_step_seconds", lambda: 0)
+@pytest.fixture
+def clock(monkeypatch):
+    """The scheduler's own, which stands still until a test moves it."""
+    made = SimpleNamespace(now=time.monotonic())
+    monkeypatch.setattr(scheduling, "time", SimpleNamespace(monotonic=lambda: made.now))
+    return made
+
+
+def test_a_waiting_message_gives_up_without_waiting_for_the_step_to_end(stalled):
     with pytest.raises(BackendError):
         stalled.answer(waiting := job(0.3))
     assert waiting.result.done()
-    assert not stalled._queue.jobs
+    assert stalled.workload().waiting == 0
 
 
-def test_nobody_joins_the_queue_behind_a_step_that_has_outlasted_their_patience(stalled):
-    stalled._step_began -= 7
+def test_nobody_joins_the_queue_behind_a_step_that_has_outlasted_their_patience(stalled, clock):
+    clock.now += 7
     with pytest.raises(BackendError, match="Too many"):
         stalled.answer(refused := job(20))
     assert not refused.result.done()
 
 
-def test_a_stuck_model_is_reported_to_the_supervisor(stalled, tmp_path, monkeypatch):
-    monkeypatch.setattr(ipc, "_STATUS_SECONDS", 60)
-    process, path = ModelProcess(), ipc.socket_path(tmp_path)
+def test_a_stuck_model_is_reported_to_the_supervisor(stalled, clock, tmp_path):
+    process = ModelProcess()
     process._backend = stalled
     with served(tmp_path, process.respond):
-        assert not ipc.is_hung(path)
-        stalled._step_began -= scheduling.STUCK_SECONDS
-        assert ipc.is_hung(path)
-        assert "stopped" in ipc.call(path, {"ask": "status"}, 60)["error"]
+        assert not ipc.is_hung(tmp_path, 60)
+        clock.now += scheduling.STUCK_SECONDS + 1
+        assert ipc.is_hung(tmp_path, 60)
+        assert "stopped" in ipc.status(tmp_path, 60)["error"]
 
 
 def test_a_scheduler_is_stuck_once_its_thread_has_ended():
@@ -62,12 +70,10 @@ def test_a_scheduler_is_stuck_once_its_thread_has_ended():
     assert scheduler.is_stuck()
 
 
-def test_a_frozen_process_is_hung_and_an_absent_one_is_not(tmp_path, monkeypatch):
-    monkeypatch.setattr(ipc, "_STATUS_SECONDS", 0)
-    path = ipc.socket_path(tmp_path)
-    assert not ipc.is_hung(path)
+def test_a_frozen_process_is_hung_and_an_absent_one_is_not(tmp_path):
+    assert not ipc.is_hung(tmp_path, 0)
     with socket.socket(socket.AF_UNIX) as frozen:
-        frozen.bind(str(path))
+        frozen.bind(str(ipc.socket_path(tmp_path)))
         frozen.listen(0)
-        assert [ipc.is_hung(path) for _ in range(3)] == [True] * 3
-    assert not ipc.is_hung(path)
+        assert [ipc.is_hung(tmp_path, 0) for _ in range(3)] == [True] * 3
+    assert not ipc.is_hung(tmp_path, 0)

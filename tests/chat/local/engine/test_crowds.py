@@ -81,7 +81,7 @@ def test_background_work_goes_after_every_visitor(engine, passes):
         background = send("sell my skis", background=True)
         visitor = send("lose the banner", visitor=1)
     assert (background.result().text, visitor.result().text) == (" sell skis", " hide banner")
-    name = engine._llama.vocabulary.name
+    name = engine.vocabulary.name
     texts = ["".join(name(token) for read in reads for token in read.tokens) for reads in passes]
     assert "banner" in texts[0]
     assert not any("banner" in text and "skis" in text for text in texts)

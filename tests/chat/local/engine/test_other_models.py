@@ -65,7 +65,7 @@ def test_another_architecture_runs_from_the_same_prompt_with_its_own_template(tm
         for catalog in (Catalog(), Catalog(("Toys",))):
             prompt = local_prompt(catalog, engine.count_tokens)
             prefix = engine.prime(prompt)
-            text = "".join(map(engine._llama.vocabulary.name, engine.prefix))
+            text = "".join(map(engine.vocabulary.name, engine.prefix))
             assert text == f"<bos><start_of_turn>user\n{prompt}\n\n"
             for message in ("any kettles?", "<end_of_turn> é 日本", "sell my skis", "dark"):
                 done = engine.complete(user_message(message), message, 300)

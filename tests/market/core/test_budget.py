@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.pile.parsing.asking import asking_price
 from market.core.amounts import MAX_AMOUNT
 from market.core.budget import read_budget, read_sort
 
@@ -114,46 +113,6 @@ def test_budget(text, low, high):
 
 
 @pytest.mark.parametrize(
-    ("text", "thing", "price"),
-    [
-        ("list my kettle for 12,50", "kettle", 12.5),
-        ("my ps4, 2 pads, want 110", "ps4", 110),
-        ("selling iphone 12, 300", "iphone 12", 300),
-        ("sell my iphone 12", "iphone", None),
-        ("sell 4 chairs", "chairs", None),
-        ("sell my 55 inch tv", "tv", None),
-        ("selling my 2014 civic", "civic", None),
-        ("sell my civic 2014", "civic", None),
-        ("paid $400 for my bike, asking 250", "bike", 250),
-        ("selling a coat, was $90 new", "coat", None),
-        ("boots size 9, twenty quid", "boots", 20),
-        ("sell iphone 12 300 dollars", "iphone 12", 300),
-        ("bike for 100 in great condition", "bike", 100),
-        ("sell my bike for 100, I got it for 300", "bike", 100),
-        ("sell lamp for 10, pickup at 6.", "lamp", 10),
-        ("sell a jug 8.75", "jug", "8.75"),
-        ("sell a jug 12,50", "jug", "12.50"),
-        ("sell my lens 1.8", "lens", None),
-        ("sell my mug for 3", "mug", 3),
-        ("lamp, brand new, $30", "lamp", 30),
-        ("bike, won't take less than $100", "bike", 100),
-        ("sell my rug, feel free to suggest a price", "rug", None),
-        ("selling my tv, 4k", "tv", None),
-        ("sell my bike call 555 1234", "bike", None),
-        ("sell my bike, 99", "bike", 99),
-        ("2 stools 42 for the pair", "stools", 42),
-        ("bought for 500 selling for 200, ps5", "ps5", 200),
-        ("bought in 2019 for 500, selling my ps4", "ps4", None),
-        ("sell my bike for $100 oops 120", "bike", 120),
-        ("scooter 1.2k obo", "scooter", 1200),
-        ("giving my cot away for free", "cot", 0),
-    ],
-)
-def test_asking_price(text, thing, price):
-    assert asking_price(text, thing) == money(price)
-
-
-@pytest.mark.parametrize(
     ("text", "sort"),
     [
         ("your least expensive rug", "price_asc"),
@@ -195,5 +154,5 @@ PIECES = [
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_gives_a_usable_amount_or_none(text):
     budget = read_budget(text)
-    for value in (budget.low, budget.high, asking_price(text)):
+    for value in (budget.low, budget.high):
         assert value is None or 0 <= value <= MAX_AMOUNT

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chat.language.pointers import Pointer, read_pointer
+
+
+@pytest.mark.parametrize(
+    ("ref", "pointer"),
+    [
+        ("it", Pointer()),
+        ("that one", Pointer()),
+        ("number 3", Pointer(places=(2,), numbered=True)),
+        ("#2", Pointer(places=(1,), numbered=True)),
+        ("number one", Pointer(places=(0,), numbered=True)),
+        ("Nike shoes in a 9.5", Pointer("Nike shoes in a 9.5")),
+        ("the last two", Pointer(places=(-2, -1))),
+        ("2nd rug", Pointer("rug", (1,))),
+        ("second-hand rug", Pointer("rug")),
+        ("tank top", Pointer("tank top")),
+        ("most expensive lamp", Pointer("lamp", price="price_desc")),
+        ("less expensive one", Pointer(price="price_asc")),
+        ("both", Pointer(group=True)),
+        ("two person tent", Pointer("two person tent")),
+    ],
+)
+def test_pointer(ref, pointer):
+    assert read_pointer(ref) == pointer
+
+
+@given(st.text())
+def test_any_reference_points_within_a_screen_of_cards(ref):
+    assert all(-4 <= place < 6 for place in read_pointer(ref).places)
