@@ -9,6 +9,8 @@ class Turn(models.Model):
     visitor = models.ForeignKey(Visitor, models.CASCADE, related_name="turns")
     message = models.TextField()
     reply = models.TextField()
+    help_spans = models.JSONField(default=list)
+    """Where the operator's answers start and end in the reply. Only they may hold links."""
     tier = models.CharField(max_length=10)
     actions = models.JSONField(default=list)
     cards = models.JSONField(default=list)

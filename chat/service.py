@@ -21,7 +21,6 @@ from chat.page_context import open_form, with_form, with_listing, with_page
 from chat.tiers import Choice, Exchange, Question, Tier
 from market.accounts.models import Visitor
 from market.core.errors import Refused
-from market.core.text import controls_to_spaces
 from market.listings.models import Listing
 from market.look import get_look
 from market.rates.limits import client_address
@@ -148,10 +147,12 @@ def _screen(last: Turn | None) -> Screen:
 
 def _act(reply: Reply, choice: Choice, said: str) -> Outcome:
     perform(reply, choice)
+    text, help_spans = reply.written()
     turn = Turn.objects.create(
         visitor=reply.visitor,
         message=said,
-        reply=controls_to_spaces(" ".join(reply.sentences)),
+        reply=text,
+        help_spans=help_spans,
         tier=choice.tier,
         actions=[action.public() for action in reply.actions],
         cards=[listing.pk for listing in reply.cards],

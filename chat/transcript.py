@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, pairwise
 
 from chat.models import Turn
 from market.accounts.models import Visitor
@@ -19,6 +20,14 @@ class Entry:
     compared: list[Listing]
     buttons: list[dict[str, str | None]]
     chips: list[dict[str, str | None]]
+
+    @property
+    def passages(self) -> list[tuple[str, bool]]:
+        """The reply's paragraphs, each with whether the operator wrote it."""
+        reply = self.turn.reply
+        cuts = [0, *chain.from_iterable(self.turn.help_spans), len(reply)]
+        parts = (reply[start:end].strip() for start, end in pairwise(cuts))
+        return [(part, place % 2 == 1) for place, part in enumerate(parts) if part]
 
     @property
     def numbers(self) -> dict[int, int]:

@@ -7,11 +7,13 @@ from django.core.management import call_command
 
 from market.api.idempotency import forget_old_receipts
 from market.api.services import forget_revoked_tokens
+from market.contact.services import forget_old_enquiries
 from market.core.schedule import JobFailed, every
 from market.importing.services.sales import change_due_prices
 from market.importing.services.uploads import forget_old_imports
 from market.importing.services.worker import check_next, run_next
 from market.listings.photos import delete_abandoned_photos
+from market.membership.services import forget_expired_invitations
 from market.notices.sending import forget_old_mail, send_due
 from market.privacy.services import purge_deleted_accounts
 from market.rates.limits import forget_closed_windows
@@ -93,6 +95,8 @@ every(6 * 3600)(forget_old_mail)
 
 
 every(600)(forget_closed_windows)
+every(600)(forget_expired_invitations)
+every(6 * 3600)(forget_old_enquiries)
 
 
 every(60)(advance_overdue_orders)

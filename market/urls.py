@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 
 from market.browsing.views import browse, places
-from market.content.views import how_it_works
+from market.content import views as content
 from market.listings.views import catalog, photos, sellers
 from market.look.urls import urlpatterns as look_urls
 from market.selling.views import changes, listing_form
@@ -11,7 +11,8 @@ app_name = "market"
 urlpatterns = [
     path("", catalog.home, name="home"),
     path("browse/", browse.browse, name="browse"),
-    path("help/", how_it_works, name="help"),
+    path("help/", content.how_it_works, name="help"),
+    path("pages/<slug:slug>/", content.page, name="page"),
     path("listings/<int:pk>/", catalog.listing, name="listing"),
     path("listings/<int:pk>/edit/", listing_form.edit, name="edit"),
     path("listings/<int:pk>/status/", changes.move, name="move"),

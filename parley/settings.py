@@ -63,10 +63,12 @@ INSTALLED_APPS = [
     "market",
     "market.accounts",
     "market.api",
+    "market.contact",
     "market.content",
     "market.importing",
     "market.inbox",
     "market.listings",
+    "market.membership",
     "market.moderation",
     "market.notices",
     "market.privacy",
@@ -101,6 +103,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "parley.members_only.MembersOnlyMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
 

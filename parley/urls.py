@@ -10,8 +10,9 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 admin.site.site_header = admin.site.site_title = lazy(site_name, str)()
 
 urlpatterns = [
-    # Before allauth, one of whose views it replaces.
+    # Before allauth, one of whose views each replaces.
     path("", include("market.accounts.urls")),
+    path("", include("market.membership.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("parley.api")),
@@ -20,6 +21,7 @@ urlpatterns = [
     path("", include("chat.pile.urls")),
     path("", include("market.importing.urls")),
     path("", include("market.api.urls")),
+    path("", include("market.contact.urls")),
     path("", include("market.crawling.urls")),
     path("", include("market.inbox.urls")),
     path("", include("market.moderation.urls")),

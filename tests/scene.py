@@ -15,6 +15,8 @@ from chat.pile.services.pasting import paste_pile
 from chat.service import handle_chat
 from market.accounts.models import Visitor
 from market.api.services import create_token
+from market.contact.models import Enquiry
+from market.content.models import Page
 from market.crawling.views import IDS_PER_PART
 from market.importing.services.uploads import receive_file
 from market.importing.services.worker import check_next
@@ -22,6 +24,8 @@ from market.inbox.queries import thread_about
 from market.inbox.services import block, mark_read, send_message
 from market.listings.models import Category
 from market.listings.photos import set_photos, store_photo
+from market.membership.models import Invitation
+from market.membership.services import record_consent
 from market.moderation.services import file_report, remove_listing
 from market.search import Search
 from market.trade.models import Order
@@ -97,8 +101,13 @@ def deal(*, seller, buyer, moderator):
     sheet = SimpleUploadedFile("A private sheet.csv", b"title,price\nLamp,5\n")
     uploaded = receive_file(seller=seller, file=sheet, photos=None)
     check_next()
+    page = Page.objects.create(title=f"Page {n}", slug=f"page-{n}", body="Written by staff")
+    record_consent(user=buyer, pages=[page])
+    Invitation.objects.create()
     return SimpleNamespace(
         upload=uploaded,
+        page=page,
+        enquiry=Enquiry.objects.create(sender=buyer, email=buyer.email, body="A private enquiry"),
         listing=on_sale,
         sitemap_part=on_sale.pk // IDS_PER_PART,
         nuisance=nuisance,

@@ -40,7 +40,7 @@ PAGES = {
     ],
     "moderator": [
         *("moderation:queue", "moderation:in_force", "moderation:record", "monitor:overview"),
-        *("moderation:listing listing", "moderation:person owner"),
+        *("moderation:listing listing", "moderation:person owner", "contact:waiting"),
         *(
             f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"
             for model in admin.site._registry

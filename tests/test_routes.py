@@ -134,6 +134,8 @@ TABLE = [
     Row("importing:progress", "upload", OWNER, "405 405 405 405 sign-in"),
     Row("importing:cancel", "upload", AWAY, OWNER_ACTS),
     Row("tokens:revoke", "token", AWAY, OWNER_ACTS),
+    Row("market:page", "page.slug", EVERYONE, NO_ONE),
+    Row("contact:mark", "enquiry", NO_ONE, MODERATOR_ACTS),
     Row("crawling:listings", "sitemap_part", EVERYONE, NO_ONE),
 
     Row("moderation:report_listing", "listing", OTHERS, OTHERS_ACT, REPORT),

@@ -8,6 +8,7 @@ from chat.actions import ACTIONS, Action, Nothing, Sell
 from chat.actions.state import Screen
 from market.accounts.models import Visitor
 from market.core.money import format_price
+from market.core.text import controls_to_spaces
 from market.listings.models import Listing
 
 MAX_CHOICES = 5
@@ -47,6 +48,8 @@ class Reply:
     filled: dict[str, str] = field(default_factory=dict)
     """What the browser is to put in that form. A description goes below what is there."""
     sentences: list[str] = field(default_factory=list)
+    help_answers: set[int] = field(default_factory=set)
+    """Which of the sentences are the operator's own."""
     actions: list[Action] = field(default_factory=list)
     """As they were carried out, with their listings and URLs filled in."""
     cards: list[Listing] = field(default_factory=list)
@@ -67,6 +70,22 @@ class Reply:
         """Says why an action is not carried out, or asks for what it lacks."""
         self.say(sentence, as_asked=False)
         return Nothing()
+
+    def give_help(self, text: str) -> None:
+        self.help_answers.add(len(self.sentences))
+        self.say(text)
+
+    def written(self) -> tuple[str, list[tuple[int, int]]]:
+        """The reply's text, and where each help answer in it starts and ends."""
+        text, spans = "", []
+        for place, sentence in enumerate(self.sentences):
+            is_help = place in self.help_answers
+            if text:
+                text += "\n\n" if is_help or place - 1 in self.help_answers else " "
+            if is_help:
+                spans.append((len(text), len(text) + len(sentence)))
+            text += sentence if is_help else controls_to_spaces(sentence)
+        return text, spans
 
     def show(self, listings: Iterable[Listing]) -> None:
         self.cards = list(dict.fromkeys([*self.cards, *listings]))

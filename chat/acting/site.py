@@ -37,7 +37,7 @@ def nothing(reply: Reply, action: Nothing) -> Action:
 
 
 def answer(reply: Reply, action: Answer) -> Action:
-    reply.say(policy_text(action.topic))
+    reply.give_help(policy_text(action.topic))
     return action
 
 

@@ -20,6 +20,8 @@ def register(page, account, *, email=""):
         main.get_by_label("Username").fill(account.username)
         main.get_by_label("Email").fill(email)
         main.get_by_label("Password").fill(account.password)
+        for box in main.get_by_label("I agree").all():
+            box.check()
         with page.expect_navigation() as navigation:
             main.get_by_role("button", name="Sign up").click()
         if navigation.value.status != 429 or time.monotonic() > deadline:

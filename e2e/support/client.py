@@ -38,6 +38,8 @@ class Page:
 
 def _values(form, button):
     chosen = "input[name]:not([type=file], [type=checkbox], [type=radio]), input[name][checked]"
+    # A box that must be ticked, as for the site's terms, is ticked.
+    chosen += ", input[name][type=checkbox][required]"
     values = {}
     for field in [*form.select(chosen), *([button] if button.get("name") else [])]:
         values.setdefault(field["name"], []).append(field.get("value", ""))

@@ -15,12 +15,16 @@ class ApiRequest(HttpRequest):
     token: Token | None
 
 
-def identify(request: ApiRequest, *, needs_token: bool) -> None:
-    """Makes the token's owner `request.user`, so that the pages' access rules apply."""
+def sent_secret(request: HttpRequest) -> str | None:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     secret = secret.strip()
     # Any other credential is meant for a proxy in front of the site.
-    if scheme.lower() != "bearer" or not secret.startswith(PREFIX):
+    return secret if scheme.lower() == "bearer" and secret.startswith(PREFIX) else None
+
+
+def identify(request: ApiRequest, *, needs_token: bool) -> None:
+    """Makes the token's owner `request.user`, so that the pages' access rules apply."""
+    if (secret := sent_secret(request)) is None:
         if needs_token:
             raise _unknown(f"Send a personal token as “Authorization: Bearer {PREFIX}…”.")
         return

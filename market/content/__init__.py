@@ -1,1 +1,1 @@
-"""The operator's own words: site name, page text and help answers."""
+"""The operator's own words and choices: site name, pages, help answers and settings."""

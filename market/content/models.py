@@ -1,9 +1,11 @@
 from typing import ClassVar
 
 from django.db import models
+from django.urls import reverse
 
 MAX_TEXT_LENGTH = {"logo": 80, "headline": 160, "tagline": 240}
 MAX_POLICY_LENGTH = 2000
+MAX_PAGE_LENGTH = 60_000
 
 
 class SiteText(models.Model):
@@ -45,6 +47,50 @@ class Policy(models.Model):
 
     def __str__(self) -> str:
         return self.get_topic_display()
+
+
+class Page(models.Model):
+    """A page that the operator wrote in Markdown, such as the terms."""
+
+    CONTACT = "contact"
+    """The page at this address stands above the contact form."""
+
+    title = models.CharField(max_length=80)
+    slug = models.SlugField(
+        "address",
+        unique=True,
+        help_text="The end of its address: “terms” gives /pages/terms/. The page “contact” is "
+        "shown above the contact form.",
+    )
+    body = models.TextField("text", max_length=MAX_PAGE_LENGTH)
+    is_published = models.BooleanField(
+        "published", default=True, help_text="Untick it to try the page out with “View on site”."
+    )
+    in_footer = models.BooleanField("linked in the footer", default=True)
+    position = models.PositiveSmallIntegerField(default=0, help_text="The lowest comes first.")
+    needs_consent = models.BooleanField(
+        "agreed to at sign-up",
+        default=False,
+        help_text="New members must tick a box, and the site records when, and to which text. "
+        "Anyone can read such a page, even if the site is for members only.",
+    )
+    for_outsiders = models.BooleanField(
+        "open to non-members",
+        default=False,
+        help_text="Anyone can read it, even if the site is for members only.",
+    )
+    updated_at = models.DateTimeField("last changed", auto_now=True)
+
+    class Meta:
+        ordering = ("position", "id")
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        if self.slug == self.CONTACT:
+            return reverse("contact:write")
+        return reverse("market:page", args=[self.slug])
 
 
 class SiteSettings(models.Model):

@@ -1,6 +1,9 @@
-"""The site's wording and settings: the operator's own, else the defaults."""
+"""The site's wording, pages and settings: the operator's own, else the defaults."""
 
-from market.content.models import Policy, SiteSettings, SiteText
+from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
+
+from market.content.models import Page, Policy, SiteSettings, SiteText
 
 DEFAULT_POLICIES = {
     "payment": (
@@ -59,3 +62,15 @@ def site_name() -> str:
 
 def site_settings() -> SiteSettings:
     return SiteSettings.objects.first() or SiteSettings()
+
+
+def published_pages(*, for_outsider: bool) -> QuerySet[Page]:
+    """An outsider is someone who is not signed in to a site that is for members only."""
+    pages = Page.objects.filter(is_published=True)
+    return pages.filter(Q(needs_consent=True) | Q(for_outsiders=True)) if for_outsider else pages
+
+
+def pages_for(user: User | None) -> QuerySet[Page]:
+    if user and user.has_perm("content.change_page"):
+        return Page.objects.all()
+    return published_pages(for_outsider=user is None and site_settings().is_closed)

@@ -12,6 +12,7 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from market.content.queries import published_pages, site_settings
 from market.core.http import absolute_url
 from market.listings.models import Listing
 from market.listings.queries import for_sale, stocked_categories
@@ -24,7 +25,8 @@ for_an_hour = cache_control(public=True, max_age=3600)
 @require_safe
 @for_an_hour
 def robots(request: HttpRequest) -> HttpResponse:
-    context = {"sitemap": absolute_url(request, reverse("crawling:sitemap"))}
+    sitemap_url = absolute_url(request, reverse("crawling:sitemap"))
+    context = {"sitemap": sitemap_url, "is_closed": site_settings().is_closed}
     text = render_to_string("crawling/robots.txt", context)
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
@@ -42,6 +44,7 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 @for_an_hour
 def pages(request: HttpRequest) -> HttpResponse:
     paths = [reverse(f"market:{name}") for name in ("home", "browse", "help")]
+    paths += [page.get_absolute_url() for page in published_pages(for_outsider=False).only("slug")]
     for slug in stocked_categories().values_list("slug", flat=True):
         paths.append(f"{reverse('market:browse')}?{urlencode({'category': slug})}")
     return _xml(request, "urlset", "url", [(path, None) for path in paths])

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from market.accounts.visitors import existing_visitor
-from market.content.queries import site_texts
+from market.content.queries import site_settings, site_texts
 from market.look import get_look, stylesheet_url
 
 
@@ -14,9 +14,11 @@ def page(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     visitor = existing_visitor(request) if user else None
     look = get_look(visitor)
-    texts = site_texts()
+    texts, site = site_texts(), site_settings()
     return {
         "site_name": texts["logo"],
+        "site_settings": site,
+        "is_outsider": site.is_closed and not (user and user.is_authenticated),
         "look_css_url": stylesheet_url(look),
         "look_texts": texts | look.texts,
         "look_controls": {

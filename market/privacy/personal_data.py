@@ -9,10 +9,12 @@ from django.utils import timezone
 
 from market.accounts.models import Block, Visitor
 from market.api.models import Token
+from market.contact.models import Enquiry
 from market.importing.models import Import
 from market.inbox.models import Message, Thread
 from market.listings.models import Listing, Photo
 from market.listings.places import position_fields
+from market.membership.models import Consent
 from market.moderation.models import Ban, Decision, Report
 from market.notices.models import Mail, OptOut, Origin
 from market.notices.outbox import forget_posted
@@ -72,6 +74,12 @@ declare(
     Holding(User.groups.through, "user", delete),
     Holding(User.user_permissions.through, "user", delete),
     Holding(LogEntry, "user", keep),
+)
+
+
+declare(
+    Holding(Consent, "user", delete, "consents", ("agreed_at", "terms__title", "terms__body")),
+    Holding(Enquiry, "sender", delete, "enquiries", ("email", "body", "created_at")),
 )
 
 

@@ -1,0 +1,1 @@
+"""The contact form, and the page on which staff read what it sends."""
