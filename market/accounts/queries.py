@@ -15,7 +15,7 @@ def folded(name: str) -> str:
 
 def stored_username(typed: str, *, besides: int | None = None) -> str | None:
     """As its account spells it. Where two accounts share a name, each keeps its own spelling."""
-    names = User.objects.exclude(pk=besides).order_by("pk").values_list("username", flat=True)
+    names = User.objects.exclude(pk=besides or 0).order_by("pk").values_list("username", flat=True)
     if names.filter(username=typed).exists():
         return typed
     # SQLite, and PostgreSQL in some locales, know the case of ASCII letters only.

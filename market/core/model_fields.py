@@ -15,8 +15,8 @@ class MoneyColumn(models.DecimalField[_Set, _Get]):
     """Wide enough for any currency, and read back with the decimals of the store's."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        width = {"max_digits": WHOLE_DIGITS + MOST_DECIMALS, "decimal_places": MOST_DECIMALS}
-        super().__init__(*args, **options | width)
+        options.update(max_digits=WHOLE_DIGITS + MOST_DECIMALS, decimal_places=MOST_DECIMALS)
+        super().__init__(*args, **options)
 
     def deconstruct(self) -> Any:
         name, _, args, options = super().deconstruct()
@@ -27,5 +27,5 @@ class MoneyColumn(models.DecimalField[_Set, _Get]):
 
     def formfield(self, *args: Any, **options: Any) -> Any:
         places = CURRENCY.decimals
-        width = {"max_digits": WHOLE_DIGITS + places, "decimal_places": places}
-        return super().formfield(*args, **options | width)
+        options.update(max_digits=WHOLE_DIGITS + places, decimal_places=places)
+        return super().formfield(*args, **options)

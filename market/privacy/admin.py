@@ -34,11 +34,11 @@ class FoldsUsername:
         return name
 
 
-class AddForm(FoldsUsername, AdminUserCreationForm):
+class AddForm(FoldsUsername, AdminUserCreationForm[User]):
     pass
 
 
-class ChangeForm(FoldsUsername, UserChangeForm):
+class ChangeForm(FoldsUsername, UserChangeForm[User]):
     pass
 
 
