@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "market",
     "market.accounts",
     "market.api",
+    "market.branding",
     "market.contact",
     "market.content",
     "market.importing",

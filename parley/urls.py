@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("chat.pile.urls")),
     path("", include("market.importing.urls")),
     path("", include("market.api.urls")),
+    path("", include("market.branding.urls")),
     path("", include("market.contact.urls")),
     path("", include("market.crawling.urls")),
     path("", include("market.inbox.urls")),

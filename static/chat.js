@@ -76,6 +76,7 @@
     restyle(effects.look);
     for (const slot of document.querySelectorAll("[data-slot]")) {
       slot.textContent = effects[slot.dataset.slot];
+      slot.classList.toggle("visually-hidden", slot.textContent === slot.dataset.inPicture);
     }
     const controls = [...document.querySelectorAll(".look-controls [data-control]")];
     for (const control of controls) control.hidden = !(control.dataset.control in effects);

@@ -39,6 +39,22 @@ function currentCsrfToken() {
     form.submit();
   });
 
+  page.querySelector("[data-share]")?.addEventListener("click", async (event) => {
+    // Neither exists on plain HTTP, where the link starts a mail instead.
+    if (!navigator.share && !navigator.clipboard) return;
+    event.preventDefault();
+    const link = event.currentTarget;
+    const { share: url, title } = link.dataset;
+    try {
+      if (navigator.share) return await navigator.share({ title, url });
+      await navigator.clipboard.writeText(url);
+      link.lastElementChild.textContent = "Link copied";
+      setTimeout(() => (link.lastElementChild.textContent = "Share"), 3000);
+    } catch (error) {
+      if (error.name !== "AbortError") location.assign(link.href);
+    }
+  });
+
   const menu = page.querySelector(".menu");
   for (const type of ["click", "focusin"]) {
     document.addEventListener(type, (event) => {

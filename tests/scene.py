@@ -15,6 +15,7 @@ from chat.pile.services.pasting import paste_pile
 from chat.service import handle_chat
 from market.accounts.models import Visitor
 from market.api.services import create_token
+from market.branding.models import Picture
 from market.contact.models import Enquiry
 from market.content.models import Page
 from market.crawling.views import IDS_PER_PART
@@ -52,9 +53,10 @@ def make_scene():
     """The owner sells and the counterpart buys. Whatever is only for them says "private"."""
     owner, counterpart = make_person("olive"), make_person("casper")
     moderator = make_person("morgan", is_staff=True)
+    logo = Picture.objects.create(name="logo", png=b"")
     people = {"owner": owner, "counterpart": counterpart, "moderator": moderator}
     dealings = deal(seller=owner, buyer=counterpart, moderator=moderator)
-    return SimpleNamespace(**people, stranger=make_person("stan"), **vars(dealings))
+    return SimpleNamespace(**people, logo=logo, stranger=make_person("stan"), **vars(dealings))
 
 
 def deal(*, seller, buyer, moderator):

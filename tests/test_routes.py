@@ -135,6 +135,7 @@ TABLE = [
     Row("importing:cancel", "upload", AWAY, OWNER_ACTS),
     Row("tokens:revoke", "token", AWAY, OWNER_ACTS),
     Row("market:page", "page.slug", EVERYONE, NO_ONE),
+    Row("branding:picture", "logo", EVERYONE, NO_ONE),
     Row("contact:mark", "enquiry", NO_ONE, MODERATOR_ACTS),
     Row("crawling:listings", "sitemap_part", EVERYONE, NO_ONE),
 

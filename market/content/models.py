@@ -118,3 +118,14 @@ class SiteSettings(models.Model):
 
     def __str__(self) -> str:
         return "The site's settings"
+
+
+class Appearance(SiteSettings):
+    """The same row, for the admin's form of the logo, the icon and the colours."""
+
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = "logo and colours"
+
+    def __str__(self) -> str:
+        return "The site's logo and colours"

@@ -1,4 +1,4 @@
-"""Decodes a picture and writes clean JPEGs. It needs no Django, and also runs as a program."""
+"""Decodes a picture and writes clean copies. It needs no Django, and also runs as a program."""
 
 import io
 import sys
@@ -17,6 +17,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF")
 MAX_MEGAPIXELS = 60
 FULL_SIZE = 1600
 THUMBNAIL_SIZE = 640
+TRANSPARENT = "--transparent"
 REFUSED = 3
 """The program's exit status when its output is a sentence for the seller."""
 
@@ -32,15 +33,18 @@ def count_pixels(data: bytes) -> int:
         return source.width * source.height
 
 
-def decode(data: bytes) -> Renditions:
-    """Upright, in sRGB, resized, and without the metadata that says where someone lives."""
+def decode(data: bytes, *, transparent: bool = False) -> Renditions:
+    """Upright, in sRGB, resized, and without the metadata that says where someone lives.
+
+    They are JPEGs on white, or with `transparent`, PNGs that keep what can be seen through.
+    """
     with _opened(data) as source:
         # A JPEG can be decoded straight to a smaller size.
         source.draft(None, (FULL_SIZE, FULL_SIZE))
-        picture = _flatten(source)
-    full = _jpeg(picture)
+        picture = _flatten(source, transparent)
+    full = _encoded(picture)
     picture.thumbnail((THUMBNAIL_SIZE, THUMBNAIL_SIZE))
-    return Renditions(full=full, thumbnail=_jpeg(picture))
+    return Renditions(full=full, thumbnail=_encoded(picture))
 
 
 @contextmanager
@@ -59,7 +63,7 @@ def _opened(data: bytes) -> Iterator[Image.Image]:
         raise Refused("That picture is damaged or incomplete.") from None
 
 
-def _flatten(source: Image.Image) -> Image.Image:
+def _flatten(source: Image.Image, transparent: bool) -> Image.Image:
     profile = source.info.get("icc_profile")
     if source.mode in ("RGB", "RGBA"):
         # Shrunk first, so that the steps below do not each copy a huge picture.
@@ -71,8 +75,8 @@ def _flatten(source: Image.Image) -> Image.Image:
     picture = source.convert("RGBA" if source.has_transparency_data else "RGB")
     picture.thumbnail((FULL_SIZE, FULL_SIZE))
     # A new canvas inherits no metadata.
-    canvas = Image.new("RGB", picture.size, "white")
-    canvas.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+    canvas = Image.new("RGBA" if transparent else "RGB", picture.size, "white")
+    canvas.paste(picture, mask=picture if picture.mode == "RGBA" and not transparent else None)
     return _in_srgb(canvas, profile) if profile else canvas
 
 
@@ -85,16 +89,19 @@ def _in_srgb(picture: Image.Image, profile: bytes) -> Image.Image:
         return picture
 
 
-def _jpeg(picture: Image.Image) -> bytes:
+def _encoded(picture: Image.Image) -> bytes:
     output = io.BytesIO()
-    picture.save(output, "JPEG", quality=84, progressive=True, icc_profile=None)
+    if picture.mode == "RGBA":
+        picture.save(output, "PNG", compress_level=1, icc_profile=None)
+    else:
+        picture.save(output, "JPEG", quality=84, progressive=True, icc_profile=None)
     return output.getvalue()
 
 
 def main() -> int:
     """Writes the full picture's length in four bytes, that picture, and its thumbnail."""
     try:
-        made = decode(sys.stdin.buffer.read())
+        made = decode(sys.stdin.buffer.read(), transparent=TRANSPARENT in sys.argv)
     except Refused as refusal:
         sys.stdout.buffer.write(str(refusal).encode())
         return REFUSED

@@ -1,4 +1,4 @@
-"""Turns an uploaded picture into clean JPEGs. The uploaded bytes are never stored or served.
+"""Turns an uploaded picture into clean copies. The uploaded bytes are never stored or served.
 
 A small file can hold a picture that takes most of a gigabyte to decode. So all the processes that
 share a data folder decode one small, one medium and one large picture at a time, and the last two
@@ -32,7 +32,9 @@ WAIT_SECONDS = 30
 DECODE_SECONDS = 60
 
 
-def render_photo(upload: IO[bytes], *, patient: bool = False) -> Renditions:
+def render_photo(
+    upload: IO[bytes], *, patient: bool = False, transparent: bool = False
+) -> Renditions:
     """A `patient` caller waits for its turn however long that takes."""
     if upload.seek(0, io.SEEK_END) > MAX_BYTES:
         raise Refused(f"A photo can be at most {MAX_MEGABYTES} MB.")
@@ -42,9 +44,9 @@ def render_photo(upload: IO[bytes], *, patient: bool = False) -> Renditions:
         pixels = image_decoder.count_pixels(upload.read())
         upload.seek(0)
         if pixels <= SMALL_PIXELS:
-            return image_decoder.decode(upload.read())
+            return image_decoder.decode(upload.read(), transparent=transparent)
     with _turn("medium" if pixels <= MEDIUM_PIXELS else "large", patient):
-        return _decode_apart(upload.read())
+        return _decode_apart(upload.read(), transparent)
 
 
 @contextmanager
@@ -59,10 +61,11 @@ def _turn(size: str, patient: bool) -> Iterator[None]:
         yield
 
 
-def _decode_apart(data: bytes) -> Renditions:
+def _decode_apart(data: bytes, transparent: bool) -> Renditions:
+    options = [image_decoder.TRANSPARENT] if transparent else []
     try:
         decoder = subprocess.run(
-            [sys.executable, "-m", image_decoder.__name__],
+            [sys.executable, "-m", image_decoder.__name__, *options],
             cwd=Path(__file__).parents[2],
             input=data,
             capture_output=True,

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from market.accounts.visitors import existing_visitor
 from market.content.queries import site_settings, site_texts
 from market.look import get_look, stylesheet_url
+from market.look.values import SiteColours
 
 
 def page(request: HttpRequest) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def page(request: HttpRequest) -> dict[str, Any]:
         "site_name": texts["logo"],
         "site_settings": site,
         "is_outsider": site.is_closed and not (user and user.is_authenticated),
-        "look_css_url": stylesheet_url(look),
+        "look_css_url": stylesheet_url(look, SiteColours.of(site)),
         "look_texts": texts | look.texts,
         "look_controls": {
             "undo": bool(visitor and visitor.look_history),

@@ -16,7 +16,7 @@ from market.look.contrast import (
     to_hex,
     to_rgb,
 )
-from market.look.values import Look, Mode
+from market.look.values import STANDARD_COLOURS, Look, Mode, SiteColours
 
 BASE = {
     "light": {
@@ -39,10 +39,14 @@ GRADIENT_RATIO = READABLE + 0.1
 GRADIENT_SAMPLES = 16
 VISIBLE_FILL = 1.25
 BANNER_TINT = 0.2
+# The contrast of text with the operator's large areas, near to that of the standard ones.
+BANNER_RATIO = 9.0
+PAGE_RATIO = 11.0
+DARK_PAGE_TINT = 0.04
 
 
-def palette(look: Look, mode: Mode) -> dict[str, str]:
-    variables = dict(BASE[mode])
+def palette(look: Look, mode: Mode, site: SiteColours = STANDARD_COLOURS) -> dict[str, str]:
+    variables = _site_palette(site, mode)
     if look.background:
         page = to_rgb(look.background)
         variables |= {"page": to_hex(page), "page-text": to_hex(ink_for(page))}
@@ -61,6 +65,27 @@ def palette(look: Look, mode: Mode) -> dict[str, str]:
             "on-banner": variables["text"],
         }
     return variables
+
+
+def _site_palette(site: SiteColours, mode: Mode) -> dict[str, str]:
+    """One choice serves both modes, so it gives way further than a visitor's own colours do."""
+    base = {name: to_rgb(colour) for name, colour in BASE[mode].items()}
+    surfaces, own = [base["surface"], base["surface-2"]], {}
+    if site.accent:
+        chosen = to_rgb(site.accent)
+        link = stand_out(chosen, surfaces)
+        accent = link if mode == "dark" else stand_out(chosen, surfaces[:1], VISIBLE_FILL)
+        own |= {"accent": accent, "on-accent": ink_for(accent), "link": link}
+    if site.banner and mode == "light":
+        own |= {"banner": to_rgb(site.banner), "on-banner": ink_for(to_rgb(site.banner))}
+    elif colour := site.banner or site.accent:
+        own["banner"] = stand_out(to_rgb(colour), [base["on-banner"]], BANNER_RATIO)
+    if site.page:
+        page = to_rgb(site.page)
+        if mode == "dark":
+            page = mix(base["page"], page, DARK_PAGE_TINT)
+        own["page"] = stand_out(page, [base["page-text"]], PAGE_RATIO)
+    return BASE[mode] | {name: to_hex(colour) for name, colour in own.items()}
 
 
 def _readable_gradient(stops: Sequence[RGB]) -> tuple[RGB, list[RGB]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from market.content.models import SiteSettings
 from market.core.errors import Refused
 
 Mode = Literal["dark", "light"]
@@ -17,6 +18,22 @@ MAX_GRADIENT_COLOURS = 7
 
 class LookError(Refused):
     """A change was refused. The message is a sentence for the visitor."""
+
+
+@dataclass(frozen=True)
+class SiteColours:
+    """The operator's, which lie beneath a visitor's look. An empty one is the standard one."""
+
+    accent: str = ""
+    banner: str = ""
+    page: str = ""
+
+    @classmethod
+    def of(cls, site: SiteSettings) -> "SiteColours":
+        return cls(site.accent_colour, site.banner_colour, site.page_colour)
+
+
+STANDARD_COLOURS = SiteColours()
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST, require_safe
 from market.accounts.visitors import existing_visitor
 from market.core.http import go_back
 from market.look.services import redo_look, reset_look, undo_look
-from market.look.stylesheet import look_from_parameters, render_stylesheet
+from market.look.stylesheet import stylesheet_for
 
 ONE_YEAR = 365 * 24 * 60 * 60
 
@@ -13,10 +13,10 @@ ONE_YEAR = 365 * 24 * 60 * 60
 @require_safe
 def stylesheet(request: HttpRequest) -> HttpResponse:
     try:
-        look = look_from_parameters({name: request.GET.get(name, "") for name in request.GET})
+        css = stylesheet_for({name: request.GET.get(name, "") for name in request.GET})
     except ValueError as error:
         return HttpResponseBadRequest(str(error), content_type="text/plain")
-    response = HttpResponse(render_stylesheet(look), content_type="text/css")
+    response = HttpResponse(css, content_type="text/css")
     # The server error's page names no version, so an upgrade can change what its address gives.
     if "v" in request.GET:
         patch_cache_control(response, public=True, max_age=ONE_YEAR, immutable=True)

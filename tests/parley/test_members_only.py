@@ -24,6 +24,7 @@ OPEN = {
     *("account_reset_password_done", "account_reset_password_from_key"),
     *("account_reset_password_from_key_done", "contact:write", "crawling:robots"),
     *("market:look_css", "notices:opt_out"),
+    *("branding:manifest", "branding:mark", "branding:picture"),
 }
 
 

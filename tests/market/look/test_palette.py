@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from market.look import Look
 from market.look.contrast import contrast, mix, to_hex, to_rgb
 from market.look.palette import palette
+from market.look.values import SiteColours
 
 channels = st.integers(0, 255) | st.sampled_from([0, 255])
 colours = st.tuples(channels, channels, channels).map(to_hex)
@@ -15,6 +16,7 @@ accents = st.none() | colours
 looks = st.builds(Look, background=st.none() | colours, accent=accents) | st.builds(
     Look, gradient=st.lists(colours, min_size=2, max_size=7).map(tuple), accent=accents
 )
+sites = st.builds(SiteColours, *[st.just("") | colours] * 3)
 
 
 def test_contrast_is_wcags():
@@ -22,13 +24,15 @@ def test_contrast_is_wcags():
     assert contrast(to_rgb("#767676"), (255, 255, 255)) == pytest.approx(4.54, abs=0.01)
 
 
-@given(looks, st.sampled_from(["light", "dark"]))
-@example(Look(), "light")
-@example(Look(), "dark")
-@example(Look(gradient=("black", "white")), "light")
-@example(Look(gradient=("red", "#00a000")), "light")
-def test_every_text_is_readable_on_its_background(look, mode):
-    variables = palette(look, mode)
+@given(looks, st.sampled_from(["light", "dark"]), sites)
+@example(Look(), "light", SiteColours())
+@example(Look(), "dark", SiteColours())
+@example(Look(), "dark", SiteColours("black", "white", "white"))
+@example(Look(), "light", SiteColours("white", "gray", "black"))
+@example(Look(gradient=("black", "white")), "light", SiteColours())
+@example(Look(gradient=("red", "#00a000")), "light", SiteColours())
+def test_every_text_is_readable_on_its_background(look, mode, site):
+    variables = palette(look, mode, site)
     stops = [to_rgb(stop) for stop in re.findall("#[0-9a-f]{6}", variables["page"])]
     page = stops + [mix(a, b, step / 100) for a, b in pairwise(stops) for step in range(100)]
     pairs = [("page-text", colour) for colour in page]
