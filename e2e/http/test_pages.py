@@ -9,6 +9,7 @@ PUBLIC = [
     "/",
     "/browse/",
     "/help/",
+    "/contact/",
     "/sell/",
     "/accounts/login/",
     "/accounts/signup/",
@@ -50,7 +51,7 @@ def test_a_private_page_asks_for_a_sign_in(visitor, buyer, path):
 
 
 def test_the_operators_pages_are_closed_to_members(buyer):
-    for path in ("/admin/auth/user/", "/moderation/", "/monitor/", "/metrics"):
+    for path in ("/admin/auth/user/", "/moderation/", "/enquiries/", "/monitor/", "/metrics"):
         page = buyer.open(path)
         assert page.status in (401, 403, 404) or page.path != path, path
 
@@ -74,3 +75,19 @@ def test_search_engines_get_the_public_address_and_a_listings_data(deployment, v
     assert product["name"] == stock["kettle"]["title"]
     assert float(product["offers"]["price"]) == 25
     assert urlsplit(product["offers"]["url"]).path == page.path
+
+
+def test_a_shared_link_has_a_preview_with_the_public_address(deployment, visitor, stock):
+    page = visitor.open(stock["kettle"]["url"], shared="yes")
+    assert stock["kettle"]["title"] in page.html.select_one("[property='og:title']")["content"]
+    assert page.html.select_one("[rel=canonical]")["href"] == deployment.url + page.path
+    assert page.html.select_one("[data-share]")["data-share"] == deployment.url + page.path
+
+
+def test_the_footers_links_and_the_manifests_icons_are_served(visitor):
+    home = visitor.open("/").html
+    manifest = visitor.request("GET", home.select_one("[rel=manifest]")["href"]).json()
+    icons = [icon["src"] for icon in manifest["icons"]]
+    assert manifest["name"] and icons
+    for path in (*icons, *(link["href"] for link in home.select("footer a"))):
+        assert visitor.request("GET", path).status_code == 200, path
