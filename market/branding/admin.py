@@ -35,7 +35,9 @@ class AppearanceForm(forms.ModelForm[Appearance]):
         help_text="In the header. A PNG with a transparent background works best.",
     )
     logo_has_name = forms.BooleanField(
-        label="The logo includes the site’s name, so do not repeat it", required=False
+        label="It includes the name",
+        required=False,
+        help_text="Then the header does not repeat the site’s name.",
     )
     remove_logo = forms.BooleanField(label="Remove the logo", required=False)
     icon = forms.FileField(
@@ -52,7 +54,9 @@ class AppearanceForm(forms.ModelForm[Appearance]):
         required=False,
         help_text="On the home page. If empty, it is a dark shade of the buttons’ colour.",
     )
-    page_colour = ColourField(label="Background", required=False, help_text="A pale colour.")
+    page_colour = ColourField(
+        label="Background", required=False, help_text="A pale colour, for light mode."
+    )
 
     def clean_logo(self) -> Pictures | None:
         return self._pictures("logo", logo_pictures)

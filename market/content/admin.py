@@ -1,5 +1,6 @@
 """The operator's forms for the site's wording, pages and settings."""
 
+import re
 from importlib.resources import files
 from typing import Any
 
@@ -30,6 +31,10 @@ STARTERS: dict[str, dict[str, Any]] = {
     Page.CONTACT: {"title": "Contact", "for_outsiders": True},
 }
 """Each has an outline in starters/ that a new page can begin from."""
+
+
+def _outline(slug: str) -> str:
+    return (files("market.content") / "starters" / f"{slug}.md").read_text("utf-8")
 
 
 def _line(slot: str, label: str, help_text: str) -> LineField:
@@ -101,6 +106,13 @@ class PageForm(forms.ModelForm[Page]):
         "are a link. In an outline, replace the notes in [square brackets].",
     )
 
+    def clean(self) -> dict[str, Any] | None:
+        notes = re.findall(r"\[[^]]+\](?!\()", "\n".join(map(_outline, STARTERS)))
+        left = [note for note in notes if note in self.cleaned_data.get("body", "")]
+        if left and self.cleaned_data.get("is_published"):
+            self.add_error("body", f"Before you publish it, replace {' and '.join(left)}")
+        return super().clean()
+
 
 @admin.register(Page)
 class PageAdmin(admin.ModelAdmin[Page]):
@@ -122,8 +134,7 @@ class PageAdmin(admin.ModelAdmin[Page]):
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         if (slug := request.GET.get("starter", "")) not in STARTERS:
             return {}
-        outline = (files("market.content") / "starters" / f"{slug}.md").read_text("utf-8")
-        return {"slug": slug, "body": outline, **STARTERS[slug]}
+        return {"slug": slug, "body": _outline(slug), **STARTERS[slug]}
 
     def view_on_site(self, obj: Page) -> str:  # type: ignore[override]
         return obj.get_absolute_url()

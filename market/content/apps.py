@@ -3,4 +3,4 @@ from django.apps import AppConfig
 
 class ContentConfig(AppConfig):
     name = "market.content"
-    verbose_name = "Your site"
+    verbose_name = "About your site"

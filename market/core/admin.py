@@ -32,6 +32,10 @@ class SingleRowAdmin(admin.ModelAdmin[Row]):
     ) -> Row:
         return self.get_queryset(request).first() or self.model()
 
+    def response_change(self, request: HttpRequest, obj: Row) -> HttpResponse:
+        self.message_user(request, "Your changes are saved.")
+        return redirect(request.path)
+
     def save_model(
         self, request: HttpRequest, obj: Row, form: ModelForm[Row], change: bool
     ) -> None:

@@ -42,7 +42,6 @@ BANNER_TINT = 0.2
 # The contrast of text with the operator's large areas, near to that of the standard ones.
 BANNER_RATIO = 9.0
 PAGE_RATIO = 11.0
-DARK_PAGE_TINT = 0.04
 
 
 def palette(look: Look, mode: Mode, site: SiteColours = STANDARD_COLOURS) -> dict[str, str]:
@@ -80,11 +79,8 @@ def _site_palette(site: SiteColours, mode: Mode) -> dict[str, str]:
         own |= {"banner": to_rgb(site.banner), "on-banner": ink_for(to_rgb(site.banner))}
     elif colour := site.banner or site.accent:
         own["banner"] = stand_out(to_rgb(colour), [base["on-banner"]], BANNER_RATIO)
-    if site.page:
-        page = to_rgb(site.page)
-        if mode == "dark":
-            page = mix(base["page"], page, DARK_PAGE_TINT)
-        own["page"] = stand_out(page, [base["page-text"]], PAGE_RATIO)
+    if site.page and mode == "light":
+        own["page"] = stand_out(to_rgb(site.page), [base["page-text"]], PAGE_RATIO)
     return BASE[mode] | {name: to_hex(colour) for name, colour in own.items()}
 
 

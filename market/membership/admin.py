@@ -2,7 +2,8 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.conf import settings
+from django.contrib import admin, messages
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
@@ -57,7 +58,7 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
         def link(invitation: Invitation) -> str:
             return format_html("<code>{}</code>", absolute_url(request, invitation.path))
 
-        return ("__str__", "email", link, "uses_left", "expires_at", "was_requested")
+        return ("__str__", "email", link, "uses_left", "expires_at")
 
     def has_change_permission(self, request: HttpRequest, obj: Invitation | None = None) -> bool:
         return False
@@ -66,6 +67,9 @@ class InvitationAdmin(admin.ModelAdmin[Invitation]):
         self, request: HttpRequest, obj: Invitation, form: InvitationForm, change: bool
     ) -> None:
         invite(actor=signed_in_user(request), invitation=obj, origin=absolute_url(request, ""))
+        if obj.email and not settings.EMAIL_HOST:
+            warning = f"The site has no mail server, so send the link to {obj.email} yourself."
+            self.message_user(request, warning, messages.WARNING)
 
 
 @admin.register(Consent)

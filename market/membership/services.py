@@ -1,8 +1,10 @@
 """Joining by an e-mail domain is asking for an invitation, so every account is a member's."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
@@ -10,9 +12,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from market.contact.services import send_enquiry
 from market.content.models import Page
 from market.content.queries import site_name
-from market.core.errors import Refused
+from market.core.errors import AlreadyDone, Refused
 from market.core.permissions import check_actor
 from market.membership.models import Consent, Invitation, Terms
 from market.membership.queries import admits_address, digest_of
@@ -24,6 +27,10 @@ REQUESTS_PER_HOUR = 60
 MAILS_PER_HOUR = 3
 REQUESTED_LIFE = timedelta(days=3)
 SPENT = "This invitation has expired, or has been used already."
+_PASS_IT_ON = (
+    "This person asks to join. The site has no mail server, so send them their link, which is "
+    "under Invitations in the admin."
+)
 
 
 @transaction.atomic
@@ -51,6 +58,9 @@ def request_invitation(*, email: str, address: str, origin: str) -> None:
     invitation.expires_at = timezone.now() + REQUESTED_LIFE
     invitation.save()
     _mail(invitation, origin)
+    if not settings.EMAIL_HOST:
+        with suppress(AlreadyDone):
+            send_enquiry(sender=None, address=address, email=email, body=_PASS_IT_ON)
 
 
 def use_invitation(*, invitation: Invitation) -> None:

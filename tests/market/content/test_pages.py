@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 from django.urls import reverse
@@ -16,7 +18,9 @@ def test_a_page_begun_from_an_outline_is_linked_in_the_footer_and_the_sitemap(cl
     assert "?starter=terms" in admin_client.get(reverse("admin:content_page_changelist")).text
     add = reverse("admin:content_page_add")
     form = admin_client.get(add, {"starter": "terms"}).context["adminform"].form
-    admin_client.post(add, {field.name: field.value() for field in form} | {"title": "<Rules>"})
+    fields = {field.name: field.value() for field in form} | {"title": "<Rules>"}
+    assert "Before you publish it, replace [who you are" in admin_client.post(add, fields).text
+    admin_client.post(add, fields | {"body": re.sub(r"\[[Ww]h.*?\]", "Ours", fields["body"])})
     assert Page.objects.get().needs_consent
     assert footer_links(client)["<Rules>"] == "/pages/terms/"
     assert "<h2>What we ask of you</h2>" in client.get("/pages/terms/").text

@@ -10,6 +10,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from market.contact.models import Enquiry
 from market.content.models import Page, SiteSettings
 from market.core.errors import Refused
 from market.membership import services
@@ -111,6 +112,8 @@ def test_only_whoever_gets_mail_at_the_domain_joins_by_it(closed):
     assert not Mail.objects.exists()
     statuses = [ask_to_join("Ann@Mill.example").status_code for _ in range(4)]
     assert statuses == [302, 302, 302, 429] and not usernames()
+    # With no mail server, staff have to pass the link on.
+    assert Enquiry.objects.get().email == "ann@mill.example"
     sign_up("ann", mailed_link())
     assert EmailAddress.objects.get(user__username="ann", email="ann@mill.example").verified
 
