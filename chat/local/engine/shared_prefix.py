@@ -1,5 +1,6 @@
 """The one copy of the prompt in llama.cpp's cache, and how it is replaced while in use."""
 
+import math
 import time
 from functools import partial
 
@@ -11,6 +12,8 @@ from chat.local.engine.snapshots import Snapshots, digest, shared_length
 PRIMING_CHUNK = 16
 SNAPSHOT_EVERY = 60
 """Seconds. A busy catalog would otherwise write tens of megabytes for each change."""
+OPENINGS_AFTER = 10
+"""Seconds without a change. Reading them costs three times as much as a new listing does."""
 _LIVE, _NEXT, FIRST_OPENING = range(3)
 
 
@@ -27,6 +30,7 @@ class SharedPrefix:
         self._llama, self._alone, self._snapshots = llama, scheduler.alone, snapshots
         self._openings = dict(enumerate(openings, FIRST_OPENING))
         self._opened = False
+        self._changed_at = -math.inf
         self._seconds_per_token = 0.0
         self._saved: list[int] = []
         self._next_save = 0.0
@@ -47,7 +51,8 @@ class SharedPrefix:
         if tokens != self.tokens:
             self._alone(partial(self._llama.share, _LIVE, _NEXT, kept))
             # Until the first prompt is read, there is nobody to keep waiting.
-            size = PRIMING_CHUNK if self.tokens and not restored else BATCH
+            in_use = bool(self.tokens) and not restored
+            size = PRIMING_CHUNK if in_use else BATCH
             seconds = sum(
                 self._alone(partial(self._read, start, tokens[start : start + size]))
                 for start in range(kept, len(tokens), size)
@@ -55,14 +60,17 @@ class SharedPrefix:
             if kept < len(tokens):
                 self._seconds_per_token = seconds / (len(tokens) - kept)
             self._alone(partial(self._switch_to, tokens))
+            if in_use:
+                self._changed_at = time.monotonic()
         # After a restart visitors are waiting, and can be answered without this.
         if not restored:
             self.tend()
         return Prefix(len(tokens), digest(str(tokens)), len(tokens) - kept, restored)
 
     def tend(self) -> None:
-        """Cache the openings too, and save a snapshot when one is due."""
-        if self.tokens and not self._opened:
+        """Cache the openings too, and save a snapshot, when each is due."""
+        is_quiet = time.monotonic() - self._changed_at >= OPENINGS_AFTER
+        if self.tokens and is_quiet and not self._opened:
             self._alone(self._read_openings)
         if self._snapshots and self.tokens != self._saved and time.monotonic() >= self._next_save:
             state = self._alone(partial(self._llama.export, _LIVE))

@@ -1,12 +1,13 @@
 import pytest
 
+from chat.local.engine import shared_prefix
 from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from chat.local.primer import LONGEST_DEBOUNCE, POLL_SECONDS, Primer
 from chat.monitor.models import Priming
 from market.content.models import SiteText
 from market.importing.services import activity
 from market.listings.models import Listing
-from tests.chat.local.asking import first_read, prime
+from tests.chat.local.asking import ask, first_read, prime
 from tests.market.samples import make_listing
 
 
@@ -34,6 +35,16 @@ def test_priming_reads_only_the_changed_tail_in_small_chunks(engine, passes):
     assert after.fingerprint != before.fingerprint
     assert first_read(passes) >= before.tokens - 3
     assert max(len(read.tokens) for reads in passes for read in reads) <= PRIMING_CHUNK
+
+
+def test_the_openings_are_cached_again_only_once_the_catalog_is_quiet(engine, monkeypatch):
+    prefix = prime(engine, "Oak stool")
+    busy = ask(engine, "bigger text")
+    monkeypatch.setattr(shared_prefix, "OPENINGS_AFTER", 0)
+    engine.check()
+    quiet = ask(engine, "bigger text")
+    assert quiet.cached_tokens > busy.cached_tokens == prefix.tokens
+    assert quiet.text == busy.text == " larger"
 
 
 def test_a_thousand_changes_in_ten_seconds_cause_a_handful_of_primings(primer, engine):
