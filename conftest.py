@@ -48,8 +48,8 @@ def django_db_modify_db_settings_parallel_suffix(request):
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since tests often wait for a server or the disk."""
-    return min(usable_cores() + 1, MOST_PROCESSES)
+    """No more than the cores, since each imports everything and migrates a database."""
+    return min(usable_cores(), MOST_PROCESSES)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -74,3 +74,4 @@ def pytest_collection_finish():
     # Otherwise the collector goes through every module and test, again and again.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()

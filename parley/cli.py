@@ -5,8 +5,8 @@ import sys
 from importlib import import_module
 
 from parley import __version__
+from parley.collector import loading_for_good, spare_the_collector
 from parley.environment import SettingError
-from parley.serve.child import spare_the_collector
 
 # Each has a management command as well, only so that `parley help` lists it.
 WITHOUT_DJANGO = {
@@ -59,7 +59,8 @@ def manage(arguments: list[str]) -> None:
     import django
     from django.core.management import execute_from_command_line, get_commands
 
-    django.setup()
+    with loading_for_good():
+        django.setup()
     from parley import store
 
     command = arguments[0] if arguments else "help"

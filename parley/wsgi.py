@@ -1,18 +1,21 @@
-import gc
 import os
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from parley.collector import loading_for_good
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "parley.settings")
-application = get_wsgi_application()
 
-# Models can be imported only now.
-from chat.hosted import tier as hosted  # noqa: E402
-from market import search  # noqa: E402
+with loading_for_good():
+    application = get_wsgi_application()
 
-# The first visitor would otherwise wait for the views to be imported, and for these.
-reverse("market:home")
+    # Models can be imported only now.
+    from chat.hosted import tier as hosted
+    from market import search
+
+    # The first visitor would otherwise wait for the views to be imported, and for these.
+    reverse("market:home")
+    hosted.warm_up()
+
 search.warm_up()
-hosted.warm_up()
-gc.freeze()  # All that is loaded by now stays, so the collector need not look at it again.

@@ -1,12 +1,15 @@
 """The real settings in a throw-away folder, untouched by the developer's own environment."""
 
 import atexit
+import gc
 import os
 import shutil
 import sys
 import tempfile
 
 from parley.config import load_env_file
+
+gc.disable()  # Until conftest.py has seen the tests collected.
 
 KEPT = {"PARLEY_MODEL_DIR", "PARLEY_BROWSER", "PARLEY_E2E_URL", "PARLEY_TEST_DATABASE_URL"}
 

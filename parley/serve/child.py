@@ -1,19 +1,12 @@
 """What the supervisor starts: the web server or a management command, tied to its life."""
 
-import atexit
-import gc
 import os
 import signal
 import sys
 import threading
 
+from parley.collector import loading_for_good, spare_the_collector
 from parley.environment import SettingError
-
-
-def spare_the_collector() -> None:
-    """At its defaults, it takes a sixth of the start-up, and a third of a short command at exit."""
-    gc.set_threshold(20_000)
-    atexit.register(gc.freeze)
 
 
 def die_with_supervisor() -> None:
@@ -33,7 +26,8 @@ def run_command(arguments: list[str]) -> None:
     from django.core.management import CommandError, call_command
 
     try:
-        django.setup()
+        with loading_for_good():
+            django.setup()
         call_command(*arguments)
     except (SettingError, CommandError) as error:
         sys.exit(str(error))
