@@ -20,6 +20,9 @@ from filelock import FileLock
 from parley import data_dir
 
 MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+TEMPLATES_VARIABLE = "SITE_TEMPLATES"
+"""Names a folder where sites leave a migrated database and the model's cached prompt for later
+ones, whose start is mostly those two."""
 T = TypeVar("T")
 
 # The site is on this machine, whatever proxy the environment names.
@@ -41,10 +44,6 @@ class Site:
     default one and hosted is off unless `env` says otherwise. With `staging`, it is a staging site.
     """
 
-    templates: Path | None = None
-    """Where sites leave a migrated database and the model's cached prompt for later ones, whose
-    start is mostly those two."""
-
     def __init__(
         self, env: Mapping[str, str] | None = None, *, demo: bool = True, staging: bool = False
     ) -> None:
@@ -55,6 +54,8 @@ class Site:
         self.process: subprocess.Popen[bytes] | None = None
         self.command: list[str | Path] = [sys.executable, MANAGE]
         self.url = ""
+        shared = os.environ.get(TEMPLATES_VARIABLE)
+        self.templates = Path(shared) if shared else None
         self.env = {
             name: value
             for name, value in os.environ.items()
@@ -115,7 +116,8 @@ class Site:
                 migrate = [sys.executable, str(MANAGE), "clearsessions"]
                 subprocess.run(migrate, env=self.env, check=True, capture_output=True)
                 shutil.copyfile(own, template)
-            if self.data_dir.exists() and self.env.get("PARLEY_LOCAL_MODEL") != "off":
+            has_model = self.env.get("PARLEY_LOCAL_MODEL") != "off"
+            if has_model and self.data_dir.exists() and not _prompt_bytes(self.data_dir):
                 _copy_prompt(templates, self.data_dir)
 
     def stop(self) -> None:
@@ -204,13 +206,14 @@ class Site:
         return self.wait_until(warm, "the site to be warm", timeout)
 
     def wait_until(self, check: Callable[[], T | None], what: str, timeout: float = 180) -> T:
-        deadline = time.monotonic() + timeout
+        began = time.monotonic()
         while not (found := check()):
             if self.process and self.process.poll() is not None:
                 raise SiteError(f"The site exited while waiting for {what}:\n{self.log()}")
-            if time.monotonic() > deadline:
+            if (waited := time.monotonic() - began) > timeout:
                 raise SiteError(f"Gave up waiting for {what}:\n{self.log()}")
-            time.sleep(0.2)
+            # Asking takes the site's time, so it grows rarer.
+            time.sleep(min(0.05 + waited / 20, 0.5))
         return found
 
     def log(self) -> str:
@@ -219,7 +222,13 @@ class Site:
 
 
 def _copy_prompt(source: Path, target: Path) -> None:
-    """The model checks a snapshot before it uses it, and reads whatever that lacks."""
-    if not any(target.glob("prefix-*")):
+    """The longer one stays: the model uses as much of it as fits, and reads the rest."""
+    if _prompt_bytes(source) > _prompt_bytes(target):
+        for path in target.glob("prefix-*"):
+            path.unlink()
         for path in source.glob("prefix-*"):
             shutil.copy(path, target)
+
+
+def _prompt_bytes(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.glob("prefix-*.bin"))

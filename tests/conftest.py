@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from chat.acting import reranker
-from e2e.site import Site
+from e2e.site import TEMPLATES_VARIABLE
 from market.search import embedder
 from tests.scene import make_scene
 
@@ -9,8 +11,10 @@ from tests.scene import make_scene
 @pytest.fixture(autouse=True, scope="session")
 def one_migration_for_all_sites(tmp_path_factory, worker_id):
     own = tmp_path_factory.getbasetemp()
-    Site.templates = (own if worker_id == "master" else own.parent) / "site-templates"
-    Site.templates.mkdir(exist_ok=True)
+    folder = (own if worker_id == "master" else own.parent) / "site-templates"
+    folder.mkdir(exist_ok=True)
+    # A run that a test starts inherits it.
+    os.environ.setdefault(TEMPLATES_VARIABLE, str(folder))
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ LIGHT = {"PARLEY_LOCAL_MODEL": "off", "PARLEY_WORKERS": "1"}
 SHARING_THE_CORES = {
     "PARLEY_LOCAL_MODEL": "",
     "PARLEY_LOCAL_THREADS": "1",
+    "PARLEY_WORKERS": "1",
     "PARLEY_CHAT_TIMEOUT": "55",
 }
 """The real model on one thread, which never spins, so other tests can run beside it."""

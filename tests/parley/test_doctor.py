@@ -17,9 +17,9 @@ def doctor(site, *, healthy=False):
     return result.stdout
 
 
-def change(site, statement):
+def execute(site, statement):
     with closing(sqlite3.connect(site.data_dir / "parley.sqlite3")) as database, database:
-        database.execute(statement)
+        return database.execute(statement).fetchall()
 
 
 def test_before_the_first_run_nothing_is_a_fault_and_nothing_is_created(new_site):
@@ -59,13 +59,12 @@ def test_an_unreachable_database_does_not_stop_the_other_checks(new_site):
 def test_a_store_that_is_served_then_behind_then_damaged():
     with Site({"PARLEY_LOCAL_MODEL": "off", "PARLEY_WORKERS": "1"}, demo=False) as site:
         site.env["PARLEY_PUBLIC_URL"] = site.url
-        site.wait_until(
-            lambda: "Jobs last ran" in site.manage("doctor", check=False).stdout, "jobs"
-        )
-        assert f"The site answers at {site.url}" in doctor(site, healthy=True)
+        site.wait_until(lambda: execute(site, "SELECT * FROM monitor_heartbeat"), "jobs")
+        said = doctor(site, healthy=True)
+        assert "Jobs last ran" in said and f"The site answers at {site.url}" in said
         site.stop()
 
-        change(site, "DELETE FROM django_migrations WHERE app = 'monitor'")
+        execute(site, "DELETE FROM django_migrations WHERE app = 'monitor'")
         assert "lacks 1 migration (monitor)" in doctor(site)
 
         with (site.data_dir / "parley.sqlite3").open("r+b") as file:

@@ -11,7 +11,6 @@ from chat.local.backend import BackendError
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.engine.backend import Engine
-from chat.local.engine.cores import usable_cores
 from chat.local.engine.template import Template
 from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_message
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
@@ -113,7 +112,7 @@ def test_drafts_save_passes_and_change_no_reply(engine, passes, monkeypatch):
 
 
 def test_without_an_adapter_replies_are_still_commands(model):
-    with closing(Engine(model, threads=usable_cores())) as bare:
+    with closing(Engine(model, threads=1)) as bare:
         bare.prime("Reply with one command.")
         for message in ("write me a poem", "any kettles?", "日本語 {}"):
             assert parse(ask(bare, message).text)

@@ -78,7 +78,7 @@ def test_a_change_further_back_than_the_window_gives_what_a_fresh_reading_would(
     write_gemma(tmp_path / "gemma.gguf")
 
     def state_after(*prompts):
-        with closing(Engine(tmp_path / "gemma.gguf", threads=1)) as engine:
+        with closing(Engine(tmp_path / "gemma.gguf", threads=2)) as engine:
             for prompt in prompts:
                 engine.prime(prompt)
             return engine._llama.read([Read(0, len(engine.prefix), [300], 1)])[0][0].copy()
