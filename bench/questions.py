@@ -28,7 +28,8 @@ class Question:
 @dataclass(frozen=True)
 class Result:
     best: int
-    given: int | None
+    given: list[int]
+    """The grade of each quote."""
     seconds: float
 
 
@@ -51,7 +52,7 @@ def main() -> None:
         django.setup()
         _fetch_models()
         results = [_ask(question) for question in questions]
-    header = ["Questions", "Found", "Wrong", "Wrong, where none answers", "Median CPU time"]
+    header = ["Questions", "Found", "Wrong", "Any quote wrong", "Two quotes", "Median CPU time"]
     # The halves show how much of a difference is chance.
     parts = {"Odd lines": results[::2], "Even lines": results[1::2], "All": results}
     print(table(header, ([name, *_rates(part)] for name, part in parts.items())))
@@ -67,14 +68,14 @@ def _fetch_models() -> None:
 
 
 def _ask(question: Question) -> Result:
-    from chat.acting.passages import answering_passage
+    from chat.acting.passages import answering_passages
     from market.listings.models import Listing
 
     listing = Listing(title=question.title, description="\n\n".join(question.sentences))
     started = time.process_time()
-    passage = answering_passage(question.question, listing)
+    passages = answering_passages(question.question, listing)
     seconds = time.process_time() - started
-    given = grade_of(passage, question.sentences) if passage else None
+    given = [grade_of(passage, question.sentences) for passage in passages]
     return Result(max(question.sentences.values(), default=NO_ANSWER), given, seconds)
 
 
@@ -92,9 +93,10 @@ def _letters(text: str) -> str:
 
 def _rates(results: list[Result]) -> list[str]:
     return [
-        share([it.given == ANSWER for it in results if it.best == ANSWER]),
-        share([it.given == NO_ANSWER for it in results]),
-        share([it.given == NO_ANSWER for it in results if it.best == NO_ANSWER]),
+        share([ANSWER in it.given for it in results if it.best == ANSWER]),
+        share([set(it.given) == {NO_ANSWER} for it in results]),
+        share([NO_ANSWER in it.given for it in results]),
+        share([len(it.given) == 2 for it in results]),
         f"{1000 * statistics.median(it.seconds for it in results):.0f} ms",
     ]
 

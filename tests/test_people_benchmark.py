@@ -46,6 +46,7 @@ def test_an_off_topic_request_may_find_nothing_but_may_open_no_page():
         (True, "“Desk” ($5). The listing says: “It is oak.”", 2),
         (True, "The listing says: “no key.”", 0),
         (True, "The seller writes: “it is oak. it is brown.”", 1),
+        (True, "The listing says: “no key.” and “It is oak.”", 2),
         (True, "The price is $5.", 0),
         (False, "The seller writes: “it is oak.”", None),
     ],

@@ -40,11 +40,12 @@ class Exchange:
 
     @property
     def grade(self) -> int | None:
-        """Of the answer, if one was given. One that quotes no sentence is wrong."""
+        """Of the answer's better quote, if one was given. One that quotes nothing is wrong."""
         if not any(a.get("answered") and self._is(a, "show") for a in self.reply["actions"]):
             return None
         quote = re.search(r"(?:says|writes): “(.+)”", self.reply["reply"], re.DOTALL)
-        return grade_of(quote[1], self.message.sentences) if quote else NO_ANSWER
+        quotes = quote[1].split("” and “") if quote else []
+        return max((grade_of(each, self.message.sentences) for each in quotes), default=NO_ANSWER)
 
     def _is(self, action: Json, outcome: str) -> bool:
         kind, _, amount = outcome.partition("=")

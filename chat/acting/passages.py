@@ -1,11 +1,11 @@
-"""Finding the sentence of a listing that answers a shopper's question."""
+"""Finding the sentences of a listing that answer a shopper's question."""
 
 import math
 import re
 
 from chat.acting import reranker
-from chat.acting.figures import SIDES, figures_in
-from chat.acting.quantities import names_for
+from chat.acting.figures import figures_in
+from chat.acting.quantities import kinds_named, names_for
 from chat.acting.sentences import sentences
 from chat.language.words import keywords, stem, words
 from market.listings.models import Listing
@@ -15,6 +15,8 @@ from market.search import similarities
 GAIN_WEIGHT = 0.05
 ENOUGH = 0.24
 LENGTH_WEIGHT = 0.1
+SHORT_QUESTION = 7
+RUNNER_UP_SHARE = 0.75
 # These bound the time that a long advert or message takes.
 MOST_EMBEDDED = 20
 MOST_RERANKED = 3
@@ -22,6 +24,7 @@ TITLE_WORDS = 8
 QUESTION_WORDS = 40
 
 _ASKING = set(keywords("actual include kind know many real sort type"))
+_VAGUE = {"", "size", "year"}
 _TRAITS = {
     "color colour": "beige black blue brown gold gray green grey pink purple red silver white",
     "wood wooden": "bamboo beech birch mahogany maple oak pine teak walnut",
@@ -29,8 +32,8 @@ _TRAITS = {
 }
 
 
-def answering_passage(question: str, listing: Listing) -> str | None:
-    """The sentence of the description, or else the title, that answers the question."""
+def answering_passages(question: str, listing: Listing) -> list[str]:
+    """The one or two sentences that answer the question, in the seller's order, or the title."""
     question = _without_chatter(question)
     passages = {_described(sentence): sentence for sentence in sentences(listing.description)}
     asked = set(keywords(re.sub(r"(?i)\bcomes? with\b", "", question))) - _ASKING
@@ -38,17 +41,26 @@ def answering_passage(question: str, listing: Listing) -> str | None:
     sharing = {
         each: len(beyond_title & set(keywords(each)))
         for each, sentence in passages.items()
-        if not _gives_other_sides(sentence, beyond_title)
+        if not _measures_something_else(sentence, beyond_title)
     }
     likeliest = sorted(sharing, key=sharing.__getitem__, reverse=True)[:MOST_EMBEDDED]
     scores = _scores(question, listing.title, likeliest)
     if scores is None:
         scores = {each: math.inf for each in likeliest if 0 < sharing[each] == len(beyond_title)}
-    # A longer question sets more conditions, so a sentence on its topic is less likely to do.
-    needed = ENOUGH + LENGTH_WEIGHT * math.log(len(question.split()) or 1)
-    if scores and max(scores.values()) >= needed:
-        return passages[max(scores, key=scores.__getitem__)]
-    return listing.title if _title_answers(asked, listing.title) else None
+    enough = [each for each in scores if scores[each] >= _needed(question, sharing[each])]
+    best = sorted(enough, key=scores.__getitem__, reverse=True)[:2]
+    quoted = {each for each in best if scores[each] >= RUNNER_UP_SHARE * scores[best[0]]}
+    found = [sentence for each, sentence in passages.items() if each in quoted]
+    return found or ([listing.title] if _title_answers(asked, listing.title) else [])
+
+
+def _needed(question: str, shared_words: int) -> float:
+    """A longer question sets more conditions, so a sentence on its topic is less likely to do.
+
+    A short one gains only with a word in common, as any advert is like "why are you selling?".
+    """
+    length = max(len(question.split()), 1 if shared_words else SHORT_QUESTION)
+    return ENOUGH + LENGTH_WEIGHT * math.log(length)
 
 
 def _without_chatter(message: str) -> str:
@@ -62,11 +74,13 @@ def _described(passage: str) -> str:
     return f"{', '.join(measured)}: {passage}" if measured else passage
 
 
-def _gives_other_sides(sentence: str, asked: set[str]) -> bool:
-    """To the models, "48 inches wide" answers "how deep?" about as well as "how wide?"."""
-    wanted = {side for side in SIDES if asked and asked <= names_for(side)}
-    given = {figure.measures for figure in figures_in(sentence)} if wanted else set()
-    return bool(given) and given <= SIDES.keys() - wanted
+def _measures_something_else(sentence: str, asked: set[str]) -> bool:
+    """To the models, "48 inches wide" answers "how deep?", and "65k miles" "what gas mileage?"."""
+    wanted, other_words = kinds_named(asked)
+    if other_words or _VAGUE.issuperset(wanted) or asked <= set(keywords(sentence)):
+        return False
+    given = {figure.measures for figure in figures_in(sentence)}
+    return bool(given) and given.isdisjoint(_VAGUE.union(wanted))
 
 
 def _scores(question: str, title: str, passages: list[str]) -> dict[str, float] | None:

@@ -47,9 +47,7 @@ def measure(words: str, listing: Listing) -> Figure | None:
     stated = titled + [it for each in sentences(listing.description) for it in figures_in(each)]
     named = set(keywords(listing.title))
     asked = set(keywords(words)) - _DEGREE
-    wanted = next((kinds for kinds, names in _NAMES.items() if names & asked), ())
-    # What is left names a part, as "seat" does in "seat height", or a thing to count.
-    part = asked.difference(*_NAMES.values())
+    wanted, part = kinds_named(asked)
     found = [it for kind in wanted for it in stated if it.measures == kind]
     if wanted == ("year",):  # Not the year of a repair, or of a registration.
         found = [it for it in found if it in titled or _is_beside(it, named | _DATING)]
@@ -79,6 +77,12 @@ def wants_largest(words: str, *, most: bool) -> bool:
     if asked & (_SMALL_END | _LARGE_END):
         return asked.isdisjoint(_SMALL_END)
     return most == asked.isdisjoint(keywords("age light narrow old small"))
+
+
+def kinds_named(stems: set[str]) -> tuple[tuple[str, ...], set[str]]:
+    """What is measured, and the other words: a part, as in "seat height", or a thing to count."""
+    wanted = next((kinds for kinds, names in _NAMES.items() if names & stems), ())
+    return wanted, stems.difference(*_NAMES.values())
 
 
 def names_for(measured: str) -> set[str]:

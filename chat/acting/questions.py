@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.text import Truncator
 
 from chat.acting import listings
-from chat.acting.passages import answering_passage
+from chat.acting.passages import answering_passages
 from chat.acting.quantities import measures, wants_largest
 from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, refs_of, titled
@@ -15,6 +16,7 @@ from chat.actions.buying import Fact
 from chat.language.addressing import questions_in
 from market.core.money import format_price
 from market.listings.models import Listing
+from market.trade.queries import rating_of
 
 _LONGEST_QUOTE = 300
 
@@ -101,8 +103,8 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
     # An imported advert has no shipping price, though its text may offer delivery.
     unsure = not answered or ("shipping" in action.facts and not listing.ships)
-    if unsure and (passage := answering_passage(action.question, listing)):
-        return " ".join([*sentences, f"The listing says: “{passage}”"]), True
+    if unsure and (passages := answering_passages(action.question, listing)):
+        return " ".join([*sentences, f"The listing says: “{'” and “'.join(passages)}”"]), True
     return " ".join(sentences), answered
 
 
@@ -124,7 +126,10 @@ def _fact(fact: Fact, listing: Listing) -> str | None:
             status = "still for sale" if listing.is_for_sale else listing.get_status_display()
             return f"It is {status.lower()}."
         case "seller":
-            return f"The seller is {listing.seller}."
+            rating = rating_of(listing.seller)
+            reviews = f"{rating.count} review{pluralize(rating.count)}"
+            rated = f", averaging {rating.average:.1f} out of 5" if rating.count else ""
+            return f"The seller is {listing.seller}, with {reviews}{rated}."
 
 
 def _quoted(text: str) -> str:

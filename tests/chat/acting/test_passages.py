@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.acting.passages import answering_passage
+from chat.acting.passages import answering_passages
 from chat.acting.sentences import LONGEST, sentences
 from market.listings.models import Listing
 
@@ -12,6 +12,10 @@ VAN = Listing(
     "- new tires\n- tow hitch\nNot included:\n- roof rack\nMoving abroad, so it has to go.",
 )
 LAMP = Listing(title="Brass table lamp", description="A lovely lamp. 22 inches tall.")
+MOPED = Listing(
+    title="Vespa moped",
+    description="Very good condition. Engine runs well at 9,000 miles. Will consider all offers.",
+)
 TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
 
 
@@ -23,6 +27,10 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
         ("Hello there, great van! Does it have a roof rack?", VAN, "Not included: roof rack"),
         ("what colour is it?", VAN, VAN.title),
         ("does the van have air conditioning?", VAN, None),
+        ("what gas mileage does it get?", VAN, None),
+        ("how is the engine?", MOPED, "Engine runs well at 9,000 miles."),
+        ("why are you selling?", MOPED, None),
+        ("why are you getting rid of it?", MOPED, None),
         ("what is its height?", LAMP, "22 inches tall."),
         ("does the lamp come with a bulb?", Listing(title=LAMP.title), None),
         ("how wide is the lamp?", LAMP, None),
@@ -34,18 +42,25 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
     ],
 )
 def test_it_quotes_the_sentence_that_answers_or_nothing(meaning, question, listing, answer):
-    assert answering_passage(question, listing) == answer
+    assert answering_passages(question, listing) == ([answer] if answer else [])
+
+
+def test_a_second_sentence_is_quoted_only_when_it_answers_about_as_well(meaning):
+    marks = ["The top has a few scratches.", "One leg has scratches too."]
+    listing = Listing(title="Oak table", description=f"{marks[0]} Seats six. {marks[1]} Cash only.")
+    assert answering_passages("any scratches?", listing) == marks
+    assert answering_passages("how many does it seat?", listing) == ["Seats six."]
 
 
 def test_an_answer_is_found_at_the_end_of_a_long_advert(meaning):
     parts = "\n".join(f"Spare part number {n}" for n in range(150))
     listing = Listing(title="Road bike", description=f"{parts}\nThe pedals are missing.")
-    assert answering_passage("does it have pedals?", listing) == "The pedals are missing."
+    assert answering_passages("does it have pedals?", listing) == ["The pedals are missing."]
 
 
 def test_without_the_models_a_sentence_must_hold_every_word_asked():
-    assert answering_passage("does the van come with a tow hitch?", VAN) == "tow hitch"
-    assert answering_passage("does it have a tow rope?", VAN) is None
+    assert answering_passages("does the van come with a tow hitch?", VAN) == ["tow hitch"]
+    assert answering_passages("does it have a tow rope?", VAN) == []
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
 from market.listings.models import Listing
-from tests.market.samples import make_listing
+from market.trade.services.reviews import write_review
+from tests.market.samples import make_listing, make_order
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,22 @@ def test_a_question_is_answered_from_the_listing(talk, command, message, expecte
 def test_an_empty_field_gives_way_to_the_description(talk):
     make_listing("Kettle", description="Two litres. It is in mint condition.")
     assert "“It is in mint condition.”" in talk("check kettle | condition", "what condition?").text
+
+
+def test_two_sentences_that_answer_are_quoted_apart(talk):
+    make_listing("Kettle", description="A dent in the lid. Two litres. Another dent at the base.")
+    said = talk("check kettle", "any dents?")
+    assert "says: “A dent in the lid.” and “Another dent at the base.”" in said.text
+
+
+def test_a_question_about_the_seller_gets_their_rating(talk):
+    order = make_order(steps=["accept", "complete"])
+    make_listing("Kettle", seller=order.seller)
+    assert talk("check kettle | seller", "any reviews?").text.endswith("with 0 reviews.")
+    for author in (order.buyer, order.seller):
+        write_review(order=order, author=author, rating=4)
+    said = talk("check kettle | seller", "any reviews?")
+    assert f"{order.seller}, with 1 review, averaging 4.0 out of 5." in said.text
 
 
 def test_an_open_question_becomes_a_draft_without_what_stood_around_it(talk, client):
