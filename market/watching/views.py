@@ -112,7 +112,7 @@ def save_search(request: HttpRequest) -> HttpResponse:
 @form_drafts.finishes_button(otherwise="watching:searches")
 def delete_search(request: HttpRequest, pk: int) -> HttpResponse:
     search = _own_search(request, pk)
-    services.delete_search(actor=request.user, search=search)
+    services.delete_search(actor=signed_in_user(request), search=search)
     messages.success(request, f"You are no longer watching: {search.label}.")
     return redirect("watching:searches")
 
