@@ -19,7 +19,7 @@ from market.api.errors import ApiError, bad_parameter
 from market.api.products import Card
 from market.core.errors import Refused, TooFast
 from market.core.text import controls_to_spaces
-from market.listings.models import Listing
+from market.listings.attributes.schema import Schema
 from market.listings.queries import listings_by_id
 from market.search import pending_count
 
@@ -67,16 +67,20 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
         "reply": turn.reply,
         "tier": turn.tier,
         "actions": turn.actions,
-        "cards": [_card(listing, outcome) for listing in outcome.cards],
+        "cards": _cards(outcome),
         "buttons": buttons_of(turn),
         "chips": buttons_of(turn, chips=True),
         "usage": asdict(outcome.usage),
     }
 
 
-def _card(listing: Listing, outcome: Outcome) -> dict[str, Any]:
-    card = Card.of(listing, match=outcome.matches.get(listing.pk))
-    return card.model_dump(mode="json") | {"distance_km": outcome.turn.distances.get(listing.pk)}
+def _cards(outcome: Outcome) -> list[dict[str, Any]]:
+    schema = Schema.read()
+    return [
+        Card.of(it, schema=schema, match=outcome.matches.get(it.pk)).model_dump(mode="json")
+        | {"distance_km": outcome.turn.distances.get(it.pk)}
+        for it in outcome.cards
+    ]
 
 
 def _read(body: bytes) -> tuple[str, str, str, int | None]:

@@ -1,4 +1,5 @@
-// Keeps the similar listings and the suggested category in step with the title.
+// Keeps the similar listings and the suggested category in step with the title, and the
+// category's fields in step with the category.
 "use strict";
 
 (() => {
@@ -19,6 +20,14 @@
     if (isChosen) return;
     category.value = document.getElementById("suggestions").dataset.category;
     badge.hidden = !category.value;
+    showFields();
+  }
+
+  function showFields() {
+    const group = document.getElementById("category-fields");
+    const fields = [...group.querySelectorAll("[data-categories]")];
+    for (const field of fields) field.hidden = !(category.value && field.dataset.categories.split(" ").includes(category.value));
+    group.hidden = fields.every((field) => field.hidden);
   }
 
   title.addEventListener("input", () => {
@@ -29,5 +38,9 @@
   category.addEventListener("change", () => {
     isChosen = true;
     badge.hidden = true;
+    showFields();
   });
+
+  // Back and reload can restore another category than the page was drawn with.
+  window.addEventListener("pageshow", showFields);
 })();

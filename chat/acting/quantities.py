@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from chat.acting.attributes import field_figure
 from chat.acting.figures import SIDES, Figure, figures_in
 from chat.acting.sentences import sentences
 from chat.language.words import keywords, stem
@@ -48,6 +49,9 @@ def measure(words: str, listing: Listing) -> Figure | None:
     named = set(keywords(listing.title))
     asked = set(keywords(words)) - _DEGREE
     wanted, part = kinds_named(asked)
+    # "Oldest" asks for the field Year.
+    if filled := field_figure(words if part or not wanted else wanted[0], listing):
+        return filled
     found = [it for kind in wanted for it in stated if it.measures == kind]
     if wanted == ("year",):  # Not the year of a repair, or of a registration.
         found = [it for it in found if it in titled or _is_beside(it, named | _DATING)]

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from chat.acting import listings
+from chat.acting.attributes import asked_fact
 from chat.acting.passages import answering_passages
 from chat.acting.quantities import measures, wants_largest
 from chat.acting.references import resolve
@@ -103,6 +104,10 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
     # An imported advert has no shipping price, though its text may offer delivery.
     unsure = not answered or ("shipping" in action.facts and not listing.ships)
+    field, is_all = asked_fact(action.question, listing) if unsure else (None, False)
+    if field and (is_all or field.is_given):
+        sentences.append(f"{field.attribute.name}: {field.text}.")
+        answered, unsure = is_all and all(facts), not is_all
     if unsure and (passages := answering_passages(action.question, listing)):
         return " ".join([*sentences, f"The listing says: “{'” and “'.join(passages)}”"]), True
     return " ".join(sentences), answered

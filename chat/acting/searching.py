@@ -6,6 +6,7 @@ from typing import Any
 
 from django.template.defaultfilters import pluralize
 
+from chat.acting.attributes import with_filters, without_filters
 from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Search, Watch
 from chat.actions.finding import HERE, Wanted
@@ -70,6 +71,7 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
     fields |= new.model_dump(exclude_defaults=True)
     return Criteria(**fields).but(
         query=" ".join(dict.fromkeys(query)),
+        fields=without_filters(last.fields, gone),
         required=_distinct(*(_without(each, gone) for each in last.required), *new.required),
         excluded=_distinct(*(_without(each, wanted) for each in last.excluded), *new.excluded),
     )
@@ -96,9 +98,10 @@ def _distinct(*phrases: str) -> tuple[str, ...]:
 
 
 def search(reply: Reply, asked: Search) -> Action:
-    criteria = _from_here(reply, criteria_after(asked, reply.screen))
+    criteria, wishes = with_filters(criteria_after(asked, reply.screen), asked.wishes)
+    criteria = _from_here(reply, criteria)
     results = search_listings(criteria)
-    criteria = _as_applied(reply, criteria, results, asked)
+    criteria = _as_applied(reply, criteria, results, wishes)
     start = reply.screen.reached if asked.more and reply.screen.search else 0
     was_in_focus = reply.screen.focus
     listings = listings_by_id(results.ids(start, MAX_CARDS))
@@ -126,6 +129,11 @@ def search(reply: Reply, asked: Search) -> Action:
         # "It" is the first card when that is the one that was asked for.
         if not reply.cards and (criteria.sort or best_named(criteria.query, listings) == [first]):
             focus = (first.pk,)
+    if (silent := results.unstated_count) and not start:
+        if results.count:
+            reply.say(f"{silent} more may fit, but {pluralize(silent, 'does,do')} not say.")
+        including = as_action(criteria.but(unstated=True))
+        reply.buttons.append(Button("Include those that don’t say", actions=(including,)))
     if results.count > len(listings):
         reply.buttons.append(Button(f"See all {results.count}", url))
     reply.show(listings)
@@ -138,13 +146,14 @@ def search(reply: Reply, asked: Search) -> Action:
     ]
     shown, reached = tuple(card.pk for card in reply.cards), start + len(listings)
     reply.screen = Screen(shown, focus, action, reached=reached, subject="search")
-    return action.model_copy(update={"url": url, "wishes": asked.wishes})
+    return action.model_copy(update={"url": url, "wishes": wishes})
 
 
 def watch(reply: Reply, asked: Watch) -> Action:
     change = Search(**asked.model_dump(exclude={"type"}), refine=not asked.query)
-    criteria = _from_here(reply, criteria_after(change, reply.screen).but(sort=None))
-    criteria = _as_applied(reply, criteria, search_listings(criteria), asked)
+    criteria, wishes = with_filters(criteria_after(change, reply.screen), asked.wishes)
+    criteria = _from_here(reply, criteria.but(sort=None))
+    criteria = _as_applied(reply, criteria, search_listings(criteria), wishes)
     if not parts_of(criteria):
         return reply.decline("What shall I watch for? Say “tell me when a kayak is listed”.")
     url, wanted, again = save_search_url(criteria), _described(criteria), as_action(criteria)
@@ -152,7 +161,7 @@ def watch(reply: Reply, asked: Watch) -> Action:
     reply.open("Save the search", url)
     if again != reply.screen.search:
         reply.screen = replace(reply.screen, search=again, reached=0, subject="search")
-    return Watch(**_fields(criteria), wishes=asked.wishes, url=url)
+    return Watch(**_fields(criteria), wishes=wishes, url=url)
 
 
 def _from_here(reply: Reply, criteria: Criteria) -> Criteria:
@@ -165,13 +174,15 @@ def _from_here(reply: Reply, criteria: Criteria) -> Criteria:
     return criteria.but(near=near)
 
 
-def _as_applied(reply: Reply, criteria: Criteria, results: Results, asked: Wanted) -> Criteria:
+def _as_applied(
+    reply: Reply, criteria: Criteria, results: Results, wishes: tuple[str, ...]
+) -> Criteria:
     """Says what is left out, so that no requirement is dropped in silence."""
     for place in results.unknown_places:
         reply.say(f"I don't know the place “{place}”, so I left it out.", as_asked=False)
-    if asked.wishes:
-        wishes = " or ".join(f"“{wish}”" for wish in asked.wishes)
-        reply.say(f"I can't filter by {wishes}, so check that in each listing.")
+    if wishes:
+        left_out = " or ".join(f"“{wish}”" for wish in wishes)
+        reply.say(f"I can't filter by {left_out}, so check that in each listing.")
     near = tuple(place for place in criteria.near if place not in results.unknown_places)
     if near:
         return criteria.but(near=near)

@@ -49,6 +49,9 @@ class Wanted(BaseAction):
     category: str | None = None
     place: str | None = None
     """Only the browse page sets these two."""
+    fields: tuple[str, ...] = ()
+    """Filters such as "year>=2005", which acting makes of what is required or wished."""
+    unstated: bool = False
     near: tuple[str, ...] = ()
     radius_km: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """0 means in that very town."""

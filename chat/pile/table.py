@@ -10,7 +10,7 @@ from chat.pile.services.reviewing import correct_draft
 from chat.pile.services.updating import updates_in
 from market.core.errors import Refused
 from market.core.forms import ids_in
-from market.listings.models import Category
+from market.listings.queries import category_tree
 from market.listings.services import NEEDS_PRICE, delete_draft, publish_draft
 
 State = Item.State
@@ -19,8 +19,8 @@ State = Item.State
 class Table:
     def __init__(self, pile: Pile) -> None:
         items = queries.items_of(pile)
-        self.categories = {str(category.pk): category for category in Category.objects.all()}
-        self.category_names = [(pk, category.name) for pk, category in self.categories.items()]
+        self.categories = {str(category.pk): category for category in category_tree()}
+        self.category_names = [(pk, category.path) for pk, category in self.categories.items()]
         made = [(item, item.listing) for item in items if item.listing and item.has_listing]
         self.rows = [RowForm(i, draft, self.categories) for i, draft in made if draft.is_draft]
         self.published = [listing for _, listing in made if not listing.is_draft]

@@ -3,6 +3,7 @@
 import io
 import os
 
+import pytest
 from PIL import Image
 
 from e2e.support.goods import brand, photo
@@ -35,6 +36,21 @@ def test_a_listing_is_published_found_changed_and_withdrawn(seller, visitor):
     seller.press(path, "Withdraw")
     assert visitor.open(path).status == 404
     assert pk not in found(visitor, q=maker)
+
+
+def test_a_categorys_field_is_shown_and_filters(deployment, publish, visitor):
+    categories = deployment.anyone.get("/categories")["results"]
+    numbers = [(c, f) for c in categories for f in c["fields"] if f["kind"] == "number"]
+    if not numbers:
+        pytest.skip("no category of this store has a field that is a number")
+    (category, field), maker = numbers[0], brand()
+    small, large, silent = (
+        publish(f"{maker} stool", category=category["slug"], fields={field["key"]: value})
+        for value in (20, "1.2k", None)
+    )
+    assert "1,200" in visitor.open(large["url"]).text
+    under = {f"max.{field['key']}": "500"}
+    assert found(visitor, q=maker, **under) == [small["id"], silent["id"]]
 
 
 def test_a_phone_sized_photo_gets_through(seller):

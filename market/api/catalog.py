@@ -1,7 +1,7 @@
 """What anyone can read: search, a listing, the categories."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from django.http import Http404
 from ninja import Query
@@ -15,19 +15,24 @@ from market.api.paging import Page, Paging, bad_cursor
 from market.api.products import Card, Product
 from market.api.routes import Routes
 from market.browsing.forms import MAX_PHRASES, MAX_RADIUS_KM
+from market.core.errors import Refused
+from market.core.text import one_line
 from market.listings import models
 from market.listings.access import visible_listing
+from market.listings.attributes.filters import MAX_FILTER, MAX_FILTERS, Filter
+from market.listings.attributes.schema import Schema
 from market.listings.places import resolve
-from market.listings.queries import listings_by_id
+from market.listings.queries import category_tree, listings_by_id
 from market.places import MAX_TOWN
 from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, SORTS, Search, search_listings
 
 CURSOR = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,19})")
 
 if TYPE_CHECKING:
-    Sort = str
+    Sort = FieldKind = str
 else:
     Sort = Literal[*SORTS]
+    FieldKind = Literal[*models.Attribute.Kind.values]
 
 routes = Routes("Catalog")
 
@@ -37,6 +42,13 @@ class CatalogQuery(Paging):
     min_price: Amount | None = None
     max_price: Amount | None = None
     category: str = about("A category’s name or slug.", default="")
+    field: list[Annotated[str, Field(max_length=MAX_FILTER)]] = about(
+        "A filter on a category’s field, such as `year>=2005`, `mileage<120k` or `size=M`. Give "
+        "it again for more. Listings without a value follow as near misses.",
+        default=[],
+        max_length=MAX_FILTERS,
+    )
+    unstated: bool = about("Count those without a value as matches.", default=False)
     condition: Condition | None = None
     place: str = about("A pickup place, as listings spell it.", default="")
     near: list[Annotated[str, Field(max_length=MAX_TOWN)]] = about(
@@ -58,9 +70,25 @@ class CardPage(Page[Card]):
     pass
 
 
+class CategoryField(BaseModel):
+    key: Written
+    name: Written
+    kind: FieldKind
+    unit: Written | None
+    choices: list[Written]
+
+    @classmethod
+    def of(cls, it: models.Attribute) -> Self:
+        return cls(
+            key=it.key, name=it.name, kind=it.kind, unit=it.unit or None, choices=it.choice_names
+        )
+
+
 class Category(BaseModel):
     name: Written
     slug: Written
+    parent: Written | None = about("Its parent’s slug. A search of the parent includes it.")
+    fields: list[CategoryField] = about("Its parent’s among them.")
 
 
 class Categories(BaseModel):
@@ -85,11 +113,18 @@ def search_catalog(request: ApiRequest, search: Query[CatalogQuery]) -> CardPage
     cursor = CURSOR.fullmatch(search.cursor or "")
     if search.cursor and not cursor:
         raise bad_cursor()
+    schema = Schema.read()
+    try:
+        fields = tuple(str(Filter.parse(one_line(each)).checked(schema)) for each in search.field)
+    except Refused as refusal:
+        raise bad_parameter("field", str(refusal)) from None
     wanted = Search.parse(
         search.q,
         min_price=low,
         max_price=high,
         category=search.category,
+        fields=fields,
+        unstated=search.unstated,
         condition=search.condition or "",
         place=search.place,
         near=near,
@@ -105,7 +140,12 @@ def search_catalog(request: ApiRequest, search: Query[CatalogQuery]) -> CardPage
     return CardPage(
         count=results.count,
         results=[
-            Card.of(listing, match=listing.pk in results, km=results.distance_km(listing.pk))
+            Card.of(
+                listing,
+                schema=schema,
+                match=listing.pk in results,
+                km=results.distance_km(listing.pk),
+            )
             for listing in listings_by_id(ids)
         ],
         next=f"{end}-{ids[-1]}" if ids and end < len(found) else None,
@@ -126,9 +166,18 @@ def get_product(request: ApiRequest, id: int) -> Product:
 
 @routes.public("GET", "/categories")
 def list_categories(request: ApiRequest) -> Categories:
-    """List the categories"""
-    found = models.Category.objects.all()
-    return Categories(results=[Category(name=each.name, slug=each.slug) for each in found])
+    """List the categories and their fields"""
+    schema = Schema.read()
+    found = [
+        Category(
+            name=each.name,
+            slug=each.slug,
+            parent=each.parent.slug if each.parent else None,
+            fields=list(map(CategoryField.of, schema.of(each.pk))),
+        )
+        for each in category_tree()
+    ]
+    return Categories(results=found)
 
 
 def _resume(ids: list[int], offset: int, last_id: int) -> int:

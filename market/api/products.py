@@ -8,6 +8,26 @@ from pydantic import BaseModel
 
 from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
 from market.listings import models
+from market.listings.attributes import values
+from market.listings.attributes.schema import Fact, Schema
+
+
+class FieldValue(BaseModel):
+    key: Written
+    name: Written
+    value: Written = about("A choice, text, or a number in `unit`.")
+    unit: Written | None
+    from_text: bool = about("The seller left it empty, and the title or description states it.")
+
+    @classmethod
+    def of(cls, fact: Fact) -> Self:
+        return cls(
+            key=fact.attribute.key,
+            name=fact.attribute.name,
+            value=values.plain(fact.value),
+            unit=fact.attribute.unit or None,
+            from_text=not fact.is_given,
+        )
 
 
 class Card(BaseModel):
@@ -19,6 +39,7 @@ class Card(BaseModel):
     url: Link
     description: Written
     category: Written | None
+    fields: list[FieldValue] = about("Those of its category’s fields that have a value.")
     condition: Condition | None
     place: Written | None = about("Where it can be picked up.")
     town: Written | None = about(
@@ -32,8 +53,14 @@ class Card(BaseModel):
 
     @classmethod
     def of(
-        cls, listing: models.Listing, *, match: bool | None = None, km: float | None = None
+        cls,
+        listing: models.Listing,
+        *,
+        schema: Schema | None = None,
+        match: bool | None = None,
+        km: float | None = None,
     ) -> Self:
+        """Give `schema` for a list, or it is read for each card."""
         cover = listing.cover
         return cls(
             id=listing.pk,
@@ -44,6 +71,7 @@ class Card(BaseModel):
             url=listing.get_absolute_url(),
             description=listing.description,
             category=listing.category.name if listing.category else None,
+            fields=list(map(FieldValue.of, (schema or Schema.read()).facts(listing))),
             condition=listing.condition or None,
             place=listing.pickup_place or None,
             town=listing.town or None,
@@ -71,10 +99,15 @@ class Product(Card):
 
     @classmethod
     def of(
-        cls, listing: models.Listing, *, match: bool | None = None, km: float | None = None
+        cls,
+        listing: models.Listing,
+        *,
+        schema: Schema | None = None,
+        match: bool | None = None,
+        km: float | None = None,
     ) -> Self:
         return cls(
-            **dict(Card.of(listing, match=match, km=km)),
+            **dict(Card.of(listing, schema=schema, match=match, km=km)),
             seller=Person.of(listing.seller),
             photos=[Photo.of(photo) for photo in listing.photos.all()],
             published_at=None if listing.is_draft else listing.published_at,

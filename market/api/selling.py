@@ -1,6 +1,8 @@
 """A seller's own listings."""
 
 from dataclasses import fields as fields_of
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from django.db import transaction
@@ -29,8 +31,11 @@ from market.api.products import Card, Photo, Product
 from market.api.routes import Routes
 from market.core.errors import Refused, TooFast
 from market.core.http import signed_in_user
+from market.core.text import one_line
 from market.listings import models, services
 from market.listings.access import own_listing
+from market.listings.attributes import values
+from market.listings.attributes.schema import Schema
 from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE
 from market.listings.photo_field import receive_photo
 from market.listings.photos import MAX_PHOTOS
@@ -53,6 +58,11 @@ class ListingChanges(Body):
         "Size, age, what is included, any marks.", default_factory=str
     )
     category: str | None = about("A category’s name or slug.", default=None)
+    fields: dict[str, str | int | float | None] = about(
+        'Values for its category’s fields by key, such as `{"mileage": "120k"}`. Null takes one '
+        "away, and those left out stay.",
+        default_factory=dict,
+    )
     condition: Condition | None = None
     place: Annotated[str, Field(max_length=MAX_PLACE), ONE_LINE] | None = about(
         "A town or area for pickup. Everyone sees it.", default=None
@@ -79,7 +89,9 @@ def list_my_listings(request: ApiRequest, wanted: Query[OwnListings]) -> CardPag
     """List your own listings, drafts included"""
     own = listings_of(signed_in_user(request))
     return CardPage.newest_first(
-        own.filter(status=wanted.status) if wanted.status else own, wanted, Card.of
+        own.filter(status=wanted.status) if wanted.status else own,
+        wanted,
+        partial(Card.of, schema=Schema.read()),
     )
 
 
@@ -94,7 +106,7 @@ def create_listing(request: ApiRequest, fields: NewListing) -> Product:
     save = services.publish_listing if fields.publish else services.save_draft
     listing = save(
         seller=signed_in_user(request),
-        details=services.Details(**_details(fields)),
+        details=_with_fields(services.Details(**_details(fields)), fields),
         photos=_photos(request, fields.photos, None),
     )
     return Product.of(own_listing(request, listing.pk))
@@ -115,7 +127,7 @@ def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Prod
     photos = list(listing.photos.all())
     if "photos" in fields.model_fields_set:
         photos = _photos(request, fields.photos, listing)
-    details = services.Details(**kept | _details(fields))
+    details = _with_fields(services.Details(**kept | _details(fields)), fields)
     services.edit_listing(
         actor=signed_in_user(request), listing=listing, details=details, photos=photos
     )
@@ -168,6 +180,19 @@ def _details(fields: ListingChanges) -> dict[str, Any]:
     }
     given = fields.model_fields_set & named.keys()
     return {"pickup_place" if name == "place" else name: named[name] for name in given}
+
+
+def _with_fields(details: services.Details, sent: ListingChanges) -> services.Details:
+    own = {each.key: each for each in Schema.read().of(details.category and details.category.pk)}
+    changes = {}
+    for key, value in sent.fields.items():
+        try:
+            if value is not None and key not in own:
+                raise Refused("Its category has no such field. /api/v1/categories lists them.")
+            changes[key] = "" if value is None else values.cleaned(own[key], str(value))
+        except Refused as refusal:
+            raise bad_parameter("fields", f"{one_line(key)[:60]}: {refusal}") from None
+    return replace(details, attributes=values.merged(details.attributes, changes))
 
 
 def _category(name: str) -> models.Category:

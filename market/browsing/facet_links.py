@@ -17,6 +17,7 @@ class Link:
     url: str
     count: int
     is_chosen: bool
+    is_nested: bool = False
 
 
 def facet_links(
@@ -26,11 +27,19 @@ def facet_links(
         changes = {name: getattr(Search(), name) for name in values} if is_chosen else values
         return Link(label, url_of(search.but(**changes)), count, is_chosen)
 
+    def category_link(each: Category, count: int) -> Link:
+        """A second tap leads up a level."""
+        chosen = (each.parent if each == category else each) or Category()
+        other = search.but(category=chosen.slug)
+        return Link(each.name, url_of(other), count, each == category, bool(each.parent))
+
+    branch = category and (category.parent_id or category.pk)
     budget, place = (search.min_price, search.max_price), search.place.casefold()
     return {
         "category": [
-            link(each.name, count, each == category, category=each.slug)
+            category_link(each, count)
             for each, count in facets.categories.items()
+            if each.parent_id in (None, branch)
         ],
         "price": [
             link(

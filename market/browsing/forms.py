@@ -1,11 +1,16 @@
 """Reads a search from the browse page's address, or from a saved search."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
+from market.core.errors import Refused
 from market.core.forms import LineField, MoneyField
 from market.core.text import one_line
+from market.listings.attributes.filters import MAX_FILTER, MAX_FILTERS, Filter
+from market.listings.attributes.schema import Schema
+from market.listings.attributes.values import plain
 from market.listings.forms import PlaceInput
 from market.listings.models import MAX_PLACE, Listing
 from market.places import MAX_TOWN
@@ -15,6 +20,14 @@ from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, OR_BETTER, Search
 MAX_PHRASES = 10
 MAX_RADIUS_KM = 20_100
 """No two places on Earth are farther apart."""
+ENDS = {"min": ("From", ">"), "max": ("To", "<")}
+"""A field's range is typed into `min.KEY` and `max.KEY`."""
+
+
+def bound_text(filters: Iterable[Filter], key: str, sign: str, schema: Schema) -> str:
+    """What the input for one end of a range holds."""
+    own = (each.value(schema) for each in filters if (each.key, each.operator[0]) == (key, sign))
+    return next((plain(value) for value in own if value is not None), "")
 
 
 class LinesField(forms.Field):
@@ -23,17 +36,17 @@ class LinesField(forms.Field):
     widget = forms.MultipleHiddenInput
     hidden_widget = forms.MultipleHiddenInput
 
-    def __init__(self, *, max_length: int, label: str) -> None:
+    def __init__(self, *, max_length: int, label: str, most: int = MAX_PHRASES) -> None:
         super().__init__(required=False, label=label)
-        self.max_length = max_length
+        self.max_length, self.most = max_length, most
 
     def to_python(self, value: Any) -> tuple[str, ...]:
         lines = map(one_line, [value] if isinstance(value, str) else value or ())
         return tuple(dict.fromkeys(filter(None, lines)))
 
     def validate(self, value: tuple[str, ...]) -> None:
-        if len(value) > MAX_PHRASES:
-            raise forms.ValidationError(f"Give at most {MAX_PHRASES}.")
+        if len(value) > self.most:
+            raise forms.ValidationError(f"Give at most {self.most}.")
         if any(len(line) > self.max_length for line in value):
             raise forms.ValidationError(f"Each can have at most {self.max_length} characters.")
 
@@ -47,6 +60,8 @@ class BrowseForm(forms.Form):
     was = LineField(required=False, widget=forms.HiddenInput)
     """The `q` that the last three came with. They do not carry over to other words."""
     category = LineField(max_length=60, required=False)
+    field = LinesField(max_length=MAX_FILTER, label="Filters", most=MAX_FILTERS)
+    unstated = forms.BooleanField(required=False, widget=forms.HiddenInput)
     min_price = MoneyField(required=False, label="Min price")
     max_price = MoneyField(required=False, label="Max price")
     condition = forms.ChoiceField(
@@ -70,6 +85,22 @@ class BrowseForm(forms.Form):
         ],
     )
 
+    def clean_field(self) -> tuple[str, ...]:
+        """One whose field is gone is kept, so that a saved search does not widen by itself."""
+        ends = [name.partition(".") for name in self.data if name.startswith(("min.", "max."))]
+        schema = Schema.read() if ends else Schema()
+        try:
+            filters = list(map(Filter.parse, self.cleaned_data["field"]))
+            for end, _, key in ends:
+                sign, typed = ENDS[end][1], one_line(self.data[f"{end}.{key}"])
+                if typed != bound_text(filters, key, sign, schema):
+                    filters = [it for it in filters if (it.key, it.operator[0]) != (key, sign)]
+                    filters += [Filter(key, f"{sign}=", typed).checked(schema)] if typed else []
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        self.fields["field"].validate(written := tuple(map(str, filters)))
+        return written
+
     def clean(self) -> None:
         data = self.cleaned_data
         if "was" in self.data and data.get("was") != data.get("q"):
@@ -85,6 +116,9 @@ class BrowseForm(forms.Form):
         given = {
             name: data[name] for name in Search.model_fields if data.get(name) not in (None, "")
         }
+        given["fields"] = data.get("field", ())
+        if not given["fields"]:
+            given.pop("unstated", None)
         if not given.get("near"):
             given.pop("radius_km", None)
         text = data.get("q", "")
@@ -115,6 +149,8 @@ class BrowseForm(forms.Form):
         pairs = [(name, each) for name in ("required", "excluded") for each in data.get(name, ())]
         pairs += [("literal", "on")] if data.get("literal") else []
         pairs += [("was", data.get("q", ""))] if pairs else []
+        pairs += [("field", each) for each in data.get("field", ())]
+        pairs += [("unstated", "on")] if data.get("unstated") else []
         pairs += [("near", each) for each in data.get("near", ())[1:]]
         pairs += [
             (name, data[name]) for name in ("category", "condition", "place") if data.get(name)

@@ -23,6 +23,8 @@ def parameters_of(search: Search) -> Parameters:
         "required": list(search.required),
         "excluded": list(search.excluded),
         "category": search.category,
+        "field": list(search.fields),
+        "unstated": "on" if search.unstated and search.fields else "",
         "min_price": plain_amount(search.min_price) if search.min_price else "",
         "max_price": "" if search.max_price is None else plain_amount(search.max_price),
         "condition": search.condition,

@@ -6,6 +6,8 @@ from decimal import Decimal
 
 from market.core.currency import CURRENCY
 from market.core.money import format_price
+from market.listings.attributes.filters import Filter
+from market.listings.attributes.schema import Schema
 from market.listings.places import distance_unit, resolve
 from market.listings.queries import categories_named
 from market.search import Search
@@ -55,6 +57,11 @@ def _parts(search: Search) -> Iterator[Part]:
     if search.category:
         known = categories_named(search.category)
         yield part("category", f"in {known[0].name if known else search.category}", "")
+    schema = Schema.read() if search.fields else Schema()
+    for each in search.fields:
+        yield part("fields", Filter.parse(each).label(schema), _besides(each, search.fields))
+    if search.fields and search.unstated:
+        yield part("unstated", "or not stated", False)
     if budget := budget_label(search.min_price, search.max_price):
         yield Part("price", budget, search.but(min_price=None, max_price=None))
     if search.condition:

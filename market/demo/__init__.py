@@ -8,6 +8,8 @@ from django.db import transaction
 
 from market.importing.parsing.table import read_table
 from market.importing.services.importer import import_listings
+from market.listings.attributes.schema import Schema
+from market.listings.attributes.services import add_standard_categories
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import new_photo_name
 
@@ -21,7 +23,9 @@ def load_demo() -> int:
     others = User.objects.exclude(is_superuser=True) | User.objects.filter(username__iexact=SELLER)
     if Listing.objects.exists() or Category.objects.exists() or others.exists():
         return 0
-    report = import_listings(table=read_table(FOLDER / "catalog.csv"), seller_name=SELLER)
+    add_standard_categories()
+    table = read_table(FOLDER / "catalog.csv", schema=Schema.read())
+    report = import_listings(table=table, seller_name=SELLER)
     for listing in Listing.objects.all():
         drawing = (FOLDER / "drawings" / f"{listing.sku}.svg").read_bytes()
         photo = Photo(listing=listing)

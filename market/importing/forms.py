@@ -42,7 +42,8 @@ class ColumnsForm(forms.Form):
         photos = self.initial.get("photos", [])
         self.initial = {**self.initial, "photos": [photos] if isinstance(photos, int) else photos}
         named = [(at, name or f"Column {at + 1}") for at, name in enumerate(preview["header"])]
-        for name, label in FIELDS.items():
+        self._category_fields = dict(preview.get("category_fields", ()))
+        for name, label in (FIELDS | self._category_fields).items():
             self.fields[name] = forms.TypedChoiceField(
                 label=label,
                 choices=[("", "No column"), *named],
@@ -53,6 +54,13 @@ class ColumnsForm(forms.Form):
         self.fields["photos"] = forms.TypedMultipleChoiceField(
             choices=named, coerce=int, required=False, widget=forms.CheckboxSelectMultiple
         )
+
+    def own_columns(self) -> list[forms.BoundField]:
+        return [each for each in self if each.name not in ("photos", *self._category_fields)]
+
+    def category_columns(self) -> list[forms.BoundField]:
+        """Those that were found come first."""
+        return sorted((self[n] for n in self._category_fields), key=lambda it: it.initial is None)
 
     @property
     def corrections(self) -> Choices:

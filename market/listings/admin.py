@@ -4,14 +4,17 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.html import format_html
 
 from market.core.errors import Refused
 from market.core.http import signed_in_user
-from market.listings.models import Category, Listing, Photo
+from market.listings.attributes.admin import AttributeAdmin, CategoryAdmin
+from market.listings.models import Attribute, Category, Listing, Photo
 from market.listings.places import locate
 from market.listings.services import MOVES, move_listing
+
+admin.site.register(Category, CategoryAdmin)
+admin.site.register(Attribute, AttributeAdmin)
 
 
 class PhotoInline(admin.TabularInline[Photo, Listing]):
@@ -75,25 +78,3 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
             except Refused as refusal:
                 self.message_user(request, str(refusal), messages.WARNING)
         self.message_user(request, f"{MOVES[name].target.label}: {done}.")
-
-
-@admin.register(Category)
-class CategoryAdmin(admin.ModelAdmin[Category]):
-    """The search index and the chat's prompt notice a change by its listings' `updated_at`."""
-
-    list_display = ("name", "slug")
-    prepopulated_fields = {"slug": ("name",)}
-
-    def save_model(
-        self, request: HttpRequest, obj: Category, form: ModelForm[Category], change: bool
-    ) -> None:
-        obj.save()
-        obj.listings.update(updated_at=timezone.now())
-
-    def delete_model(self, request: HttpRequest, obj: Category) -> None:
-        self.delete_queryset(request, Category.objects.filter(pk=obj.pk))
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Category]) -> None:
-        listings = Listing.objects.filter(category__in=queryset)
-        listings.update(category=None, updated_at=timezone.now())
-        queryset.delete()

@@ -10,6 +10,7 @@ from django.utils.text import Truncator
 from django.utils.timezone import localtime
 
 from market.core.money import format_price
+from market.listings.attributes.schema import Schema
 from market.listings.models import Listing
 
 MAX_COMPARED = 4
@@ -49,13 +50,23 @@ def comparison_rows(listings: Sequence[Listing], *, brief: bool) -> list[Row]:
         facts["Description"] = lambda it: Truncator(it.description).chars(BRIEF_DESCRIPTION)
     else:
         facts |= {
-            "Category": lambda it: it.category.name if it.category else "",
+            "Category": lambda it: it.category.path if it.category else "",
             "Seller": lambda it: it.seller.username,
             "Listed": lambda it: date_format(localtime(it.published_at), "j M Y"),
             "Description": lambda it: it.description,
         }
     rows = [Row(name, [Cell(fact(it)) for it in listings]) for name, fact in facts.items()]
+    rows = [*_category_fields(listings), *rows]
     return [_prices(listings), *(row for row in rows if any(cell.text for cell in row.cells))]
+
+
+def _category_fields(listings: Sequence[Listing]) -> list[Row]:
+    schema = Schema.read()
+    known = [{fact.attribute: fact.text for fact in schema.facts(it)} for it in listings]
+    return [
+        Row(attribute.name, [Cell(facts.get(attribute, "")) for facts in known])
+        for attribute in schema.attributes.values()
+    ]
 
 
 def _prices(listings: Sequence[Listing]) -> Row:

@@ -6,10 +6,22 @@ from django import forms
 from django.http import QueryDict
 from django.urls import reverse_lazy
 
+from market.core.errors import Refused
 from market.core.forms import LineField, MoneyField, ParagraphsField
 from market.core.money import currency_symbol
 from market.core.text import paragraphs
-from market.listings.models import MAX_DESCRIPTION, MAX_PLACE, MAX_TITLE, Category, Listing
+from market.listings.attributes import values
+from market.listings.attributes.schema import Schema
+from market.listings.models import (
+    MAX_DESCRIPTION,
+    MAX_PLACE,
+    MAX_TITLE,
+    MAX_VALUE,
+    Attribute,
+    Category,
+    Listing,
+)
+from market.listings.queries import category_tree
 from market.listings.services import NEEDS_PRICE, Details
 
 
@@ -28,6 +40,18 @@ class PlaceInput(forms.TextInput):
         super().__init__(suggesting | (attrs or {}))
 
 
+class CategoryField(forms.ModelChoiceField[Category]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(category_tree(), **options)
+
+    def label_from_instance(self, obj: Category) -> str:
+        return obj.path
+
+
+class CategoriesField(CategoryField, forms.ModelMultipleChoiceField[Category]):  # type: ignore[misc]
+    widget = forms.CheckboxSelectMultiple
+
+
 class ListingForm(forms.Form):
     title = LineField(
         max_length=MAX_TITLE,
@@ -40,7 +64,7 @@ class ListingForm(forms.Form):
         required=False,
         help_text="Size, age, what is included, any marks.",
     )
-    category = forms.ModelChoiceField(Category.objects.all(), required=False, empty_label="None")
+    category = CategoryField(required=False, empty_label="None")
     condition = forms.ChoiceField(
         choices=[("", "Not stated"), *Listing.Condition.choices], required=False
     )
@@ -59,6 +83,41 @@ class ListingForm(forms.Form):
         self.fields["price"].label = f"Price ({currency_symbol()})"
         self.fields["price"].required = needs_price
         self.fields["shipping_price"].label = f"Shipping ({currency_symbol()})"
+        self.schema = Schema.read()
+        self.attributes = {f"field.{key}": each for key, each in self.schema.attributes.items()}
+        self.fields |= {name: _form_field(each) for name, each in self.attributes.items()}
+
+    def show_values_of(self, listing: Listing) -> None:
+        """One that its text states is only hinted at, so that it goes on following the text."""
+        for fact in self.schema.facts(listing):
+            name, text = f"field.{fact.attribute.key}", values.plain(fact.value)
+            if fact.is_given:
+                self.initial = {**self.initial, name: text}
+            else:
+                self.fields[name].help_text = f"Your text says {fact.text}."
+
+    def applicable(self) -> list[Attribute]:
+        chosen = str(self["category"].value())
+        return self.schema.of(int(chosen)) if chosen.isdecimal() and len(chosen) < 19 else []
+
+    def category_fields(self) -> list[tuple[forms.BoundField, str, bool]]:
+        """Each with the ids of the categories that have it, and whether the chosen one does."""
+        applicable = self.applicable()
+        return [
+            (self[name], " ".join(map(str, self.schema.categories_with(it.key))), it in applicable)
+            for name, it in self.attributes.items()
+        ]
+
+    def clean(self) -> None:
+        data, applicable, given = self.cleaned_data, self.applicable(), {}
+        for name, attribute in self.attributes.items():
+            typed = data.pop(name, "")
+            try:
+                if attribute in applicable and typed:
+                    given[attribute.key] = values.cleaned(attribute, typed)
+            except Refused as refusal:
+                self.add_error(name, str(refusal))
+        data["attributes"] = given
 
     def typed(self) -> dict[str, Any]:
         return {name: paragraphs(self.data.get(name, "")) for name in self.fields}
@@ -69,6 +128,18 @@ class ListingForm(forms.Form):
 
     def details(self) -> Details:
         return Details(**self.cleaned_data)
+
+
+def _form_field(attribute: Attribute) -> forms.Field:
+    """It checks nothing itself, since it counts only if the chosen category has it."""
+    widget: forms.Widget
+    if attribute.kind == Attribute.Kind.CHOICE:
+        names = attribute.choice_names
+        widget = forms.Select(choices=[("", "Not stated"), *zip(names, names, strict=True)])
+    else:
+        keys = {"inputmode": "decimal"} if attribute.is_numeric else {"dir": "auto"}
+        widget = forms.TextInput({"autocomplete": "off", "maxlength": MAX_VALUE, **keys})
+    return LineField(label=attribute.label, required=False, widget=widget)
 
 
 class PriceForm(forms.Form):

@@ -1,6 +1,8 @@
 """What is for sale. These tables were made under the `market` label, and keep it."""
 
+import re
 from decimal import Decimal
+from functools import cached_property
 from typing import ClassVar
 
 from django.conf import settings
@@ -20,11 +22,23 @@ MAX_TITLE = 120
 MAX_DESCRIPTION = 5000
 MAX_PLACE = 120
 MAX_CATEGORY = 40
+MAX_FIELD_NAME = 40
+MAX_VALUE = 60
+VAGUE_WORDS = frozenset({"in", "number", "of", "size", "the", "type"})
 
 
 class Category(models.Model):
     name = models.CharField(max_length=MAX_CATEGORY, unique=True)
     slug = models.SlugField(max_length=60, unique=True, allow_unicode=True)
+    parent = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="children",
+        limit_choices_to={"parent": None},
+        help_text="A subcategory has its parent’s fields, and is found under it too.",
+    )
 
     class Meta:
         app_label = "market"
@@ -33,6 +47,100 @@ class Category(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent} › {self.name}" if self.parent else self.name
+
+
+class Attribute(models.Model):
+    """A field that listings have in some categories. Their values are `Listing.attributes`."""
+
+    class Kind(models.TextChoices):
+        CHOICE = "choice", "A choice"
+        NUMBER = "number", "A number"
+        YEAR = "year", "A year"
+        TEXT = "text", "Text"
+
+    name = models.CharField(max_length=MAX_FIELD_NAME)
+    key = models.SlugField(
+        max_length=MAX_FIELD_NAME,
+        unique=True,
+        allow_unicode=True,
+        help_text="Its name in addresses, exports and the API. It never changes.",
+    )
+    kind = models.CharField(max_length=8, choices=Kind)
+    choices = models.TextField(
+        max_length=5000,
+        blank=True,
+        help_text="One on each line. Other spellings follow “=”, as in “M = Medium, Med”. To "
+        "rename a choice, keep its old name as such a spelling.",
+    )
+    unit = models.CharField(
+        max_length=12, blank=True, help_text="One word, such as miles, cm, GB or seats."
+    )
+    usual_from = models.PositiveIntegerField(null=True, blank=True)
+    usual_to = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        help_text="A figure outside this range is not read from a title or description. "
+        "A seller can still enter it.",
+    )
+    other_names = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="Words that also mean it in a listing, a column’s heading or the chat, such "
+        "as “miles, odometer”.",
+    )
+    categories = models.ManyToManyField(Category, blank=True, related_name="attributes")
+    position = models.PositiveSmallIntegerField(default=500, help_text="Lower comes first.")
+
+    class Meta:
+        app_label = "market"
+        ordering = ("position", "key")
+        verbose_name = "field"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind in (self.Kind.NUMBER, self.Kind.YEAR)
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+    @property
+    def in_a_sentence(self) -> str:
+        return self.name.lower() if self.name[1:].islower() else self.name
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Any of which names it. The "size" of "Frame size" does not."""
+        own, others = (
+            re.findall(r"[^\W\d_]+", it.casefold()) for it in (self.name, self.other_names)
+        )
+        return (*([word for word in own if word not in VAGUE_WORDS] or own), *others)
+
+    @cached_property
+    def choice_lines(self) -> list[list[str]]:
+        """Each choice, followed by its other spellings."""
+        lines = (line.partition("=") for line in self.choices.splitlines())
+        spelt = ([" ".join(each.split()) for each in (a, *b.split(","))] for a, _, b in lines)
+        return [list(filter(None, line)) for line in spelt if any(line)]
+
+    @property
+    def choice_names(self) -> list[str]:
+        return [line[0] for line in self.choice_lines]
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """The choices, by every spelling in lower case."""
+        return {each.casefold(): line[0] for line in self.choice_lines for each in line}
+
+    def is_usual(self, value: Decimal) -> bool:
+        return (self.usual_from or 0) <= value and (self.usual_to is None or value <= self.usual_to)
 
 
 class Listing(models.Model):
@@ -65,6 +173,8 @@ class Listing(models.Model):
     category = models.ForeignKey(
         Category, models.SET_NULL, null=True, blank=True, related_name="listings"
     )
+    attributes = models.JSONField(default=dict, blank=True, editable=False)
+    """What the seller filled in, by key. `Schema.facts` reads it."""
     condition = models.CharField(max_length=12, choices=Condition, blank=True)
     pickup_place = models.CharField(max_length=MAX_PLACE, blank=True)
     """The seller's own words. The next four fields are `market.listings.places.locate` of them."""

@@ -1,10 +1,12 @@
 """Reads shared by the pages, the chat and the API."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from market.accounts.models import Visitor
 from market.core.database import MAX_ID
@@ -32,8 +34,17 @@ def newest_for_sale() -> QuerySet[Listing]:
     return for_cards(for_sale()).order_by("-published_at", "-id")
 
 
+def category_tree() -> QuerySet[Category]:
+    """Each category, followed by its subcategories."""
+    order = (Coalesce("parent__name", "name"), F("parent").asc(nulls_first=True), "name")
+    return Category.objects.select_related("parent").order_by(*order)
+
+
 def stocked_categories() -> QuerySet[Category]:
-    return Category.objects.filter(Exists(for_sale().filter(category=OuterRef("pk"))))
+    """With something for sale in them, or in a subcategory."""
+    own = Exists(for_sale().filter(category=OuterRef("pk")))
+    parents = Category.objects.filter(own, parent__isnull=False).values("parent")
+    return Category.objects.filter(own | Q(pk__in=parents))
 
 
 def categories_named(name: str) -> list[Category]:
@@ -43,15 +54,25 @@ def categories_named(name: str) -> list[Category]:
     return [each for each in categories if wanted in (each.slug.casefold(), each.name.casefold())]
 
 
+def category_ids_within(name: str) -> set[int]:
+    """Of the category so named, and of its subcategories."""
+    ids = {category.pk for category in categories_named(name)}
+    return ids | set(Category.objects.filter(parent__in=ids).values_list("pk", flat=True))
+
+
 def category_names() -> list[str]:
     # Sorted here because databases collate differently, and the local prompt must not vary.
-    return sorted(stocked_categories().values_list("name", flat=True))
+    return sorted(stocked_categories().filter(parent=None).values_list("name", flat=True))
 
 
-def categories_with_counts() -> QuerySet[Category]:
+def categories_with_counts() -> list[tuple[Category, int]]:
+    """The stocked ones of the top level, each counted with its subcategories."""
     # Not a join, which would sort every listing by its category's name.
     own = for_sale().filter(category=OuterRef("pk")).values("category")
-    return stocked_categories().annotate(count=own.annotate(count=Count("*")).values("count"))
+    totals = Counter[Category]()
+    for each in category_tree().annotate(count=own.annotate(count=Count("*")).values("count")):
+        totals[each.parent or each] += each.count or 0
+    return list((+totals).items())
 
 
 def listings_of(seller: User) -> QuerySet[Listing]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -15,6 +15,7 @@ from market.core.currency import CURRENCY
 from market.core.database import locked_user
 from market.core.errors import Refused
 from market.core.permissions import check_actor
+from market.listings.attributes.values import merged
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import MAX_PHOTOS, TOO_MANY, set_photos
 from market.listings.places import locate
@@ -44,6 +45,8 @@ class Details:
     condition: str = ""
     pickup_place: str = ""
     shipping_price: Decimal | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+    """The category's fields by key, each as `attributes.values.cleaned` gives it."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +156,8 @@ def edit_listing(
         raise Refused(obstacle(listing))
     if seen := set(opened.split()):
         untouched = [name for name, value in vars(details).items() if _mark(name, value) in seen]
-        details = replace(details, **{name: getattr(listing, name) for name in untouched})
+        kept = {name: getattr(listing, name) for name in untouched}
+        details = replace(details, **kept | {"attributes": _attributes(listing, details, seen)})
         added = [p for p in listing.photos.all() if str(p.pk) not in seen and p not in photos]
         photos = [*photos, *added]
         if added and len(photos) > MAX_PHOTOS:
@@ -184,8 +188,17 @@ def reprice_listing(*, actor: User, listing: Listing, price: Decimal) -> None:
 
 def stamp_of(listing: Listing) -> str:
     """Its details and photos as they are now, short enough for a hidden field."""
-    marks = [_mark(field.name, getattr(listing, field.name)) for field in fields(Details)]
+    marks = [_mark(each.name, getattr(listing, each.name)) for each in fields(Details)]
+    marks += [_mark(f"field.{key}", text) for key, text in listing.attributes.items()]
     return " ".join([*marks, *(str(photo.pk) for photo in listing.photos.all())])
+
+
+def _attributes(listing: Listing, details: Details, seen: set[str]) -> dict[str, str]:
+    """The listing's own, but for those that the form has changed or emptied."""
+    had = (mark.partition(":")[0] for mark in seen if mark.startswith("field."))
+    sent = {name.removeprefix("field."): "" for name in had} | details.attributes
+    changes = {key: text for key, text in sent.items() if _mark(f"field.{key}", text) not in seen}
+    return merged(listing.attributes, changes)
 
 
 def _mark(name: str, value: object) -> str:

@@ -24,7 +24,7 @@ from market.watching.models import Alert, Favourite, SavedSearch
 
 LISTING = (
     *("id", "sku", "title", "description", "price", "shipping_price", "category__name"),
-    *("condition", "pickup_place", "town", "status", "created_at", "updated_at"),
+    *("attributes", "condition", "pickup_place", "town", "status", "created_at", "updated_at"),
 )
 PHOTO = ("listing", "position", "image", "created_at")
 
@@ -34,7 +34,8 @@ def erase_listings(listings: QuerySet[Listing]) -> None:
     listings.filter(orders=None, offers=None, threads=None).delete()
     listings.exclude(status=Listing.Status.REMOVED).update(status=Listing.Status.WITHDRAWN)
     nowhere = position_fields(None)
-    listings.update(sku="", description="", pickup_place="", **nowhere, updated_at=timezone.now())
+    blank = {"sku": "", "description": "", "attributes": {}, "pickup_place": ""}
+    listings.update(**blank, **nowhere, updated_at=timezone.now())
 
 
 # Photos first: once their uploader is gone, nothing would lead to them.

@@ -40,6 +40,11 @@ class Search(BaseModel):
     min_price: Decimal | None = None
     max_price: Decimal | None = None
     category: str = ""
+    """With its subcategories."""
+    fields: tuple[str, ...] = ()
+    """Filters on the categories' fields, such as "year>=2005"."""
+    unstated: bool = False
+    """A listing that has no value for such a field is a match, not a near miss."""
     condition: str = ""
     """A listing's grade, or a key of `OR_BETTER`."""
     ships: bool = False

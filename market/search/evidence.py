@@ -21,7 +21,8 @@ NO_CATEGORY = read_title("")
 
 
 def read_categories() -> Categories:
-    return {pk: read_title(name) for pk, name in Category.objects.values_list("pk", "name")}
+    rows = Category.objects.values_list("pk", "name", "parent__name")
+    return {pk: read_title(f"{name}; {parent}" if parent else name) for pk, name, parent in rows}
 
 
 class Evidence:

@@ -11,7 +11,10 @@ from decimal import Decimal
 import numpy as np
 
 from market.core.currency import CURRENCY
-from market.listings.models import Category, Listing
+from market.listings.attributes.filters import Filter
+from market.listings.attributes.schema import Schema
+from market.listings.models import Attribute, Category, Listing
+from market.listings.queries import category_tree
 from market.search.criteria import Search
 from market.search.filters import Limits, priced
 from market.search.index import Mask
@@ -21,6 +24,7 @@ from market.search.stock import CATEGORIES, CONDITIONS, PLACES, Stock, current_s
 
 EDGES = (25, 50, 100, 250, 500)
 """Of the price bands, in a store whose median price is near 100."""
+VALUES_COUNTED = 12
 
 Band = tuple[Decimal | None, Decimal | None]
 """The lowest and highest price, both included."""
@@ -28,7 +32,7 @@ Band = tuple[Decimal | None, Decimal | None]
 
 @dataclass(frozen=True)
 class Facets:
-    """Only choices that have results."""
+    """Only choices that have results. A category is counted with its subcategories."""
 
     categories: dict[Category, int]
     conditions: dict[Listing.Condition, int]
@@ -36,6 +40,8 @@ class Facets:
     places: dict[str, int]
     """Most listings first."""
     ships: int
+    fields: dict[Attribute, dict[str, int]]
+    """The fields that most results have, with the counts of their commonest choices or texts."""
 
 
 def search_with_facets(search: Search) -> tuple[Results, Facets]:
@@ -45,16 +51,38 @@ def search_with_facets(search: Search) -> tuple[Results, Facets]:
     def rows(facet: str) -> Mask:
         return verdict.matches & limits.allowed(besides=facet)
 
-    categories = CATEGORIES.counts(stock.category[rows("category")])
+    categories = Counter[Category]()
+    own = CATEGORIES.counts(stock.category[rows("category")])
+    for each in category_tree():
+        categories.update(dict.fromkeys(filter(None, (each.parent, each)), own.get(each.pk, 0)))
     conditions = CONDITIONS.counts(stock.condition[rows("condition")])
     mils = stock.mils[rows("price")]
     return Results(verdict, limits, search.sort), Facets(
-        categories={c: categories[c.pk] for c in Category.objects.all() if c.pk in categories},
+        categories=dict(+categories),
         conditions={c: conditions[c] for c in Listing.Condition if c in conditions},
         bands={b: n for b in price_bands(stock) if (n := int(priced(mils, *b).sum()))},
         places=_by_name(PLACES.counts(stock.place[rows("place")])),
         ships=int(stock.ships[rows("ships")].sum()),
+        fields={
+            each: stock.fields.counts(each.key, rows(f"field.{each.key}"), VALUES_COUNTED)
+            for each in _usual_fields(
+                search, stock, verdict.matches & limits.by_facet.get("category", True)
+            )
+        },
     )
+
+
+def _usual_fields(search: Search, stock: Stock, things: Mask) -> list[Attribute]:
+    if not (search.query or search.category or search.fields):
+        return []
+    schema, counts = Schema.read(), CATEGORIES.counts(stock.category[things])
+    filtered = {Filter.parse(each).key for each in search.fields}
+    return [
+        attribute
+        for key, attribute in schema.attributes.items()
+        if key in filtered
+        or 2 * sum(counts.get(pk, 0) for pk in schema.categories_with(key)) > things.sum()
+    ]
 
 
 def price_bands(stock: Stock) -> list[Band]:

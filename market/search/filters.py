@@ -9,10 +9,13 @@ from operator import and_
 import numpy as np
 
 from market.core.money import MAX_PRICE
+from market.listings.attributes.filters import Filter
+from market.listings.attributes.schema import Schema
 from market.listings.places import resolve
-from market.listings.queries import categories_named
+from market.listings.queries import category_ids_within
 from market.places.distances import kilometres
 from market.places.gazetteer import Place
+from market.search.attributes import meeting
 from market.search.criteria import DEFAULT_RADIUS_KM, OR_BETTER, Search
 from market.search.index import Mask, Numbers, Scores
 from market.search.stock import CATEGORIES, CONDITIONS, PLACES, SPOTS, Stock
@@ -26,6 +29,8 @@ class Limits:
     distances: Scores | None
     """In km to the nearest of the search's places; NaN for a listing that has no position."""
     unknown_places: tuple[str, ...]
+    unstated: dict[str, Mask]
+    """For the facet of each filtered field, the listings that have no value for it."""
 
     @classmethod
     def of(cls, search: Search, stock: Stock) -> "Limits":
@@ -33,7 +38,7 @@ class Limits:
         if search.min_price is not None or search.max_price is not None:
             limits["price"] = priced(stock.mils, search.min_price, search.max_price)
         if search.category.strip():
-            ids = {category.pk for category in categories_named(search.category)}
+            ids = category_ids_within(search.category)
             limits["category"] = CATEGORIES.where(stock.category, ids.__contains__)
         if search.condition:
             grades = OR_BETTER.get(search.condition, (search.condition,))
@@ -48,10 +53,31 @@ class Limits:
             radius = DEFAULT_RADIUS_KM if search.radius_km is None else search.radius_km
             distances, limits["near"] = _around(known, radius, stock)
         unknown = (text for text in search.near if text.strip() and not places.get(text))
-        return cls(limits, distances, tuple(unknown))
+        unstated = {}
+        for key, (met, silent) in _by_field(search, stock).items():
+            limits[key], unstated[key] = met | silent if search.unstated else met, silent
+        return cls(limits, distances, tuple(unknown), unstated)
 
     def allowed(self, besides: str | None = None) -> Mask:
         return reduce(and_, (rows for name, rows in self.by_facet.items() if name != besides))
+
+    def undecided(self) -> Mask:
+        """The listings that are left out only for want of a value."""
+        lenient = (rows | self.unstated.get(name, False) for name, rows in self.by_facet.items())
+        return reduce(and_, lenient, ~self.allowed())
+
+
+def _by_field(search: Search, stock: Stock) -> dict[str, tuple[Mask, Mask]]:
+    """Those that meet each field's filters, and those that might but do not say."""
+    filters, found = list(map(Filter.parse, search.fields)), {}
+    schema = Schema.read() if filters else Schema()
+    for key in {each.key for each in filters}:
+        column, own = stock.fields.column(key), [each for each in filters if each.key == key]
+        # A car that is filed elsewhere might, but with no words to go by, not every sofa.
+        has_field = CATEGORIES.where(stock.category, schema.categories_with(key).__contains__)
+        silent = np.isnan(column) & (has_field | bool(search.query or search.required))
+        found[f"field.{key}"] = meeting(column, own, schema), silent
+    return found
 
 
 def _around(places: list[Place], radius: float, stock: Stock) -> tuple[Scores, Mask]:

@@ -29,6 +29,8 @@ class Results:
             keys[1] = -(scores := score(verdict))
             # Chosen by score whatever the sort, so that sorting never changes what is found.
             near = near_misses(verdict, scores, allowed & ~matches & ~verdict.excluded)
+        unstated = limits.undecided() & verdict.matches
+        near = unstated if unstated.any() else near
         orders = {"price_asc": stock.mils, "price_desc": -stock.mils, "newest": -stock.published}
         if sort in orders:
             keys[1] = orders[sort]
@@ -41,6 +43,10 @@ class Results:
         self.count, self.near_count = len(self._ids), len(self._near_ids)
         self.near_heading = _heading(verdict, near, bool(self.count)) if near.any() else ""
         """What to put above the near misses: "No Nikon cameras. Other cameras:"."""
+        self.unstated_count = int(unstated.sum())
+        """Left out only for want of a field's value. If there are any, they are the near misses."""
+        if self.unstated_count:
+            self.near_heading = "These may fit, but do not say:"
         self.unknown_places = limits.unknown_places
         """Those of `Search.near` that name no known place, and so were not applied."""
 

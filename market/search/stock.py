@@ -12,8 +12,10 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 from django.db import connection
 
+from market.listings.attributes.schema import Schema
 from market.listings.models import Listing
 from market.listings.queries import for_sale
+from market.search.attributes import FieldValues, searchable
 from market.search.changes import changed_since
 from market.search.goods import Kinds
 from market.search.index import Index, Mask, Numbers, Zones
@@ -23,8 +25,9 @@ from market.search.titles import read_title
 
 CHUNK = 500
 FIELDS = (
-    "pk", "title", "description", "sku", "price", "published_at", "category", "condition",
-    "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude", "status",
+    "pk", "title", "description", "sku", "price", "published_at", "category", "attributes",
+    "condition", "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude",
+    "status",
 )  # fmt: skip
 Value = TypeVar("Value", bound=Hashable)
 
@@ -69,6 +72,7 @@ class Stock:
     """Any write makes a new one, so threads share it without a lock. Rows are in no order."""
 
     index: Index
+    fields: FieldValues
     ids: Numbers
     mils: Numbers
     """Prices in thousandths, the smallest part of any currency."""
@@ -90,10 +94,13 @@ class Stock:
         titles = list(map(read_title, column["title"]))
         for word in filter(str.isalpha, {token for title in titles for token in title.tokens}):
             TITLE_WORDS.setdefault(word[0], set()).add(word)
-        terms = map(terms_of, titles, column["description"], column["sku"])
+        said = (column[name] for name in ("category", "attributes", "title", "description"))
+        facts = list(map((Schema.read() if rows else Schema()).facts_in, *said))
+        terms = map(terms_of, titles, map(searchable, facts, column["description"]), column["sku"])
         spots = zip(column["town_key"], column["latitude"], column["longitude"], strict=True)
         return cls(
             Index.read(terms, column["vector"]),
+            FieldValues.read(facts),
             ids=np.array(column["pk"], np.int64),
             mils=np.array([int((price or 0) * 1000) for price in column["price"]], np.int64),
             published=np.array([t.timestamp() * 1e6 for t in column["published_at"]], np.int64),
@@ -122,10 +129,12 @@ class Stock:
             rows = listings.order_by().values_list(*FIELDS, "embedding__vector")
             parts.append(self.read([row for row in rows if row[-2] == Listing.Status.ACTIVE]))
         arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS)
-        return type(self)(Index.joined([part.index for part in parts]), *arrays)
+        values = FieldValues.joined([part.fields for part in parts])
+        return type(self)(Index.joined([part.index for part in parts]), values, *arrays)
 
     def only(self, rows: Mask) -> Self:
-        return type(self)(self.index.only(rows), *(getattr(self, name)[rows] for name in _ARRAYS))
+        arrays = (getattr(self, name)[rows] for name in _ARRAYS)
+        return type(self)(self.index.only(rows), self.fields.only(rows), *arrays)
 
     def every(self, value: bool = True) -> Mask:
         return np.full(len(self.ids), value)
@@ -139,7 +148,7 @@ class Stock:
         return int(np.count_nonzero(self.zones(term) >= zone))
 
 
-_ARRAYS = [column.name for column in fields(Stock)[1:]]
+_ARRAYS = [column.name for column in fields(Stock)[2:]]
 NO_STOCK = Stock.read([])
 
 

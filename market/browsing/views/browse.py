@@ -17,6 +17,7 @@ from market.accounts.visitors import (
 )
 from market.browsing import parameters_of, parts_of
 from market.browsing.facet_links import facet_links
+from market.browsing.field_filters import field_filters
 from market.browsing.forms import MAX_RADIUS_KM, BrowseForm
 from market.core.forms import ids_in
 from market.core.http import page_of
@@ -80,6 +81,9 @@ def _found(
         "near_heading": results.near_heading,
         "category": category,
         "links": facet_links(search, facets, category, url_of),
+        "field_filters": field_filters(search, facets, url_of),
+        "unstated": results.unstated_count,
+        "with_unstated": url_of(search.but(unstated=True)),
         "applied": [(part.label, url_of(part.without)) for part in applied],
         "cleared": url_of(Search(query=search.query, sort=search.sort)),
         "unknown_places": [

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from market.core.text import one_line, paragraphs
 from market.importing.files.sheets import UnreadableFile
 from market.importing.parsing import shops, vocabulary
+from market.importing.parsing.attributes import PREFIX
 from market.importing.parsing.columns import FIELDS
 from market.importing.parsing.markup import to_text, unescape
 from market.importing.parsing.prices import Prices, PriceStep
@@ -43,6 +44,8 @@ class Item:
     price_steps: list[PriceStep] | None = None
     """None if the file has no sale prices."""
     listing_id: int | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+    """The cells of a category's fields, and their values once the plan is made."""
 
 
 def check_items(table: Table) -> tuple[list[Item], Report]:
@@ -80,6 +83,7 @@ class _Checker:
     def __init__(self, table: Table, report: Report) -> None:
         self._shop, self._report = table.layout.shop, report
         self._prices = Prices(table, report)
+        self._attribute_columns = [n for n in table.layout.columns if n.startswith(PREFIX)]
 
     def check(self, product: Product) -> Item:
         head = product.head
@@ -114,6 +118,7 @@ class _Checker:
         photos = "\n".join([row["photos"] for row in product.rows if row["photos"]])
         category = self._category(head)
         item = Item(head.number, _sku(head), values, category, status, photos, head["listing"])
+        item.attributes = {name: head[name] for name in self._attribute_columns}
         if "sale_price" in head.cells:
             item.price_steps = self._prices.later(product)
         if item.price_steps:

@@ -11,6 +11,7 @@ from market.core.text import one_line
 from market.importing import limits
 from market.importing.files.formats import open_sheets
 from market.importing.files.sheets import Record, Sheet, UnreadableFile, unguard
+from market.importing.parsing.attributes import find_columns
 from market.importing.parsing.columns import (
     FIELDS,
     GATHERED,
@@ -22,6 +23,7 @@ from market.importing.parsing.columns import (
 from market.importing.parsing.headers import find_header, first_rows, is_product
 from market.importing.parsing.shops import PARLEY
 from market.importing.report import Report, Skipped, quoted
+from market.listings.attributes.schema import Schema
 
 _PRICES_IN = re.compile(
     r"\b(?:(?:prices?|amounts?)(?: are)? in|currency\W{1,3})\s*([^\s.,)]+)", re.I
@@ -50,22 +52,31 @@ class Table:
     separator: str
     currency: str
     """As a title above the header names it."""
+    schema: Schema
     report: Report = field(default_factory=Report)
     """Of how the file was read, and of its rows that are not in `rows`."""
     rows: list[Row] = field(default_factory=list)
     """Left empty while the layout lacks a title or a price."""
 
 
-def read_table(path: Path, choices: Choices | None = None, header_row: int | None = None) -> Table:
-    """`header_row` is 0 for a file without a header, and None to have it found."""
+def read_table(
+    path: Path,
+    choices: Choices | None = None,
+    header_row: int | None = None,
+    schema: Schema | None = None,
+) -> Table:
+    """`header_row` is 0 for a file without a header, and None to have it found.
+
+    The columns of the fields in `schema` are read too.
+    """
     try:
         with open_sheets(path) as sheets:
-            return _read(sheets, choices or {}, header_row)
+            return _read(sheets, choices or {}, header_row, schema or Schema())
     except OSError as error:
         raise UnreadableFile(f"Cannot read {path.name}: {error.strerror}.") from None
 
 
-def _read(sheets: list[Sheet], choices: Choices, header_row: int | None) -> Table:
+def _read(sheets: list[Sheet], choices: Choices, header_row: int | None, schema: Schema) -> Table:
     found = [(best, sheet) for sheet in sheets if (best := find_header(sheet, choices, header_row))]
     if not found and header_row:
         raise UnreadableFile(f"Row {header_row} is empty, or too far down to be the header.")
@@ -73,10 +84,11 @@ def _read(sheets: list[Sheet], choices: Choices, header_row: int | None) -> Tabl
         raise UnreadableFile("The file is empty, or its first rows are not a table.")
     (_, start, header), sheet = max(found, key=lambda each: each[0].rank)
     layout = layout_of(header, [cells for number, cells in sheet.start if number > start], choices)
+    find_columns(header, layout, choices, schema)
     above = " ".join(cell for number, cells in sheet.start if number < start for cell in cells)
     currency = next(filter(None, map(currency_mark, _PRICES_IN.findall(above))), "")
     headings = [one_line(heading)[:60] for heading in header]
-    table = Table(headings, start, first_rows(sheet), layout, sheet.separator, currency)
+    table = Table(headings, start, first_rows(sheet), layout, sheet.separator, currency, schema)
     if sheet.name and len(found) > 1:
         table.report.note(f"Only the sheet {quoted(sheet.name)} was read.")
     if layout.guessed and start and header_row is None:

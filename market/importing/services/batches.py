@@ -12,6 +12,7 @@ from market.importing.report import CHANGES_KEPT, Report, Skipped
 from market.importing.services.categories import category_ids
 from market.importing.services.inserting import insert_listings
 from market.importing.services.sales import plan_price_changes
+from market.listings.attributes.values import merged
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import set_photos
 from market.listings.places import position_fields
@@ -24,7 +25,7 @@ Status = Listing.Status
 POSITION = tuple(position_fields(None))
 WRITTEN = (
     *("sku", "title", "description", "price", "category", "condition", "pickup_place"),
-    *("shipping_price", "status", "published_at", "updated_at", *POSITION),
+    *("attributes", "shipping_price", "status", "published_at", "updated_at", *POSITION),
 )
 # Nothing leads back from withdrawn: the file may be older than the seller's decision.
 MOVES: dict[tuple[str, str | None], str] = {
@@ -109,6 +110,8 @@ def _compare(
         if item.category is not None:
             values["category_id"] = categories[item.category[0]] if item.category else None
         listing = by_id.get(item.listing_id or 0) or by_sku.get(item.sku)
+        if item.attributes:
+            values["attributes"] = merged(listing.attributes if listing else {}, item.attributes)
         if listing is None:
             changes.new.append({**values, "status": str(item.status or Status.ACTIVE)})
             report.created += 1

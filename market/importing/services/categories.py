@@ -3,16 +3,19 @@
 import unicodedata
 from collections import Counter
 
-from django.utils.text import slugify
-
 from market.importing.parsing.items import Item
 from market.importing.report import Report
+from market.listings.attributes.services import add_category
 from market.listings.models import MAX_CATEGORY, Category
 
 
 def settle_categories(items: list[Item], report: Report, *, may_add: int) -> None:
-    """Leaves each item at most one name. The most used of the new ones are admitted first."""
+    """Leaves each item at most one name: the first that is known, or its subcategory.
+
+    The most used of the new ones are admitted first.
+    """
     known = {_key(name): name for name in Category.objects.values_list("name", flat=True)}
+    parents = dict(Category.objects.values_list("name", "parent__name"))
     uses = Counter(item.category[0] for item in items if item.category)
     for name, _ in uses.most_common():
         if may_add and len(name) <= MAX_CATEGORY and _key(name) not in known:
@@ -21,7 +24,8 @@ def settle_categories(items: list[Item], report: Report, *, may_add: int) -> Non
     for item in items:
         if item.category:
             found = [known[key] for key in map(_key, item.category) if key in known]
-            item.category = (found[0],) if found else None
+            children = [name for name in found if parents.get(name) == found[0]]
+            item.category = ((children or found)[0],) if found else None
             if not found:
                 report.note(
                     "The category is not one of this site's, so it was left out.", [item.row]
@@ -30,14 +34,7 @@ def settle_categories(items: list[Item], report: Report, *, may_add: int) -> Non
 
 def category_ids(names: set[str]) -> dict[str, int]:
     ids = dict(Category.objects.filter(name__in=names).values_list("name", "id"))
-    for name in sorted(names - ids.keys()):
-        slug = stem = slugify(name, allow_unicode=True)[:50] or "category"
-        number = 1
-        while Category.objects.filter(slug=slug).exclude(name=name).exists():
-            number += 1
-            slug = f"{stem}-{number}"
-        ids[name] = Category.objects.get_or_create(name=name, defaults={"slug": slug})[0].pk
-    return ids
+    return ids | {name: add_category(name=name).pk for name in sorted(names - ids.keys())}
 
 
 def _key(name: str) -> str:

@@ -15,7 +15,9 @@ from django.db.models import Prefetch, QuerySet
 
 from market.core.currency import CURRENCY
 from market.importing.files.sheets import guard
+from market.importing.parsing.attributes import PREFIX
 from market.importing.services.matching import GIVEN_SKU, exported_id
+from market.listings.attributes.schema import Schema
 from market.listings.models import Listing, Photo
 
 HEADER = (
@@ -38,10 +40,13 @@ def write_listings(seller: User, file: IO[bytes]) -> int:
     # Without the byte order mark, Excel garbles every accent.
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
-    writer.writerow(HEADER)
+    categories = exported_listings(seller).order_by().values_list("category", flat=True).distinct()
+    keys = [attribute.key for attribute in Schema.read().of_any(categories)]
+    writer.writerow([*HEADER, *(PREFIX + key for key in keys)])
     count = 0
     for listing in listings.iterator(chunk_size=500):
-        writer.writerow(map(guard, _cells(listing)))
+        given = (listing.attributes.get(key, "") for key in keys)
+        writer.writerow(map(guard, [*_cells(listing), *given]))
         count += 1
     text.detach()
     return count

@@ -10,6 +10,7 @@ from django.db import connection, transaction
 
 from market.core.errors import Refused
 from market.importing.limits import OPERATOR, Allowance
+from market.importing.parsing.attributes import Cells
 from market.importing.parsing.items import Item, check_items
 from market.importing.parsing.table import Table
 from market.importing.report import Report
@@ -20,7 +21,8 @@ from market.importing.services.categories import settle_categories
 from market.importing.services.matching import match_items
 from market.importing.services.photos import PhotoStore, note_missing_photos
 from market.importing.services.sellers import check_active, known_or_new_seller, lock_active_seller
-from market.listings.models import Listing, Photo
+from market.listings.attributes.schema import Schema
+from market.listings.models import Category, Listing, Photo
 from market.listings.places import position_fields, resolve_all
 
 BATCH_SIZE = 2000
@@ -54,6 +56,7 @@ class Plan:
     allowance: Allowance
     report: Report
     """What checking the file found, before anything is saved."""
+    schema: Schema
 
 
 def import_listings(
@@ -78,6 +81,7 @@ def plan_import(*, table: Table, seller: User, album: Album | None, allowance: A
     table.rows.clear()  # Or the file's text would be in memory twice.
     note_missing_photos(items, album, report)
     settle_categories(items, report, may_add=allowance.new_categories)
+    _settle_attributes(items, table, report)
     _settle_places(items, report)
     match_items(items, seller, report)
     if allowance.listings is not None and (new := sum(not item.listing_id for item in items)):
@@ -87,7 +91,15 @@ def plan_import(*, table: Table, seller: User, album: Album | None, allowance: A
                 f"This would bring you to {total:,} listings, and imports stop at "
                 f"{allowance.listings:,}. The site's operator can lift that limit for you."
             )
-    return Plan(seller, items, album, allowance, report)
+    return Plan(seller, items, album, allowance, report, table.schema)
+
+
+def _settle_attributes(items: list[Item], table: Table, report: Report) -> None:
+    cells = Cells(table.header, table.layout, table.schema)
+    ids = dict(Category.objects.values_list("name", "pk"))
+    for item in items:
+        category = ids.get(item.category[0]) if item.category else None
+        item.attributes = dict(cells.read(item.attributes, category, item.row, report))
 
 
 def _settle_places(items: list[Item], report: Report) -> None:

@@ -10,7 +10,10 @@ ROWS_A_STATEMENT = 500
 
 
 def insert_listings(rows: list[dict[str, Any]], **shared: Any) -> None:
-    """A row's own values must be strings, numbers or None. What it lacks is as in `shared`."""
+    """A row's own values must be strings, numbers or None, but for its `attributes`.
+
+    What it lacks is as in `shared`.
+    """
     model = Listing(**shared)
     fields = [field for field in Listing._meta.concrete_fields if not field.primary_key]
     defaults = {
@@ -20,6 +23,9 @@ def insert_listings(rows: list[dict[str, Any]], **shared: Any) -> None:
     columns = ", ".join(connection.ops.quote_name(name) for name in defaults)
     insert = f"INSERT INTO {Listing._meta.db_table} ({columns}) VALUES "
     placeholders = f"({', '.join(['%s'] * len(fields))})"
+    for row in rows:
+        if "attributes" in row:
+            row["attributes"] = connection.ops.adapt_json_value(row["attributes"], None)
     with connection.cursor() as cursor:
         for start in range(0, len(rows), ROWS_A_STATEMENT):
             some = rows[start : start + ROWS_A_STATEMENT]

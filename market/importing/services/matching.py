@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from market.importing.parsing.items import Item
 from market.importing.report import Report
 from market.importing.services.batches import MOVES, POSITION
+from market.listings.attributes.values import merged
 from market.listings.models import Listing
 
 GIVEN_SKU = re.compile(r"(auto-[0-9a-f]{12})-[0-9]+")
@@ -127,6 +128,7 @@ def _says_the_same(item: Item, listing: Listing) -> bool:
     return (
         all(getattr(listing, name) == item.values[name] for name in item.values.keys() - POSITION)
         and item.category in (None, category)
+        and merged(listing.attributes, item.attributes) == listing.attributes
         and (listing.status, item.status) not in MOVES
     )
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from market.core.money import format_price
+from market.importing.parsing.attributes import PREFIX
 from market.importing.parsing.columns import FIELDS
 from market.importing.parsing.items import Item
 from market.importing.parsing.table import Table
@@ -20,12 +21,14 @@ DETAILS = ("category", "condition", "pickup_place", "shipping_price")
 
 def preview_of(table: Table) -> dict[str, Any]:
     columns = table.layout.columns
+    labels = {PREFIX + key: each.label for key, each in table.schema.attributes.items()}
     return {
         "kind": table.layout.shop.label,
         "header": table.header,
         "first_rows": table.first_rows,
+        "category_fields": list(labels.items()),
         "columns": {"header_row": table.header_row}
-        | {name: columns[name][0] for name in FIELDS if name in columns}
+        | {name: columns[name][0] for name in FIELDS | labels if name in columns}
         | {"photos": sorted(set(columns.get("photos", ())))},
     }
 
@@ -33,15 +36,16 @@ def preview_of(table: Table) -> dict[str, Any]:
 def sample_of(plan: Plan, rehearsal: Report) -> list[dict[str, Any]]:
     """The first items, and the first that would change a listing."""
     skipped = {each.row for each in rehearsal.skipped}
+    names = {key: each.name for key, each in plan.schema.attributes.items()}
     later = [item for item in plan.items[SAMPLE_SIZE:] if item.row in rehearsal.replaced]
     return [
-        _shown(item, plan.album, rehearsal.replaced.get(item.row, {}), item.row in skipped)
+        _shown(item, plan.album, rehearsal.replaced.get(item.row, {}), item.row in skipped, names)
         for item in [*plan.items[:SAMPLE_SIZE], *later]
     ]
 
 
 def _shown(
-    item: Item, album: Album | None, old: dict[str, Any], is_skipped: bool
+    item: Item, album: Album | None, old: dict[str, Any], is_skipped: bool, names: dict[str, str]
 ) -> dict[str, Any]:
     new = {name: _text(name, value) for name, value in item.values.items() if name in FIELDS}
     new["category"] = item.category[0] if item.category else ""
@@ -51,13 +55,17 @@ def _shown(
     if "status" in old:
         new["status"] = _text("status", MOVES[old["status"], item.status])
     new["sku"] = item.sku
+    given = [(key, text) for key, text in item.attributes.items() if key in names]
+    had = old.get("attributes", item.attributes)
     return {
         "row": item.row,
         "title": new["title"],
         "description": new.get("description", ""),
         "price": new["price"],
-        "details": [[FIELDS[name], new[name]] for name in DETAILS if new.get(name)],
-        "changes": [[FIELDS[name], text, new[name]] for name, text in was.items()],
+        "details": [[FIELDS[name], new[name]] for name in DETAILS if new.get(name)]
+        + [[names[key], text] for key, text in given if text],
+        "changes": [[FIELDS[name], text, new[name]] for name, text in was.items()]
+        + [[names[key], had.get(key, ""), text] for key, text in given if had.get(key, "") != text],
         "photos": len(album.find(item)[0]) if album else 0,
         "outcome": "Skipped" if is_skipped else _outcome(item),
     }

@@ -11,6 +11,7 @@ from django.utils import timezone
 from market.core.errors import Refused
 from market.importing.limits import allowance_of
 from market.importing.models import Import
+from market.importing.parsing.attributes import importable_schema
 from market.importing.parsing.table import Table, read_table
 from market.importing.report import Report, summarise
 from market.importing.services.albums import Album, open_album
@@ -50,7 +51,9 @@ def _work_on_next(state: str, work: Callable[[Import, Table, Album | None], None
         with open_album(Path(upload.photos.path) if upload.photos else None) as album:
             columns = dict(upload.choices)
             header_row = columns.pop("header_row", None)
-            work(upload, read_table(Path(upload.file.path), columns, header_row), album)
+            schema = importable_schema(allowance_of(upload.seller))
+            table = read_table(Path(upload.file.path), columns, header_row, schema)
+            work(upload, table, album)
     except Refused as refusal:
         if state == State.CHECKING:
             Import.objects.filter(pk=upload.pk, state=state).update(summary={}, total=0)

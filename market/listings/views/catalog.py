@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from market.core.forms import ids_in
 from market.listings import access, queries
+from market.listings.attributes.schema import Schema
 from market.listings.comparison import MAX_COMPARED
 from market.listings.services import EDITABLE, moves_for
 
@@ -28,6 +29,7 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
     similar = queries.newest_for_sale().filter(category=shown.category).exclude(pk=pk)
     context = {
         "listing": shown,
+        "facts": Schema.read().facts(shown),
         "is_own": shown.seller_id == request.user.pk,
         "editable": shown.status in EDITABLE,
         "moves": moves_for(shown),

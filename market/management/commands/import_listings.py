@@ -7,6 +7,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from market.core.errors import Refused
+from market.importing.limits import OPERATOR
+from market.importing.parsing.attributes import PREFIX, importable_schema
 from market.importing.parsing.columns import FIELDS, Choices
 from market.importing.parsing.items import UnknownColumns
 from market.importing.parsing.table import Table, read_table
@@ -17,8 +19,9 @@ from market.importing.services.importer import import_listings
 
 def column(option: str) -> tuple[str, str | None]:
     field, equals, heading = option.partition("=")
-    if not equals or field not in FIELDS:
-        raise ArgumentTypeError(f"Write FIELD=HEADING, where FIELD is one of {', '.join(FIELDS)}.")
+    if not equals or not (field in FIELDS or field.startswith(PREFIX)):
+        names = ", ".join([*FIELDS, f"{PREFIX}KEY"])
+        raise ArgumentTypeError(f"Write FIELD=HEADING, where FIELD is one of {names}.")
     return field, heading or None
 
 
@@ -45,7 +48,10 @@ class Command(BaseCommand):
         try:
             with open_album(options["photos"]) as album:
                 table = read_table(
-                    options["file"], _choices(options["column"]), options["header_row"]
+                    options["file"],
+                    _choices(options["column"]),
+                    options["header_row"],
+                    importable_schema(OPERATOR),
                 )
                 report = import_listings(
                     table=table,
@@ -69,7 +75,8 @@ def _choices(columns: list[tuple[str, str | None]]) -> Choices:
 
 def _reading(table: Table) -> str:
     columns = table.layout.columns
-    used = [f"{name} from “{table.header[columns[name][0]]}”" for name in FIELDS if name in columns]
+    names = (*FIELDS, *(PREFIX + key for key in table.schema.attributes))
+    used = [f"{name} from “{table.header[columns[name][0]]}”" for name in names if name in columns]
     return f"{table.layout.shop.label}: {', '.join(used)}."
 
 

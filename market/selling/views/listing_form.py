@@ -28,8 +28,8 @@ def sell(request: HttpRequest) -> HttpResponse:
     as_draft = "draft" in request.POST
     form = ListingForm(request.POST, needs_price=not as_draft)
     chosen = posted_photos(request, None)
-    if only_arranging(request):
-        return _form_page(request, form.unchecked(), chosen, arranged=True)
+    if (arranged := only_arranging(request)) or "show_fields" in request.POST:
+        return _form_page(request, form.unchecked(), chosen, arranged=arranged)
     ready = not chosen.errors and form.is_valid()
     if not request.user.is_authenticated:
         if ready or ("sign_in" in request.POST and not chosen.errors):
@@ -63,12 +63,13 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
             added = linked.get("description", "")
             initial |= linked | {"description": f"{listing.description}\n{added}".strip()}
         form, chosen = ListingForm(initial=initial), ChosenPhotos(list(listing.photos.all()))
+        form.show_values_of(listing)
         return _form_page(request, form, chosen, listing, unsaved=[form[name] for name in linked])
     publishing = listing.is_draft and "draft" not in request.POST
     form = ListingForm(request.POST, needs_price=publishing or not listing.is_draft)
     chosen = posted_photos(request, listing)
-    if only_arranging(request):
-        return _form_page(request, form.unchecked(), chosen, listing, arranged=True)
+    if (arranged := only_arranging(request)) or "show_fields" in request.POST:
+        return _form_page(request, form.unchecked(), chosen, listing, arranged=arranged)
     if not chosen.errors and form.is_valid():
         try:
             services.edit_listing(

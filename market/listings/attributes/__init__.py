@@ -1,0 +1,1 @@
+"""A category's fields, such as size and mileage. In code they are attributes."""

@@ -1,0 +1,64 @@
+import pytest
+
+from market.listings.attributes.services import add_category
+from tests.chat.conftest import Talk
+from tests.market.samples import make_listing
+
+
+@pytest.fixture
+def talk(db, monkeypatch):
+    cars, tech, clothes = (add_category(name=name) for name in ("Cars", "Electronics", "Clothing"))
+    for sku, title, category, attributes, description in [
+        ("filled", "Green car", cars, {"year": "2012", "mileage": "98000 miles"}, ""),
+        ("written", "2008 Honda car", cars, {}, "Only 60,000 miles. Manual."),
+        ("worn", "2006 Ford car", cars, {"mileage": "180000 miles"}, ""),
+        ("old", "1999 Saab car", cars, {}, "110k miles."),
+        ("silent", "Blue car", cars, {}, ""),
+        ("8gb", "Thin laptop", tech, {"ram": "8 GB", "storage": "256 GB"}, ""),
+        ("32gb", "Fast laptop", tech, {"ram": "32 GB"}, ""),
+        ("clear", "Phone 128GB", tech, {}, ""),
+        ("unclear", "Old phone", tech, {}, "The 128GB one."),
+        ("medium", "Rain jacket", clothes, {"size": "M"}, ""),
+        ("large", "Ski jacket", clothes, {"size": "L"}, ""),
+    ]:
+        make_listing(
+            title, sku=sku, category=category, attributes=attributes, description=description
+        )
+    return Talk(monkeypatch)
+
+
+def chips(said):
+    return [chip["label"] for chip in said.json["chips"]]
+
+
+def test_spans_become_filters_that_follow_ups_replace_and_drop(talk):
+    said = talk("search car | with 2005 or newer | wish under 120k miles")
+    assert sorted(said.cards) == ["filled", "written"]
+    assert chips(said) == ["car", "year: 2005 or newer", "mileage: under 120,000 miles"]
+    assert said.text.endswith("1 more may fit, but does not say.")
+    assert talk("refine | wish under 70k miles").cards == ["written"]
+    assert sorted(talk("refine | drop mileage").cards) == ["filled", "worn", "written"]
+    said = talk("refine | with before 2007")
+    assert (said.cards, said.action["fields"]) == (["worn"], ["year>=2005", "year<2007"])
+    assert sorted(talk.press(said, "Include those").cards) == ["silent", "worn"]
+    assert "field=year%3E%3D2005" in talk("watch", "tell me when one is listed").action["url"]
+
+
+def test_the_things_own_fields_decide_what_a_span_means(talk):
+    assert talk("search laptop | wish at least 16gb").cards == ["32gb"]
+    assert talk("search jacket | with size medium").cards == ["medium"]
+    assert sorted(talk("search phone | with 128gb").cards) == ["clear", "unclear"]
+    said = talk("search jacket | with 2005 or newer")
+    assert (len(said.cards), chips(said)) == (2, ["jacket"])
+    assert "I can't filter by “2005 or newer”" in said.text
+
+
+def test_questions_are_answered_from_the_fields(talk):
+    said = talk("check green car", "how many miles are on the green car?")
+    assert (said.action["answered"], said.text[-22:]) == (True, "Mileage: 98,000 miles.")
+    assert not talk("check it", "what is the gas mileage?").action["answered"]
+    assert "Make: Honda." in talk("check honda", "what make is it?").text
+    talk("search car")
+    assert talk("check them | most mileage", "which has the most mileage?").named == ["worn"]
+    talk("search car")
+    assert talk("check them | most newest", "which is the newest?").named == ["filled"]
