@@ -19,6 +19,7 @@ from market.privacy.services import purge_deleted_accounts
 from market.rates.limits import forget_closed_windows
 from market.search import embed_pending, embedder
 from market.search.stock import current_stock
+from market.selling.expiry import remind_and_expire
 from market.trade.services.disputes import remind_operators
 from market.trade.services.offers import expire_offers
 from market.trade.services.orders import advance_overdue_orders
@@ -101,6 +102,7 @@ every(6 * 3600)(forget_old_enquiries)
 
 every(60)(advance_overdue_orders)
 every(60)(expire_offers)
+every(3600)(remind_and_expire)
 every(6 * 3600)(remind_operators)
 
 

@@ -12,6 +12,7 @@ from market.api.services import revoke_all_tokens
 from market.core.money import adopt_currency
 from market.importing.models import Import
 from market.importing.services import uploads
+from market.inbox.models import MessagePhoto
 from market.listings import photos
 from market.listings.models import Photo
 from market.listings.services import left_sale
@@ -42,5 +43,6 @@ def connect_receivers(market: AppConfig) -> None:
     left_sale.connect(end_offers)
 
     post_delete.connect(photos.delete_files, Photo)
+    post_delete.connect(photos.delete_files, MessagePhoto)
     post_delete.connect(uploads.delete_files, Import)
     post_delete.connect(transports.delete_file, Mail)

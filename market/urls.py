@@ -4,7 +4,7 @@ from market.browsing.views import browse, places
 from market.content import views as content
 from market.listings.views import catalog, photos, sellers
 from market.look.urls import urlpatterns as look_urls
-from market.selling.views import changes, listing_form
+from market.selling.views import changes, listing_form, renewal
 
 app_name = "market"
 
@@ -14,6 +14,7 @@ urlpatterns = [
     path("help/", content.how_it_works, name="help"),
     path("pages/<slug:slug>/", content.page, name="page"),
     path("listings/<int:pk>/", catalog.listing, name="listing"),
+    path("listings/<int:pk>/viewed/", catalog.viewed, name="viewed"),
     path("listings/<int:pk>/edit/", listing_form.edit, name="edit"),
     path("listings/<int:pk>/status/", changes.move, name="move"),
     path("listings/<int:pk>/change/", changes.change, name="change"),
@@ -27,6 +28,7 @@ urlpatterns = [
     path("compare/", catalog.compare, name="compare"),
     path("dashboard/", sellers.dashboard, name="dashboard"),
     path("my-listings/", sellers.my_listings, name="my_listings"),
+    path("renew/<token>/", renewal.renew, name="renew"),
     path("people/<int:pk>/", sellers.profile, name="profile"),
     re_path(rf"^photos/(?P<name>{photos.NAME})\Z", photos.photo, name="photo"),
     *look_urls,

@@ -89,7 +89,10 @@ def deal(*, seller, buyer, moderator):
     for author in (seller, buyer):
         write_review(order=completed, author=author, rating=5, text="Reviewed")
     message = send_message(
-        thread=thread_about(on_sale, buyer), sender=buyer, body="A private question"
+        thread=thread_about(on_sale, buyer),
+        sender=buyer,
+        body="A private question",
+        uploads=[upload()],
     )
     answer = send_message(thread=message.thread, sender=seller, body="A private answer")
     for reader in (seller, buyer):
@@ -119,6 +122,7 @@ def deal(*, seller, buyer, moderator):
         order=order("Oak bench"),
         offer=make_offer(listing=on_sale, buyer=buyer, amount=Decimal(50), note="A private plea"),
         thread=answer.thread,
+        message_photo=message.photos.get(),
         token=create_token(user=seller, name=f"private agent {n}", scopes=["read"])[0],
         pile=paste_pile(seller=seller, text="A private draft"),
         search=save_search(user=seller, search=Search(query=f"private wish {n}")),

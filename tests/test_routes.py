@@ -15,9 +15,11 @@ from django.contrib.auth.models import Group
 from django.db import transaction
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from market.content.models import SiteSettings, SiteText
 from market.notices.links import opt_out_path
+from market.selling.expiry import renewal_path
 from market.trade.services.orders import mark_seen
 from tests.market.api.calling import bearer
 from tests.market.samples import PASSWORD
@@ -93,6 +95,8 @@ TABLE = [
     Row("market:listing", "listing", EVERYONE, NO_ONE),
     Row("market:listing", "draft", HIDDEN, NO_ONE),
     Row("market:listing", "removed", HIDDEN, NO_ONE),
+    Row("market:viewed", "listing", NO_ONE, "204 acts acts acts acts"),
+    Row("market:viewed", "draft", NO_ONE, "204 404 404 404 404"),
     Row("market:profile", "owner", EVERYONE, NO_ONE),
     Row("market:photo", "listing.cover.image.name", EVERYONE, NO_ONE),
     Row("market:edit", "listing", OWNER, OWNER_ACTS, EDIT),
@@ -121,6 +125,7 @@ TABLE = [
     Row("inbox:write", "draft", HIDDEN, "409 404 404 404 404", SAY),
     Row("inbox:thread", "thread", PARTIES, PARTIES_ACT, SAY),
     Row("inbox:newer", "thread", PARTIES, NO_ONE, {"after": 0}),
+    Row("inbox:photo", "message_photo", PARTIES, NO_ONE),
     Row("inbox:about_order", "order", PARTIES, PARTIES_ACT, SAY),
     Row("inbox:block", "owner", AWAY, OTHERS_ACT),
     Row("inbox:unblock", "nuisance", AWAY, "acts away away away sign-in"),
@@ -184,6 +189,7 @@ API_TABLE = [
 # fmt: on
 
 MAILED_LINKS = {
+    "market:renew": renewal_path,
     "notices:opt_out": lambda user: opt_out_path(user, "orders"),
     "account_confirm_email": lambda user: reverse(
         "account_confirm_email", args=[EmailConfirmationHMAC(user.emailaddress_set.get()).key]
@@ -314,6 +320,7 @@ def test_an_id_that_names_nothing_is_a_404(scene):
 @pytest.mark.parametrize("name", MAILED_LINKS)
 def test_a_mailed_link_acts_only_by_post_and_only_as_it_was_signed(scene, sessions, name):
     scene.owner.emailaddress_set.update(verified=False)
+    scene.owner.listings.update(reminded_at=timezone.now())
     link = MAILED_LINKS[name](scene.owner)
     data = dict.fromkeys(("password1", "password2"), "another long phrase")
     forged = link.removesuffix("/") + "x/"

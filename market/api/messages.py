@@ -17,7 +17,7 @@ from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.core.http import signed_in_user
 from market.inbox import access, models, services
-from market.inbox.queries import inbox_of
+from market.inbox.queries import inbox_of, messages_in
 
 routes = Routes("Messages")
 
@@ -49,7 +49,8 @@ class Message(BaseModel):
     id: int
     thread: int
     sender: Person
-    body: Written
+    body: Written = about("Empty if it has only photos.")
+    photos: list[Link] = about("They open only in the browser of either person, signed in.")
     created_at: datetime
 
     @classmethod
@@ -59,6 +60,7 @@ class Message(BaseModel):
             thread=message.thread_id,
             sender=Person.of(message.sender),
             body=message.body,
+            photos=[photo.url for photo in message.photos.all()],
             created_at=message.created_at,
         )
 
@@ -100,7 +102,7 @@ def list_messages(request: ApiRequest, id: int, paging: Query[Paging]) -> Messag
 
     They stay unread for your person.
     """
-    said = access.own_thread(request, id).messages.select_related("sender")
+    said = messages_in(access.own_thread(request, id)).select_related("sender")
     return MessagePage.newest_first(said, paging, Message.of)
 
 

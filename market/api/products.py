@@ -48,6 +48,7 @@ class Card(BaseModel):
     distance_km: float | None = about("In a search with `near`: from town to town. Otherwise null.")
     shipping_price: Money | None = about("Null when it is for pickup only.")
     status: ListingStatus
+    featured: bool = about("Whether the operator features it.")
     photo: Link | None = about("The first photo, small.")
     match: bool | None = about("In a search: false for a near miss. Otherwise null.")
 
@@ -78,6 +79,7 @@ class Card(BaseModel):
             distance_km=None if km is None else round(km, 1),
             shipping_price=listing.shipping_price,
             status=listing.status,
+            featured=listing.is_featured,
             photo=cover.thumbnail_url if cover else None,
             match=match,
         )

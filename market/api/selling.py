@@ -142,7 +142,10 @@ def delete_draft(request: ApiRequest, id: int) -> None:
 
 @routes.private("POST", "/listings/{int:id}/moves", Scope.SELL)
 def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
-    """Publish, mark sold, withdraw or relist one of your listings"""
+    """Publish, mark sold, withdraw or relist one of your listings
+
+    Relisting also renews one that is for sale, or has expired.
+    """
     listing = own_listing(request, id)
     if fields.move == "publish":
         services.publish_draft(actor=signed_in_user(request), listing=listing)

@@ -170,4 +170,7 @@ class SiteSettingsAdmin(SingleRowAdmin[SiteSettings]):
     """Each feature that the operator can tune has a fieldset here."""
 
     form = SettingsForm
-    fieldsets = (("Who can join", {"fields": ("is_closed", "email_domains")}),)
+    fieldsets = (
+        ("Who can join", {"fields": ("is_closed", "email_domains")}),
+        ("Expiry", {"fields": ("listing_days",)}),
+    )

@@ -1,5 +1,6 @@
 from typing import ClassVar
 
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -109,6 +110,13 @@ class SiteSettings(models.Model):
     icon_version = models.CharField(max_length=16, blank=True, editable=False)
     """These two change with their picture, and are empty without one."""
     logo_has_name = models.BooleanField(default=False)
+    listing_days = models.PositiveSmallIntegerField(
+        "days on sale",
+        default=60,
+        validators=[MaxValueValidator(3650)],
+        help_text="After this a listing expires, unless its seller renews it. They get a reminder "
+        "and three days to do so, even if you shorten the period. With 0, nothing expires.",
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "settings"

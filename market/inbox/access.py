@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 
 from market.core.database import MAX_ID
 from market.core.http import signed_in_user
-from market.inbox.models import Thread
+from market.inbox.models import MessagePhoto, Thread
 from market.inbox.queries import thread_about, threads_of
 from market.listings.access import visible_listing
 from market.trade.access import own_order
@@ -12,6 +12,11 @@ from market.trade.access import own_order
 
 def own_thread(request: HttpRequest, pk: int) -> Thread:
     return get_object_or_404(threads_of(signed_in_user(request)), pk=pk)
+
+
+def own_photo(request: HttpRequest, pk: int) -> MessagePhoto:
+    own = MessagePhoto.objects.filter(message__thread__in=threads_of(signed_in_user(request)))
+    return get_object_or_404(own, pk=pk)
 
 
 def thread_for_listing(request: HttpRequest, pk: int) -> Thread:

@@ -10,12 +10,12 @@ class MessageForm(forms.Form):
     body = ParagraphsField(
         label="Your message",
         help_text=f"Up to {MAX_LENGTH:,} characters.",
-        error_messages={"required": "Write a message first."},
+        required=False,
         widget=forms.Textarea(attrs={"rows": 3, "dir": "auto"}),
     )
 
     def clean_body(self) -> str:
         try:
-            return checked_body(self.cleaned_data["body"])
+            return checked_body(self.cleaned_data["body"], has_photos="photos" in self.files)
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None

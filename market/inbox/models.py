@@ -54,3 +54,19 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+
+class MessagePhoto(models.Model):
+    message = models.ForeignKey(Message, models.CASCADE, related_name="photos")
+    image = models.FileField()
+    thumbnail = models.FileField()
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"Photo {self.pk}"
+
+    @property
+    def url(self) -> str:
+        return reverse("inbox:photo", args=[self.pk])

@@ -30,6 +30,10 @@ def inbox_of(user: User) -> QuerySet[Thread]:
     )
 
 
+def messages_in(thread: Thread) -> QuerySet[Message]:
+    return thread.messages.prefetch_related("photos")
+
+
 def thread_about(listing: Listing, buyer: User) -> Thread:
     """Unsaved until its first message."""
     known = threads_of(buyer).filter(listing=listing, buyer=buyer).first()

@@ -1,8 +1,10 @@
 """Sending and reading messages, and blocking people."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
@@ -11,7 +13,8 @@ from market.accounts.queries import blocked_between, has_blocked
 from market.core.database import locked_user
 from market.core.errors import Refused
 from market.core.text import paragraphs
-from market.inbox.models import Message, Thread
+from market.inbox.models import Message, MessagePhoto, Thread
+from market.inbox.photos import stored_photos
 from market.inbox.queries import unread_by
 from market.notices.models import Kind
 from market.notices.outbox import notify, withdraw
@@ -24,10 +27,17 @@ MAX_NEW_THREADS_PER_HOUR = 20
 REPEAT_WINDOW = timedelta(minutes=2)
 
 
-@transaction.atomic
-def send_message(*, thread: Thread, sender: User, body: str) -> Message:
+def send_message(
+    *, thread: Thread, sender: User, body: str, uploads: Sequence["UploadedFile[bytes]"] = ()
+) -> Message:
     """`thread` may be an unsaved one from `thread_about`. Sending twice gives the same message."""
-    body = checked_body(body)
+    body = checked_body(body, has_photos=bool(uploads))
+    with stored_photos(uploads, sender=sender) as photos:
+        return _send(thread, sender, body, photos)
+
+
+@transaction.atomic
+def _send(thread: Thread, sender: User, body: str, photos: list[MessagePhoto]) -> Message:
     # One sender's requests take turns, so that a double submit and the limits are seen.
     sender = locked_user(sender)
     if reason := why_closed(thread, sender):
@@ -37,7 +47,7 @@ def send_message(*, thread: Thread, sender: User, body: str) -> Message:
     )
     now = timezone.now()
     last = thread.messages.filter(created_at__gt=now - REPEAT_WINDOW).order_by("pk").last()
-    if last and (last.sender_id, last.body) == (sender.pk, body):
+    if last and (last.sender_id, last.body) == (sender.pk, body) and _has_same(last, photos):
         return last
     _count_message(sender, is_new=is_new)
     recipient = thread.other_than(sender)
@@ -45,8 +55,15 @@ def send_message(*, thread: Thread, sender: User, body: str) -> Message:
     message = thread.messages.create(sender=sender, recipient=recipient, body=body)
     Thread.objects.filter(pk=thread.pk).update(written_at=now)
     if not already_told:
-        _tell(message)
+        _tell(message, has_photos=bool(photos))
+    for photo in photos:
+        photo.message = message
+    MessagePhoto.objects.bulk_create(photos)
     return message
+
+
+def _has_same(message: Message, photos: list[MessagePhoto]) -> bool:
+    return [sent.image.size for sent in message.photos.all()] == [new.image.size for new in photos]
 
 
 @transaction.atomic
@@ -76,9 +93,9 @@ def why_closed(thread: Thread, user: User) -> str:
     return ""
 
 
-def checked_body(text: str) -> str:
+def checked_body(text: str, *, has_photos: bool = False) -> str:
     body = paragraphs(text)
-    if not body:
+    if not body and not has_photos:
         raise Refused("Write a message first.")
     if len(body) > MAX_LENGTH:
         raise Refused(f"The message has {len(body):,} characters; the limit is {MAX_LENGTH:,}.")
@@ -98,10 +115,11 @@ def _count_message(sender: User, *, is_new: bool) -> None:
         count_request(key=key, limit=limit, window=timedelta(hours=1), refusal=refusal)
 
 
-def _tell(message: Message) -> None:
+def _tell(message: Message, *, has_photos: bool) -> None:
     thread, name = message.thread, message.sender.username
     # Quoted, so that nobody can pass off their words as the site's own.
     quote = "\n".join(f"> {line}" for line in message.body.splitlines())
+    quote += "\n\nThe message has photos." * has_photos
     notify(
         user=message.recipient,
         kind=Kind.MESSAGES,

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -21,7 +21,8 @@ from market.core.text import paragraphs
 from market.inbox import access, services
 from market.inbox.forms import MessageForm
 from market.inbox.models import Message, Thread
-from market.inbox.queries import inbox_of
+from market.inbox.photos import MAX_PHOTOS
+from market.inbox.queries import inbox_of, messages_in
 from market.listings.access import visible_listing
 from market.trade.queries import standing_order
 from market.trade.services.checkout import quote_for
@@ -71,12 +72,19 @@ def newer(request: HttpRequest, pk: int) -> HttpResponse:
     shown, after = access.own_thread(request, pk), request.GET.get("after", "")
     if not re.fullmatch(r"[0-9]{1,18}", after):
         return HttpResponse("“after” must be a message's id.", "text/plain", status=400)
-    fresh = list(shown.messages.filter(pk__gt=after).order_by("pk")[:MESSAGES_PER_PAGE])
+    fresh = list(messages_in(shown).filter(pk__gt=after).order_by("pk")[:MESSAGES_PER_PAGE])
     if not fresh:
         return HttpResponse(status=204)
     _read(request, shown, fresh)
     context = {"thread": shown, "other": shown.other_than(signed_in_user(request)), "said": fresh}
     return render(request, "inbox/_messages.html", {**context, "polls": True})
+
+
+@require_safe
+@login_required
+def photo(request: HttpRequest, pk: int) -> FileResponse:
+    sent = access.own_photo(request, pk)
+    return FileResponse((sent.thumbnail if "small" in request.GET else sent.image).open())
 
 
 @require_safe
@@ -107,7 +115,8 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
     status, notice = 400 if form.errors else 200, ""
     if form.is_valid():
         try:
-            sent = services.send_message(thread=thread, sender=user, body=form.cleaned_data["body"])
+            body, uploads = form.cleaned_data["body"], request.FILES.getlist("photos")
+            sent = services.send_message(thread=thread, sender=user, body=body, uploads=uploads)
         except Refused as refusal:
             status, notice = 429 if isinstance(refusal, TooFast) else 409, str(refusal)
         else:
@@ -120,6 +129,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
         "other": other,
         "form": form,
         "notice": notice,
+        "max_photos": MAX_PHOTOS,
         "closed": services.why_closed(thread, user),
     }
     if order := standing_order(thread.listing, thread.buyer):
@@ -127,7 +137,7 @@ def _conversation(request: HttpRequest, thread: Thread) -> HttpResponse:
     elif thread.listing.is_for_sale:
         context["quote"] = quote_for(thread.listing, thread.buyer)
     if thread.pk:
-        page = page_of(request, thread.messages.order_by("-pk"), MESSAGES_PER_PAGE)
+        page = page_of(request, messages_in(thread).order_by("-pk"), MESSAGES_PER_PAGE)
         said = list(page)[::-1]
         _read(request, thread, said)
         context |= {"page": page, "said": said, "polls": page.number == 1}
@@ -143,7 +153,7 @@ def _read(request: HttpRequest, thread: Thread, shown: list[Message]) -> None:
 def _form(request: HttpRequest) -> MessageForm:
     """`?draft=` names a draft that was kept for signing in, or is the text itself."""
     if request.method == "POST":
-        return MessageForm(request.POST)
+        return MessageForm(request.POST, request.FILES)
     text = request.GET.get("draft", "")
     is_key = re.fullmatch(r"[0-9a-f]{8}", text)
     suggested = {"body": "" if is_key else paragraphs(text)}
@@ -153,6 +163,7 @@ def _form(request: HttpRequest) -> MessageForm:
 def _sign_in(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect_to_login(request.get_full_path())
-    messages.info(request, "Sign in or sign up to send this. Your message is kept.")
+    kept = "Your words are kept, but not the photos." if request.FILES else "Your message is kept."
+    messages.info(request, f"Sign in or sign up to send this. {kept}")
     body = paragraphs(request.POST.get("body", ""))[: 2 * services.MAX_LENGTH]
     return form_drafts.sign_in_and_return(request, {"body": body})

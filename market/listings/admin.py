@@ -34,13 +34,13 @@ class PhotoInline(admin.TabularInline[Photo, Listing]):
 
 @admin.register(Listing)
 class ListingAdmin(admin.ModelAdmin[Listing]):
-    list_display = ("title", "price", "status", "category", "seller", "created_at")
-    list_filter = ("status", "category")
+    list_display = ("title", "price", "status", "is_featured", "category", "seller", "created_at")
+    list_filter = ("status", "is_featured", "category")
     list_select_related = ("category", "seller")
     search_fields = ("title", "sku", "seller__username")
     autocomplete_fields = ("seller",)
     inlines = (PhotoInline,)
-    actions = ("withdraw", "relist", "mark_sold")
+    actions = ("feature", "unfeature", "withdraw", "relist", "mark_sold")
 
     def get_readonly_fields(
         self, request: HttpRequest, obj: Listing | None = None
@@ -56,6 +56,14 @@ class ListingAdmin(admin.ModelAdmin[Listing]):
         vars(obj).update(position)
         # Saving every field could undo a reservation made a moment ago.
         obj.save(update_fields=[*form.changed_data, *position, "updated_at"] if change else None)
+
+    @admin.action(description="Feature selected listings", permissions=["change"])
+    def feature(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        self.message_user(request, f"Featured: {listings.update(is_featured=True)}.")
+
+    @admin.action(description="Stop featuring selected listings", permissions=["change"])
+    def unfeature(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:
+        self.message_user(request, f"No longer featured: {listings.update(is_featured=False)}.")
 
     @admin.action(description="Withdraw selected listings", permissions=["change"])
     def withdraw(self, request: HttpRequest, listings: QuerySet[Listing]) -> None:

@@ -150,6 +150,7 @@ class Listing(models.Model):
         RESERVED = "reserved", "Reserved"
         SOLD = "sold", "Sold"
         WITHDRAWN = "withdrawn", "Withdrawn"
+        EXPIRED = "expired", "Expired"
         REMOVED = "removed", "Removed by a moderator"
 
     PUBLIC = (Status.ACTIVE, Status.RESERVED, Status.SOLD)
@@ -189,6 +190,13 @@ class Listing(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     published_at = models.DateTimeField(default=timezone.now, editable=False)
     """Set anew when a draft is published. Relisting keeps it, so it wins no top spot."""
+    renewed_at = models.DateTimeField(default=timezone.now, editable=False)
+    """When its time on sale began, or began again."""
+    reminded_at = models.DateTimeField(null=True, blank=True, editable=False)
+    """When its seller was told that it will expire."""
+    is_featured = models.BooleanField(
+        "featured", default=False, help_text="It is shown first on the home page, and marked so."
+    )
     updated_at = models.DateTimeField(auto_now=True, db_index=True)
 
     class Meta:
@@ -203,6 +211,7 @@ class Listing(models.Model):
             models.Index(
                 fields=("id",), condition=Q(latitude__isnull=False), name="listing_placed"
             ),
+            models.Index(fields=("id",), condition=Q(is_featured=True), name="listing_featured"),
             models.Index(
                 fields=("seller", "-published_at", "-id", "status"), name="listing_by_seller"
             ),
@@ -262,6 +271,19 @@ class Listing(models.Model):
     def cover(self) -> "Photo | None":
         # Not .first(), which would bypass a prefetch.
         return next(iter(self.photos.all()), None)
+
+
+class ViewCount(models.Model):
+    """Apart from its listing, since a write there makes the search index read it again."""
+
+    listing = models.OneToOneField(Listing, models.CASCADE, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        app_label = "market"
+
+    def __str__(self) -> str:
+        return f"{self.count} views"
 
 
 class Photo(models.Model):

@@ -86,8 +86,8 @@ def set_photos(*, listing: Listing, photos: Sequence[Photo]) -> None:
     Photo.objects.bulk_update(photos, ["listing", "position", "uploader"])
 
 
-def delete_files(*, instance: Photo, **kwargs: Any) -> None:
-    """Receives post_delete, so that cascades and the admin leave no files behind either."""
+def delete_files(*, instance: Any, **kwargs: Any) -> None:
+    """Receives a photo's post_delete, so that cascades and the admin leave no files either."""
 
     def delete() -> None:
         instance.image.delete(save=False)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from market.accounts.models import Visitor
@@ -38,6 +38,27 @@ def category_tree() -> QuerySet[Category]:
     """Each category, followed by its subcategories."""
     order = (Coalesce("parent__name", "name"), F("parent").asc(nulls_first=True), "name")
     return Category.objects.select_related("parent").order_by(*order)
+
+
+def featured_for_sale() -> QuerySet[Listing]:
+    # By a subquery, or SQLite would walk every listing by its date.
+    return newest_for_sale().filter(pk__in=Listing.objects.filter(is_featured=True).values("pk"))
+
+
+def interest_in(listings: Iterable[Listing]) -> dict[int, dict[str, int]]:
+    """Each one's `views`, `favourites`, and `messages` from buyers."""
+    same = Listing.objects.filter(pk=OuterRef("pk")).values("pk")
+    from_buyers = Count("threads__messages", filter=Q(threads__messages__recipient=F("seller")))
+    rows = Listing.objects.filter(pk__in=[listing.pk for listing in listings]).values_list(
+        "pk",
+        "viewcount__count",
+        Subquery(same.annotate(count=Count("favourites")).values("count")),
+        Subquery(same.annotate(count=from_buyers).values("count")),
+    )
+    return {
+        pk: {"views": views or 0, "favourites": favourites, "messages": messages}
+        for pk, views, favourites, messages in rows
+    }
 
 
 def stocked_categories() -> QuerySet[Category]:

@@ -2,21 +2,23 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta
 from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 from django.dispatch import Signal
 from django.utils import timezone
 
 from market.core.currency import CURRENCY
-from market.core.database import locked_user
-from market.core.errors import Refused
+from market.core.database import locked_user, lossy_transaction
+from market.core.errors import Refused, TooFast
 from market.core.permissions import check_actor
 from market.listings.attributes.values import merged
-from market.listings.models import Category, Listing, Photo
+from market.listings.models import Category, Listing, Photo, ViewCount
 from market.listings.photos import MAX_PHOTOS, TOO_MANY, set_photos
 from market.listings.places import locate
 from market.listings.queries import locked_listing
@@ -27,7 +29,7 @@ Status = Listing.Status
 MAX_PUBLISHED_PER_HOUR = 200
 MAX_DRAFTS = 200
 DOUBLE_SUBMIT = timedelta(seconds=10)
-EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN)
+EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN, Status.EXPIRED)
 NEEDS_PRICE = "Name a price, or 0 to give it away."
 
 price_changed = Signal()
@@ -62,9 +64,11 @@ class Move:
 MOVES = {
     move.name: move
     for move in (
-        Move("mark_sold", "Mark sold", (Status.ACTIVE,), Status.SOLD),
-        Move("withdraw", "Withdraw", (Status.ACTIVE, Status.SOLD), Status.WITHDRAWN),
-        Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD), Status.ACTIVE),
+        Move("mark_sold", "Mark sold", (Status.ACTIVE, Status.EXPIRED), Status.SOLD),
+        Move(
+            "withdraw", "Withdraw", (Status.ACTIVE, Status.SOLD, Status.EXPIRED), Status.WITHDRAWN
+        ),
+        Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD, Status.EXPIRED), Status.ACTIVE),
     )
 }
 _OBSTACLES: dict[str, str] = {
@@ -72,6 +76,7 @@ _OBSTACLES: dict[str, str] = {
     Status.RESERVED: "is reserved. Complete or cancel its order first.",
     Status.SOLD: "is sold. Relist it first.",
     Status.WITHDRAWN: "is withdrawn. Relist it first.",
+    Status.EXPIRED: "has expired. Renew it first.",
     Status.REMOVED: "was removed by a moderator, so it cannot be changed.",
 }
 
@@ -123,7 +128,7 @@ def publish_draft(*, actor: User, listing: Listing) -> None:
         _count_publishing(listing.seller)
     now = timezone.now()
     priced = Listing.objects.filter(pk=listing.pk, price__isnull=False)
-    if not priced.update(status=Status.ACTIVE, published_at=now, updated_at=now):
+    if not priced.update(status=Status.ACTIVE, published_at=now, renewed_at=now, updated_at=now):
         raise Refused(f"“{listing.title}” has no price yet. {NEEDS_PRICE}")
     listing.refresh_from_db()
 
@@ -209,14 +214,21 @@ def _mark(name: str, value: object) -> str:
 
 
 def moves_for(listing: Listing) -> list[Move]:
-    return [move for move in MOVES.values() if listing.status in move.sources]
+    moves = {name: move for name, move in MOVES.items() if listing.status in move.sources}
+    if listing.reminded_at and listing.status in (Status.ACTIVE, Status.EXPIRED):
+        moves.pop("relist", None)
+        return [replace(MOVES["relist"], label="Renew"), *moves.values()]
+    return list(moves.values())
 
 
 @transaction.atomic
 def move_listing(*, actor: User, listing: Listing, move: Move) -> None:
-    """The operator can do this too, in the admin."""
+    """The operator can do this too, in the admin. Relisting renews what is for sale already."""
     check_actor(actor, owner=listing.seller_id, permission="market.change_listing")
     _lock(listing)
+    if move.target == Status.ACTIVE:
+        listing.renewed_at, listing.reminded_at = timezone.now(), None
+        listing.save(update_fields=["renewed_at", "reminded_at"])
     if listing.status == move.target:
         return
     if listing.status not in move.sources:
@@ -227,6 +239,15 @@ def move_listing(*, actor: User, listing: Listing, move: Move) -> None:
     listing.save(update_fields=["status", "updated_at"])
     if not listing.is_for_sale:
         left_sale.send(Listing, listing=listing)
+
+
+def count_view(*, listing: Listing, viewer: str) -> None:
+    """Once a day for each viewer."""
+    with suppress(TooFast), lossy_transaction():
+        key = f"view {listing.pk} {viewer}"
+        count_request(key=key, limit=1, window=timedelta(days=1), refusal="")
+        ViewCount.objects.bulk_create([ViewCount(listing=listing)], ignore_conflicts=True)
+        ViewCount.objects.filter(listing=listing).update(count=F("count") + 1)
 
 
 def obstacle(listing: Listing) -> str:

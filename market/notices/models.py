@@ -13,6 +13,7 @@ class Kind(models.TextChoices):
     OFFERS = "offers", "Offers"
     MESSAGES = "messages", "Messages"
     ALERTS = "alerts", "Alerts"
+    LISTINGS = "listings", "Listings"
     MODERATION = "moderation", "Moderation"
 
 

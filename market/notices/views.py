@@ -17,6 +17,7 @@ DESCRIPTIONS = {
     Kind.OFFERS: "Someone makes you an offer, or answers yours.",
     Kind.MESSAGES: "Someone writes to you. One mail until you have read the conversation.",
     Kind.ALERTS: "New matches for your saved searches, and price drops on your favourites.",
+    Kind.LISTINGS: "A listing of yours is about to expire, or has expired.",
     Kind.MODERATION: "A moderator decides something about you, your listing or your report.",
 }
 

@@ -11,7 +11,7 @@ from market.accounts.models import Block, Visitor
 from market.api.models import Token
 from market.contact.models import Enquiry
 from market.importing.models import Import
-from market.inbox.models import Message, Thread
+from market.inbox.models import Message, MessagePhoto, Thread
 from market.listings.models import Listing, Photo
 from market.listings.places import position_fields
 from market.membership.models import Consent
@@ -95,12 +95,17 @@ declare(Holding(Import, "seller", delete, "imports", ("name", "state", "summary"
 
 THREAD = ("id", "listing", "listing__title", "buyer__username", "seller__username")
 MESSAGE = ("thread", "sender__username", "body", "created_at")
+MESSAGE_PHOTO = ("message__thread", "message__sender__username", "message__created_at", "image")
 
 declare(
     Holding(Thread, "buyer", keep, "threads", THREAD),
     Holding(Thread, "seller", keep, "threads", THREAD),
     Holding(Message, "sender", keep, "messages_sent", MESSAGE),
     Holding(Message, "recipient", keep, "messages_received", MESSAGE),
+    *(
+        Holding(MessagePhoto, whose, erase, "message_photos", MESSAGE_PHOTO, files=("image",))
+        for whose, erase in (("message__sender", delete), ("message__recipient", keep))
+    ),
     Holding(Block, "blocker", delete, "blocks", ("blocked__username", "created_at")),
     # Who has blocked them is the blocker's secret.
     Holding(Block, "blocked", delete),

@@ -1,9 +1,11 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from decimal import Decimal
 
 from django import template
+from django.contrib.auth.models import User
 from django.utils.html import escape
 from django.utils.safestring import mark_safe
 
@@ -12,6 +14,7 @@ from market.crawling.product import product_of
 from market.listings import comparison
 from market.listings.models import Listing
 from market.notices.preferences import mailbox_of
+from market.selling import expiry
 
 register = template.Library()
 register.simple_tag(mailbox_of)
@@ -27,6 +30,16 @@ def price(amount: Decimal | str | None) -> str:
 @register.filter
 def shipping(listing: Listing) -> str:
     return comparison.shipping_terms(listing)
+
+
+@register.filter
+def expiry_of(listing: Listing) -> datetime | None:
+    return expiry.expiry_of(listing, expiry.lifetime())
+
+
+@register.simple_tag
+def renewals(seller: User) -> dict[str, object]:
+    return {"count": expiry.renewable(seller).count(), "path": expiry.renewal_path(seller)}
 
 
 @register.filter

@@ -38,7 +38,7 @@ STATUSES = _meanings(
         "staging, out of stock, 2, verifyadd",
         Status.SOLD: "sold, sold out, gone, verkauft",
         # Only an order reserves a listing.
-        Status.WITHDRAWN: "withdrawn, reserved, on hold, removed, ended, end",
+        Status.WITHDRAWN: "withdrawn, reserved, on hold, removed, expired, ended, end",
     }
 )
 NO = ("no", "n", "false", "0", "0 0", "0 00", "nein", "falsch", "non", "faux")

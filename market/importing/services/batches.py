@@ -1,10 +1,11 @@
 """Compares a batch of items with their listings, and writes what differs."""
 
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from market.importing.parsing.items import Item
@@ -30,9 +31,12 @@ WRITTEN = (
 # Nothing leads back from withdrawn: the file may be older than the seller's decision.
 MOVES: dict[tuple[str, str | None], str] = {
     (Status.DRAFT, Status.ACTIVE): Status.ACTIVE,
+    (Status.EXPIRED, Status.ACTIVE): Status.ACTIVE,
+    (Status.EXPIRED, None): Status.ACTIVE,
     (Status.ACTIVE, Status.DRAFT): Status.WITHDRAWN,
     (Status.ACTIVE, Status.WITHDRAWN): Status.WITHDRAWN,
     (Status.ACTIVE, Status.SOLD): Status.SOLD,
+    (Status.EXPIRED, Status.SOLD): Status.SOLD,
 }
 FIXED: dict[str, str] = {
     Status.RESERVED: "Its listing is reserved, so it was left as it is.",
@@ -45,6 +49,8 @@ FIXED: dict[str, str] = {
 class Changes:
     new: list[dict[str, Any]] = field(default_factory=list)
     edited: list[Listing] = field(default_factory=list)
+    confirmed: list[int] = field(default_factory=list)
+    """A file that lists them renews them."""
 
 
 def rehearse_batch(items: list[Item], seller: User, report: Report) -> None:
@@ -68,6 +74,9 @@ def save_batch(
     Listing.objects.bulk_create(
         changes.edited, update_conflicts=True, update_fields=WRITTEN, unique_fields=["id"]
     )
+    now = timezone.now()
+    stale = Q(renewed_at__lt=now - timedelta(days=1)) | Q(reminded_at__isnull=False)
+    Listing.objects.filter(stale, pk__in=changes.confirmed).update(renewed_at=now, reminded_at=None)
     skipped = {each.row for each in report.skipped}
     plan_price_changes([item for item in items if item.row not in skipped], seller)
     if gone := [listing.pk for listing in changes.edited if not listing.is_for_sale]:
@@ -128,6 +137,8 @@ def _compare(
             changes.edited.append(listing)
             report.changed += 1
             report.updated += 1
+        if listing and listing.is_for_sale:
+            changes.confirmed.append(listing.pk)
     return changes
 
 
@@ -144,7 +155,10 @@ def _differences(
         values = {name: value for name, value in values.items() if name not in POSITION}
     if listing.is_for_sale and values["status"] != Status.ACTIVE:
         report.note("The file says that it is not for sale, so it is taken off sale.", [item.row])
-    elif not listing.is_for_sale and not listing.is_draft and item.status in (None, Status.ACTIVE):
+    elif values["status"] not in (Status.ACTIVE, Status.DRAFT) and item.status in (
+        None,
+        Status.ACTIVE,
+    ):
         text = f"Its listing stays {listing.status}. An import puts nothing back on sale."
         report.note(text, [item.row])
     return {name: value for name, value in values.items() if getattr(listing, name) != value}

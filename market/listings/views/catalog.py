@@ -2,15 +2,17 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from market.core.forms import ids_in
 from market.listings import access, queries
 from market.listings.attributes.schema import Schema
 from market.listings.comparison import MAX_COMPARED
-from market.listings.services import EDITABLE, moves_for
+from market.listings.services import EDITABLE, count_view, moves_for
+from market.rates.limits import client_address
 
 NEWEST_ON_HOME = 12
+FEATURED_ON_HOME = 12
 RELATED = 4
 
 
@@ -18,6 +20,7 @@ RELATED = 4
 def home(request: HttpRequest) -> HttpResponse:
     context = {
         "categories": queries.categories_with_counts(),
+        "featured": queries.featured_for_sale()[:FEATURED_ON_HOME],
         "listings": queries.newest_for_sale()[:NEWEST_ON_HOME],
     }
     return render(request, "market/home.html", context)
@@ -27,15 +30,27 @@ def home(request: HttpRequest) -> HttpResponse:
 def listing(request: HttpRequest, pk: int) -> HttpResponse:
     shown = access.visible_listing(request, pk)
     similar = queries.newest_for_sale().filter(category=shown.category).exclude(pk=pk)
+    is_own = shown.seller_id == request.user.pk
     context = {
         "listing": shown,
         "facts": Schema.read().facts(shown),
-        "is_own": shown.seller_id == request.user.pk,
+        "is_own": is_own,
+        "interest": is_own and queries.interest_in([shown]).get(pk),
         "editable": shown.status in EDITABLE,
         "moves": moves_for(shown),
         "related": similar[:RELATED] if shown.category else (),
     }
     return render(request, "market/listing.html", context)
+
+
+@require_POST
+def viewed(request: HttpRequest, pk: int) -> HttpResponse:
+    """Sent by the page once it is open, so that crawlers do not count and no page waits."""
+    shown, user = access.visible_listing(request, pk), request.user.pk
+    if shown.seller_id != user:
+        viewer = f"user {user}" if user else f"address {client_address(request)}"
+        count_view(listing=shown, viewer=viewer)
+    return HttpResponse(status=204)
 
 
 @require_safe

@@ -21,6 +21,7 @@ SHELVES = {
     Status.RESERVED: "Reserved",
     Status.SOLD: "Sold",
     Status.DRAFT: "Drafts",
+    Status.EXPIRED: "Expired",
     Status.WITHDRAWN: "Withdrawn",
     Status.REMOVED: "Removed",
 }
@@ -76,5 +77,6 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "market/profile.html", context)
 
 
-def _rows(listings: Iterable[Listing]) -> list[tuple[Listing, bool, list[Move]]]:
-    return [(listing, listing.status in EDITABLE, moves_for(listing)) for listing in listings]
+def _rows(listings: Iterable[Listing]) -> list[tuple[Listing, bool, list[Move], object]]:
+    interest = queries.interest_in(listing for listing in listings if not listing.is_draft)
+    return [(it, it.status in EDITABLE, moves_for(it), interest.get(it.pk)) for it in listings]

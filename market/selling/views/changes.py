@@ -27,7 +27,7 @@ from market.trade.queries import live_offers
 @form_drafts.finishes_button("move", otherwise="market:my_listings")
 def move(request: HttpRequest, pk: int) -> HttpResponse:
     listing = access.own_listing(request, pk)
-    name = request.POST.get("move", "")
+    name, was_for_sale = request.POST.get("move", ""), listing.is_for_sale
     try:
         if name == "publish":
             publish_draft(actor=signed_in_user(request), listing=listing)
@@ -38,8 +38,9 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
-        state = listing.get_status_display().lower()
-        messages.success(request, f"“{listing.title}” is now {state}.")
+        is_renewal = name == "relist" and was_for_sale
+        state = "renewed" if is_renewal else f"now {listing.get_status_display().lower()}"
+        messages.success(request, f"“{listing.title}” is {state}.")
     return go_back(request, listing.get_absolute_url())
 
 

@@ -44,3 +44,15 @@ def test_deleting_a_category_counts_as_a_change_to_its_listings(admin_client):
     listing = make_listing(category=Category.objects.create(name="Toys", slug="toys"))
     act(admin_client, "category", "delete_selected", listing.category)
     assert Listing.objects.get(category=None).updated_at > listing.updated_at
+
+
+def test_a_featured_listing_leads_the_home_page_and_is_marked(admin_client, client):
+    old, _ = make_listing("Old lamp"), make_listing("New desk")
+    admin_client.post("/admin/market/listing/", {"action": "feature", "_selected_action": old.pk})
+    page = client.get("/").text
+    assert page.index("<h2>Featured") < page.index("Old lamp") < page.index("New desk")
+    for url in ("/browse/", old.get_absolute_url()):
+        assert client.get(url).text.count(">Featured</span>") == 1
+    assert client.get(f"/api/v1/listings/{old.pk}").json()["featured"] is True
+    admin_client.post("/admin/market/listing/", {"action": "unfeature", "_selected_action": old.pk})
+    assert "Featured" not in client.get("/").text

@@ -155,7 +155,8 @@ def test_a_deleted_sellers_listings_and_photo_files_go(
     store_photo(uploader=scene.owner.visitor, upload=upload())
     with django_capture_on_commit_callbacks(execute=True):
         leave(scene, scene.owner)
-    assert list(settings.MEDIA_ROOT.rglob("*.jpg")) == []
+    left = {path.parents[1].name for path in settings.MEDIA_ROOT.rglob("*.jpg")}
+    assert left == {"messages"}, "Only the photo that the buyer sent stays."
     assert not Listing.objects.filter(status__in=Listing.PUBLIC).exists()
     client.post(reverse("account_signup"), {"username": "olive", "password1": PASSWORD})
     assert User.objects.get(username="olive") != scene.owner

@@ -1,0 +1,120 @@
+"""Listings expire unless their seller renews them, and never without a reminder first."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.core import signing
+from django.db import transaction
+from django.db.models import QuerySet
+from django.template.defaultfilters import date, pluralize
+from django.urls import reverse
+from django.utils import timezone
+
+from market.content.queries import site_settings
+from market.listings.models import Listing
+from market.listings.queries import for_sale, listings_of
+from market.listings.services import MOVES, move_listing
+from market.notices.models import Kind
+from market.notices.outbox import notify
+from market.trade.queries import live_offers
+
+Status = Listing.Status
+
+NOTICE = timedelta(days=3)
+RENEWABLE_FOR = timedelta(days=30)
+"""Past this, an expired listing is renewed only by itself, and a mailed link no longer works."""
+BATCH = 2000
+TITLES_IN_MAIL = 10
+_SALT = "market.selling.renewal"
+
+
+def lifetime() -> timedelta | None:
+    return timedelta(days=site_settings().listing_days) or None
+
+
+def expiry_of(listing: Listing, life: timedelta | None) -> datetime | None:
+    if not life or not listing.is_for_sale:
+        return None
+    return max(listing.renewed_at + life, (listing.reminded_at or timezone.now()) + NOTICE)
+
+
+def renewable(seller: User) -> QuerySet[Listing]:
+    """Those that will expire soon, or did so lately."""
+    lately = timezone.now() - RENEWABLE_FOR
+    return listings_of(seller).filter(
+        status__in=(Status.ACTIVE, Status.EXPIRED), reminded_at__gt=lately
+    )
+
+
+def renew(*, seller: User, listings: QuerySet[Listing]) -> int:
+    own = listings.filter(seller=seller)
+    count = own.filter(status=Status.ACTIVE).update(renewed_at=timezone.now(), reminded_at=None)
+    for listing in own.filter(status=Status.EXPIRED):
+        move_listing(actor=seller, listing=listing, move=MOVES["relist"])
+        count += 1
+    return count
+
+
+def renewal_path(seller: User) -> str:
+    token = signing.TimestampSigner(salt=_SALT, sep=".").sign(str(seller.pk))
+    return reverse("market:renew", args=[token])
+
+
+def seller_for(token: str) -> User | None:
+    try:
+        pk = signing.TimestampSigner(salt=_SALT, sep=".").unsign(token, max_age=RENEWABLE_FOR)
+    except signing.BadSignature:
+        return None
+    return User.objects.filter(pk=pk, is_active=True).first()
+
+
+def remind_and_expire() -> None:
+    now, life = timezone.now(), lifetime()
+    ending = for_sale().filter(renewed_at__lte=now - life + NOTICE) if life else for_sale().none()
+    # The operator may have lengthened the period since.
+    for_sale().exclude(reminded_at=None).exclude(pk__in=ending).update(reminded_at=None)
+    if not life:
+        return
+    due = ending.filter(reminded_at=None)
+    for seller, titles in _change_in_batches(due, reminded_at=now):
+        day = date(timezone.localtime(now + NOTICE), "j F")
+        _tell(seller, titles, f"will expire on {day}", "Renew what is still for sale:")
+    # An offer would end with its listing, so the listing waits for it.
+    over = ending.filter(renewed_at__lte=now - life, reminded_at__lte=now - NOTICE)
+    over = over.exclude(pk__in=live_offers().values("listing"))
+    for seller, titles in _change_in_batches(over, status=Status.EXPIRED, updated_at=now):
+        has = pluralize(len(titles), "has,have")
+        _tell(seller, titles, f"{has} expired", "Put back on sale what you still have:")
+
+
+def _change_in_batches(
+    listings: QuerySet[Listing], **values: object
+) -> Iterator[tuple[User, list[str]]]:
+    """Each seller's titles, inside the transaction that changed them."""
+    while listings.exists():
+        with transaction.atomic():
+            locking = listings.select_for_update(no_key=True).order_by("pk")
+            rows = list(locking.values_list("pk", "seller", "title")[:BATCH])
+            Listing.objects.filter(pk__in=[pk for pk, _, _ in rows]).update(**values)
+            titles = defaultdict(list)
+            for _, seller, title in rows:
+                titles[seller].append(title)
+            for pk, user in User.objects.in_bulk(titles).items():
+                yield user, titles[pk]
+
+
+def _tell(seller: User, titles: list[str], news: str, advice: str) -> None:
+    what = f"“{titles[0]}”" if len(titles) == 1 else "Some of your listings"
+    lines = [f"- {title}" for title in titles[:TITLES_IN_MAIL]]
+    if len(titles) > TITLES_IN_MAIL:
+        lines.append("- and more")
+    notify(
+        user=seller,
+        kind=Kind.LISTINGS,
+        subject=f"{what} {news}",
+        body="\n".join([f"{what} {news}.", "", *(lines if titles[1:] else ()), "", advice]),
+        path=renewal_path(seller),
+        topic="expiry",
+    )

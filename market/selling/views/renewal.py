@@ -1,0 +1,33 @@
+"""Renewing listings, from the link in a reminder or from the dashboard."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+
+from market.core.errors import Refused
+from market.core.forms import ids_in
+from market.core.http import page_of, require_form_methods
+from market.selling import expiry
+
+
+@never_cache
+@require_form_methods
+def renew(request: HttpRequest, token: str) -> HttpResponse:
+    """The token is the proof. Mail scanners follow every link, so a GET only asks."""
+    if (seller := expiry.seller_for(token)) is None:
+        return render(request, "market/renew.html", status=404)
+    listings = expiry.renewable(seller)
+    if request.method != "POST":
+        page, life = page_of(request, listings), expiry.lifetime()
+        rows = [(listing, expiry.expiry_of(listing, life)) for listing in page]
+        return render(request, "market/renew.html", {"page": page, "rows": rows, "life": life})
+    if "listing" in request.POST:
+        listings = listings.filter(pk__in=ids_in(request.POST, "listing"))
+    try:
+        if count := expiry.renew(seller=seller, listings=listings):
+            messages.success(request, f"{count:,} listing{pluralize(count, ' is,s are')} renewed.")
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(request.path)

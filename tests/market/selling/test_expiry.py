@@ -1,0 +1,124 @@
+import re
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.core.management import call_command
+from django.db.models import F
+from django.utils import timezone
+
+from market.content.models import SiteSettings
+from market.listings.models import Listing
+from market.notices.models import Mail
+from market.selling import expiry
+from market.trade.models import Offer
+from tests.market.samples import make_listing, make_offer, make_user, status_of
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def seller():
+    user = make_user("seller")
+    user.email = "seller@example.com"
+    user.save()
+    return user
+
+
+def after(days):
+    ago = timedelta(days=days)
+    Listing.objects.update(renewed_at=F("renewed_at") - ago, reminded_at=F("reminded_at") - ago)
+    expiry.remind_and_expire()
+
+
+def test_a_listing_expires_after_one_reminder(client, seller):
+    listing = make_listing(seller=seller)
+    after(56)
+    assert not Mail.objects.exists()
+    after(1)
+    reminder = Mail.objects.get()
+    assert reminder.subject.startswith("“Oak desk” will expire on ")
+    after(2)
+    assert status_of(listing) == "active" and Mail.objects.get() == reminder
+    after(1)
+    assert status_of(listing) == "expired"
+    assert Mail.objects.get().subject == "“Oak desk” has expired"
+    assert client.get(listing.get_absolute_url()).status_code == 404
+    assert client.get("/api/v1/listings", {"q": "desk"}).json()["count"] == 0
+
+
+def test_a_shortened_period_still_gives_three_days(seller):
+    listing = make_listing(seller=seller)
+    after(40)
+    SiteSettings.objects.create(listing_days=10)
+    after(0)
+    after(2)
+    assert status_of(listing) == "active"
+    after(1)
+    assert status_of(listing) == "expired"
+
+
+@pytest.mark.parametrize("days", [0, 400])
+def test_a_lengthened_period_takes_the_reminder_back(seller, days):
+    listing = make_listing(seller=seller)
+    after(58)
+    SiteSettings.objects.create(listing_days=days)
+    after(100)
+    assert status_of(listing) == "active" and listing.reminded_at is None
+
+
+def test_the_mailed_link_renews_one_or_all_and_only_that_sellers(client, seller):
+    desk, lamp, sofa = (make_listing(title, seller=seller) for title in ("Desk", "Lamp", "Sofa"))
+    others = make_listing("Kettle", seller=make_user("other"))
+    after(58)
+    after(3)
+    path = Mail.objects.get(user=seller).path
+    assert "Renew all 3" in client.get(path).text
+    client.post(path, {"listing": [desk.pk, others.pk]})
+    assert [status_of(it) for it in (desk, lamp, others)] == ["active", "expired", "expired"]
+    assert "2 listings are renewed" in client.post(path, follow=True).text
+    after(56)
+    assert [status_of(it) for it in (desk, lamp, sofa)] == ["active"] * 3
+    assert not Listing.objects.filter(seller=seller).exclude(reminded_at=None).exists()
+
+
+def test_an_old_link_renews_nothing(client, seller, monkeypatch):
+    path = expiry.renewal_path(seller)
+    monkeypatch.setattr(expiry, "RENEWABLE_FOR", timedelta(seconds=-1))
+    assert client.post(path).status_code == 404
+
+
+def test_the_sellers_pages_offer_to_renew_and_it_wins_no_top_spot(client, seller):
+    listing = make_listing(seller=seller)
+    published = listing.published_at
+    after(58)
+    client.force_login(seller)
+    page = client.get("/dashboard/").text
+    assert "Expires soon" in page and re.search(r'value="relist">Renew<', page)
+    page = client.post(f"/listings/{listing.pk}/status/", {"move": "relist"}, follow=True).text
+    assert "is renewed" in page and "Expires soon" not in client.get("/dashboard/").text
+    after(56)
+    assert status_of(listing) == "active" and listing.published_at == published
+
+
+def test_an_open_offer_keeps_its_listing_on_sale(seller):
+    listing = make_listing(seller=seller)
+    make_offer(listing)
+    after(58)
+    after(3)
+    assert status_of(listing) == "active"
+    Offer.objects.update(expires_at=timezone.now())
+    after(0)
+    assert status_of(listing) == "expired"
+
+
+def test_an_import_renews_what_it_lists(seller, tmp_path):
+    sheet = tmp_path / "stock.csv"
+    kept, dropped = (make_listing(sku, Decimal(5), seller=seller, sku=sku) for sku in "AB")
+    sheet.write_text("sku,title,price\nA,A,5\n")
+    for days in ((58,), (58, 3)):
+        for each in days:
+            after(each)
+        call_command("import_listings", sheet, seller="seller")
+        assert status_of(kept) == "active" and kept.reminded_at is None
+    assert status_of(dropped) == "expired"
