@@ -93,6 +93,8 @@ class Evidence:
             is_said |= stock.zones(*word.pairs) > stock.zones(word.before + UNITLESS)
             return zones * is_said
         zones = np.minimum.reduce([stock.zones(bond) for bond in word.bonds])
+        if word.before and word.pairs[0] in word.bonds:  # A PS3 is no PS2 either.
+            zones[(zones < TITLE) & (stock.zones(word.before + UNITLESS) > 0)] = 0
         number, unit = (word.before, word.root) if word.root in UNITS else (word.root, word.after)
         # "Dell 27 monitor" has 27 inches. A small number is more often a count.
         if unit in UNITS and number.isdigit() and len(number) > 1:

@@ -8,7 +8,7 @@ def _singulars(words: str) -> frozenset[str]:
 
 
 LINKS = _singulars(
-    "for with without to that which who from in on at of by including includes included incl so "
+    "for with without to that which from in on at of by including includes included incl so "
     "because near under over but"
 )
 """What follows one of these describes the thing; what precedes it names the thing."""
@@ -17,7 +17,7 @@ JOINS = _singulars("and or")
 
 STOP_WORDS = (LINKS | JOINS) | _singulars(
     "a an the some any all my our your his her their me i im we you it its this these those is are "
-    "am be was do does did have has got can could would will should there what very just about"
+    "am be was do does did have has got can could would will should there what who very just about"
 )
 """Not worth looking for in a description."""
 

@@ -8,7 +8,7 @@ only where the title or the query names no kind of goods that we know.
 import re
 from collections.abc import Callable
 from functools import reduce
-from itertools import chain
+from itertools import chain, dropwhile
 from operator import or_
 
 import numpy as np
@@ -19,7 +19,7 @@ from market.search.goods import Kinds, goods
 from market.search.grammar import LITTLE_WORDS, OPINIONS
 from market.search.index import Mask, Zones
 from market.search.query import Query, Words, is_noun, read_age, read_phrase, read_query
-from market.search.spelling import is_english, mend
+from market.search.spelling import is_english
 from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, KIND, LEAD, SKU, WHOLE_TITLE
 from market.search.words import fold, singular, words_of
@@ -42,7 +42,7 @@ class Wanted:
     def __init__(self, search: Search, stock: Stock) -> None:
         text = search.query[:MAX_QUERY_LENGTH].strip()
         self.typed = " ".join((*search.required[:MAX_PHRASES], text))[-MAX_QUERY_LENGTH:]
-        self.text, self.age = _to_embed(self.typed, stock), read_age(text)
+        self.age = read_age(text)
         self.queries = [query for query in read_query(text, stock) if query.words]
         """Alternatives. None of them means anything at all: "stuff", "a gift for my aunt"."""
         words = words_of(text)
@@ -62,6 +62,10 @@ class Wanted:
         self.excluded = [option for phrase in excluded for option in phrase]
         asked = chain((query.words for query in self.queries), *self.required)
         self.words = tuple({word.root: word for option in asked for word in option}.values())
+        meant = {word.unmended: word.typed for word in self.words if word.unmended != word.root}
+        mended = re.sub(r"[^\W\d_]+", lambda m: meant.get(singular(m[0]), m[0]), fold(self.typed))
+        self.text = " ".join(dropwhile(lambda w: singular(w) in LITTLE_WORDS, mended.split()))
+        """What to embed: "I am looking for a" is no part of the meaning."""
 
 
 class Verdict(Evidence):
@@ -77,7 +81,7 @@ class Verdict(Evidence):
             self.things |= (things := self._is_the_thing(query))
             matches |= things & self.holding(query.binding)
             if not matches.any() and _may_be_another_name(query):
-                matches |= self._answers_the_need(query)
+                matches |= self.answering(query)
         for phrase in wanted.required:
             # With no other thing named, a "Honda" is one itself, not a bicycle with its engine.
             itself = self._holding_any(phrase, LEAD)
@@ -90,7 +94,7 @@ class Verdict(Evidence):
 
     def _is_the_thing(self, query: Query) -> Mask:
         if query.is_need:
-            return self._answers_the_need(query)
+            return self.answering(query)
         if query.name and not query.kinds:
             return self._is_so_named(query)
         if query.kinds <= goods().topics or not query.name:
@@ -112,9 +116,10 @@ class Verdict(Evidence):
         # A "keyboard" may or may not be a piano.
         rows |= has_kinds(narrower.intersection) & (says_name | self.may_reach(RELATED))
         general = broader - goods().topics - {"accessory"}
-        if len(query.name) > 1:  # An "electric mountain bike" is an electric bike.
-            is_akin = self.kinds_are(goods().with_narrower(general).intersection)
-            rows |= is_akin & (name_zone >= LEAD)
+        is_akin = self.kinds_are(goods().with_narrower(general).intersection)
+        for name in (words_of(name) for kind in query.kinds for name in goods().names[kind]):
+            if len(name) > 1:  # An "electric mountain bike" is an electric bike.
+                rows |= is_akin & (np.min(list(map(self.stock.zones, name)), axis=0) == LEAD)
         if query.kinds <= goods().trademarks:
             return rows | (is_unnamed & (name_zone >= LEAD))
         # A "Trek bike" may say below that it is a road bike, but a mountain bike is none.
@@ -134,7 +139,7 @@ class Verdict(Evidence):
             return rows & ~self.kinds_are(goods().accessories.intersection)
         return rows if rows.any() else self.holding([name])
 
-    def _answers_the_need(self, query: Query) -> Mask:
+    def answering(self, query: Query) -> Mask:
         """A fixed threshold cannot say "we have none", since something is always nearest.
 
         So a need is compared with every known kind, stocked or not: "something to wash clothes" is
@@ -164,15 +169,6 @@ def judge(search: Search, stock: Stock) -> Verdict:
 
 def _facts(words: Words) -> Words:
     return tuple(word for word in words if word.root not in OPINIONS)
-
-
-def _to_embed(text: str, stock: Stock) -> str:
-    pieces = re.split(r"([^\W\d_]+)", fold(text.strip()))
-    pieces[1::2] = mend(pieces[1::2], stock)
-    # "I am looking for a" is no part of the meaning.
-    while len(pieces) > 3 and not pieces[0].strip() and singular(pieces[1]) in LITTLE_WORDS:
-        del pieces[:2]
-    return "".join(pieces).strip()
 
 
 def _may_be_another_name(query: Query) -> bool:

@@ -209,7 +209,7 @@ def _as_thing(
         if query.is_gift and kinds == {"kid"}:
             kinds = frozenset({"toy"})
     else:
-        names = [w for w in subject if w.root.isalpha() and w.root not in QUALIFIERS | OPINIONS]
+        names = [w for w in subject if not w.is_figure and w.root not in QUALIFIERS | OPINIONS]
         kinds, name = NO_KINDS, (names or subject)[-1:]
     is_accessory = kinds <= goods().accessories
     binding = subject + [

@@ -8,26 +8,34 @@ from market.search.goods import goods
 from market.search.grammar import CHILDREN
 from market.search.index import Mask, Scores
 from market.search.judging import RELATED, Verdict
-from market.search.terms import TITLE, UNSUITED
+from market.search.terms import KIND, TITLE, UNSUITED
 
 # What each adds to the cosine at most.
-WORDS_WEIGHT = 0.7
-THING_WEIGHT = 0.1
+WORDS_WEIGHT = 0.6
+PHRASE_WEIGHT = 0.08
+THING_WEIGHT = 0.05
 CHILD_WEIGHT = 0.15
-LIKENESS_WEIGHT = 0.5
+LIKENESS_WEIGHT = 0.8
 EXACT_WEIGHT = 1.0
 WRONG_AGE_WEIGHT = -0.5
 
 BY_ZONE = np.array([0, 0.3, 1, 1], np.float32)
-LENGTH_EFFECT = 0.15
-LEADERS = 4
+LENGTH_EFFECT = 0.08
+LEADERS = 3
 CONTENDERS = 100
 MAX_NEAR_MISSES = 24
+OTHER_KIND = 0.15
+NEAR = 0.55
+"""The fit of a near miss: its cosine, and up to 0.5 for the query's words."""
+LOOSE = 0.42
+"""Enough once something is near, which shows that the store has such things."""
 
 
 def score(verdict: Verdict) -> Scores:
     stock, wanted = verdict.stock, verdict.wanted
     scores: Scores = verdict.closeness + WORDS_WEIGHT * _bm25(verdict)
+    for pair in (pairs := [word.pairs[-1] for word in wanted.words if word.after]):
+        scores[stock.zones(pair) >= TITLE] += PHRASE_WEIGHT / len(pairs)
     scores[verdict.things] += THING_WEIGHT
     scores[verdict.exact] += EXACT_WEIGHT
     if any(word.root in CHILDREN for word in wanted.words):
@@ -44,16 +52,20 @@ def score(verdict: Verdict) -> Scores:
 
 
 def near_misses(verdict: Verdict, scores: Scores, others: Mask) -> Mask:
-    """The best of the others that are the thing, or are like it in meaning or in words."""
-    words = verdict.wanted.words
-    titled = sum((verdict.zones(word) >= TITLE).view(np.int8) for word in words)
-    shares_words = (titled >= len(words) / 2) | verdict.holding(words)
-    related = (verdict.closeness >= RELATED) | (shares_words & verdict.may_reach(RELATED / 2))
-    if (others & verdict.things).any():
-        related &= titled > 0  # Beside other microphones, headphones would only be noise.
-    asked = (kind for query in verdict.wanted.queries for kind in query.kinds)
-    related |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
-    return _best(scores, others & (verdict.things | related), MAX_NEAR_MISSES)
+    """The best of the others that are the thing, or are like it in meaning and in words."""
+    words, queries = verdict.wanted.words, verdict.wanted.queries
+    share = sum(BY_ZONE.take(verdict.zones(word)) for word in words) / len(words)
+    fit = np.where(verdict.closeness, verdict.closeness + share**2 / 2, share * 1.2)
+    rows = verdict.things | (verdict.holding(words) & verdict.may_reach(RELATED))
+    if asked := {kind for query in queries for kind in query.kinds}:
+        rows |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
+        # A washing machine is no near miss for a sewing machine.
+        is_other = verdict.stock.zones(*(KIND + kind for kind in asked)) == 0
+        fit -= OTHER_KIND * (is_other & verdict.kinds_are(bool))
+    elif queries and goods().words.issuperset(word.root for word in words):
+        rows |= verdict.answering(queries[0])  # An espresso machine, for "coffee".
+    is_stocked = (rows | verdict.matches | (fit >= NEAR)).any()
+    return _best(scores, others & (rows | (fit >= LOOSE)) & is_stocked, MAX_NEAR_MISSES)
 
 
 def _bm25(verdict: Verdict) -> Scores:
@@ -61,9 +73,9 @@ def _bm25(verdict: Verdict) -> Scores:
     stock, most = verdict.stock, 0.0
     total = np.zeros(len(stock.ids), np.float32)
     for word in verdict.wanted.words:
-        zones = np.maximum(verdict.zones(word), stock.zones(*word.terms))
+        zones = stock.zones(*word.terms)
         if count := np.count_nonzero(zones):
-            rarity = math.log(1 + (len(zones) - count + 0.5) / (count + 0.5))
+            rarity = math.log((len(zones) + 1) / (count + 0.5))
             total, most = total + (rarity * BY_ZONE).take(zones), most + rarity
     length = stock.length * (len(total) / max(stock.length.sum(), 1))
     total /= (most or 1) * (1 + LENGTH_EFFECT * (length - 1))

@@ -30,7 +30,7 @@ def read_title(text: str) -> Title:
     tokens = tokens_of(text)
     lead = len(tokens)
     for at, token in enumerate(tokens):
-        if token == "w" and at and not is_number(tokens[at - 1]):
+        if token == "w" and at and not is_number(tokens[at - 1]) and "x" not in tokens[at:][:2]:
             tokens[at] = token = "with"
         if token in ASIDES and at < lead and _ends_the_lead(tokens, at):
             lead = at
@@ -52,9 +52,12 @@ def _kinds(tokens: list[str]) -> Kinds:
     """The first clause to name a thing, and those joined to it: "Desk and chair"."""
     kinds, is_joined = NO_KINDS, False
     clause: list[str] = []
-    for token in [*tokens, ";"]:
+    for before, token, after in zip(
+        [";", *tokens], [*tokens, ";"], [*tokens[1:], ";", ";"], strict=False
+    ):
         is_break = token in LINKS or token in JOINING or not is_word(token)
-        if not is_break or (token == "of" and clause[-1:] == ["chest"]):
+        is_list = token in ("and", "&", "or") and is_number(before) and is_number(after)
+        if not is_break or is_list or (before, token) == ("chest", "of"):  # "iPhone 5 & 5S case"
             clause.append(token)
             continue
         if head := goods().head(clause):
