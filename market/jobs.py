@@ -18,7 +18,7 @@ from market.notices.sending import forget_old_mail, send_due
 from market.privacy.services import purge_deleted_accounts
 from market.rates.limits import forget_closed_windows
 from market.search import embed_pending, embedder
-from market.search.stock import current_stock
+from market.search.stock import current_stock, save_stock
 from market.selling.expiry import remind_and_expire
 from market.trade.services.disputes import remind_operators
 from market.trade.services.offers import expire_offers
@@ -35,6 +35,9 @@ def embed_listings() -> None:
         _fetch_embedder()
     while embed_pending():
         pass
+
+
+every(60)(save_stock)
 
 
 @every(6 * 3600)

@@ -16,10 +16,17 @@ EVERYTHING = 0
 _OUTDATE = """DELETE FROM market_embedding WHERE listing_id = old.id AND NOT EXISTS (
     SELECT 1 FROM market_listing WHERE id = old.id
     AND (title, description, status) = (old.title, old.description, old.status));"""
-# Not OR REPLACE, which the statement that fires the trigger could overrule.
-_LOG = ("DELETE FROM market_changes WHERE id = {0};", "INSERT INTO market_changes (id) SELECT {0};")
-_LOG_WRITER = """INSERT INTO market_changes VALUES ({0}, pg_current_xact_id())
-    ON CONFLICT (id) DO UPDATE SET writer = excluded.writer;"""
+LOG = {
+    # Not OR REPLACE, which the statement that fires the trigger could overrule.
+    "sqlite": [
+        "DELETE FROM market_changes WHERE id = {0};",
+        "INSERT INTO market_changes (id) VALUES ({0});",
+    ],
+    "postgresql": [
+        """INSERT INTO market_changes VALUES ({0}, pg_current_xact_id())
+           ON CONFLICT (id) DO UPDATE SET writer = excluded.writer;"""
+    ],
+}
 _EVENTS = {"insert": ("new.id", ""), "update": ("new.id", _OUTDATE), "delete": ("old.id", _OUTDATE)}
 
 # With the names that 0.1.0 used.
@@ -42,21 +49,19 @@ INSTALL = {
     "sqlite": [
         """CREATE TABLE IF NOT EXISTS market_changes
            (number integer PRIMARY KEY AUTOINCREMENT, id integer UNIQUE)""",
-        *(statement.format(EVERYTHING) for statement in _LOG),
         *(
             f"""CREATE TRIGGER market_search_{event} AFTER {event} ON market_listing
-                BEGIN {" ".join(_LOG).format(pk)} {more} END"""
+                BEGIN {" ".join(LOG["sqlite"]).format(pk)} {more} END"""
             for event, (pk, more) in _EVENTS.items()
         ),
     ],
     "postgresql": [
         "CREATE TABLE IF NOT EXISTS market_changes (id bigint PRIMARY KEY, writer xid8)",
         "CREATE INDEX IF NOT EXISTS market_changes_writer ON market_changes (writer)",
-        _LOG_WRITER.format(EVERYTHING),
         # A plan made while a table is empty would scan it still when an import has filled it.
         f"""CREATE FUNCTION market_keep_search() RETURNS trigger
             LANGUAGE plpgsql SET enable_seqscan = off AS $$ BEGIN
-              {_LOG_WRITER.format(f"coalesce(new.id, old.id, {EVERYTHING})")}
+              {LOG["postgresql"][0].format(f"coalesce(new.id, old.id, {EVERYTHING})")}
               IF old.id IS NOT NULL THEN {_OUTDATE} END IF;
               RETURN NULL;
             END $$""",
@@ -89,6 +94,10 @@ def changed_since(mark: Any) -> tuple[Any, list[int] | None]:
     return now, None if mark is None or EVERYTHING in ids else ids
 
 
+def log(pk: int) -> None:
+    _run(connection.alias, [statement.format(int(pk)) for statement in LOG[connection.vendor]])
+
+
 def lift_triggers(*, using: str, plan: Sequence[object] = (), **_: Any) -> None:
     if plan:
         _run(using, LIFT[connections[using].vendor])
@@ -101,7 +110,8 @@ def install(*, using: str, **_: Any) -> None:
             cursor.execute(IS_INSTALLED[database.vendor])
             (is_installed,) = cursor.fetchone()
         if not is_installed:
-            _run(using, [*LIFT[database.vendor], *INSTALL[database.vendor]])
+            everything = (statement.format(EVERYTHING) for statement in LOG[database.vendor])
+            _run(using, [*LIFT[database.vendor], *INSTALL[database.vendor], *everything])
 
 
 def _run(using: str, statements: Iterable[str]) -> None:

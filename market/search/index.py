@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from market.search.embedder import DIMENSIONS, Vector
 
@@ -46,7 +47,8 @@ class Segment:
         return cls(entries, _live_vectors(segments), np.full(start, True))
 
     def zones(self, term: str) -> Zones:
-        least = (np.array([hash(term)]) << _TERM_SHIFT)[0]
+        code = xxh3_64_intdigest(term.encode(errors="replace"))
+        least = np.uint64(code).view(np.int64) << _TERM_SHIFT
         start, end = self.entries.searchsorted([least, least | _ROW_BITS])
         entries, zones = self.entries[start:end], np.zeros(len(self.live), np.int8)
         zones[(entries & _ROW_BITS) >> _ROW_SHIFT] = entries & _ZONE_BITS
@@ -61,12 +63,12 @@ class Index:
 
     @classmethod
     def read(cls, listings: Iterable[dict[str, int]], vectors: Sequence[bytes | None]) -> Self:
-        hashes, zones, counts = array("q"), array("b"), []
+        hashes, zones, counts = array("Q"), array("b"), []
         for terms in listings:
-            hashes.extend(map(hash, terms))
+            hashes.extend(map(xxh3_64_intdigest, map(str.encode, terms)))
             zones.extend(terms.values())
             counts.append(len(terms))
-        entries = np.array(hashes, np.int64) << _TERM_SHIFT | np.array(zones, np.int8)
+        entries = np.array(hashes).view(np.int64) << _TERM_SHIFT | np.array(zones, np.int8)
         entries |= np.repeat(np.arange(len(counts)) << _ROW_SHIFT, counts)
         stored = np.frombuffer(b"".join(vector or _NO_VECTOR for vector in vectors), np.float16)
         compact = np.rint(stored.astype(np.float32) * _SCALE).clip(-127, 127).astype(np.int8)

@@ -59,15 +59,16 @@ def _in_a_name(before: str, word: str, after: str) -> str:
 
 
 def _stocked(word: str, stock: Stock) -> str:
-    if is_english(word):
+    stocked = stock.count(singular(word), DESCRIPTION)
+    if is_english(word) or (stocked and len(word) < 7):
         return ""
-    wares = [*goods().words, *TITLE_WORDS.get(word[0], ())]
-    if stock.count(singular(word), DESCRIPTION):
+    wares = [*goods().words, *TITLE_WORDS.values]
+    close = _within(word, wares, 1)
+    if stocked:
         # One seller's "rechargable" must not hide the rest, but a maker's name is no typo.
-        close = list(filter(is_english, _within(word, wares, 1))) if len(word) > 6 else []
-        close = [ware for ware in close if stock.count(ware) > stock.count(word, DESCRIPTION)]
-    else:
-        close = _within(word, wares, 1) or _within(word, wares, 2 if len(word) > 5 else 0)
+        close = [ware for ware in close if is_english(ware) and stock.count(ware) > stocked]
+    elif not close and len(word) > 5:
+        close = _within(word, wares, 2)
     return max(sorted(close), key=stock.count, default="")
 
 

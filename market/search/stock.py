@@ -3,11 +3,12 @@
 Each process has its own copy, which is brought up to date before every search.
 """
 
+import secrets
 import threading
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import reduce
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from django.db import connection
@@ -15,8 +16,8 @@ from django.db import connection
 from market.listings.attributes.schema import Schema
 from market.listings.models import Listing
 from market.listings.queries import for_sale
+from market.search import changes, snapshot
 from market.search.attributes import FieldValues, searchable
-from market.search.changes import changed_since
 from market.search.goods import Kinds
 from market.search.index import Index, Mask, Numbers, Zones
 from market.search.models import Embedding
@@ -24,6 +25,7 @@ from market.search.terms import TITLE, terms_of
 from market.search.titles import read_title
 
 CHUNK = 500
+WORTH_SAVING = 2000
 FIELDS = (
     "pk", "title", "description", "sku", "price", "published_at", "category", "attributes",
     "condition", "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude",
@@ -35,7 +37,10 @@ Value = TypeVar("Value", bound=Hashable)
 class Codes(Generic[Value]):
     """Small numbers for values that many rows share. A value keeps its number for good."""
 
+    every: ClassVar[list["Codes[Any]"]] = []
+
     def __init__(self) -> None:
+        self.every.append(self)
         self._known: dict[Value, int] = {}
         self._lock = threading.Lock()
 
@@ -63,8 +68,8 @@ PLACES = Codes[tuple[str, str]]()
 SPOTS = Codes[tuple[str, float | None, float | None]]()
 """A town's key, and the latitude and longitude of the town or postcode."""
 KINDS = Codes[Kinds]()
-TITLE_WORDS: dict[str, set[str]] = {}
-"""By first letter, every word that a title has had: what a typo may have meant."""
+TITLE_WORDS = Codes[str]()
+"""Every word that a title has had: what a typo may have meant."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +97,7 @@ class Stock:
         """From the `FIELDS` of some listings, each followed by its vector."""
         column = {name: [row[at] for row in rows] for at, name in enumerate((*FIELDS, "vector"))}
         titles = list(map(read_title, column["title"]))
-        for word in filter(str.isalpha, {token for title in titles for token in title.tokens}):
-            TITLE_WORDS.setdefault(word[0], set()).add(word)
+        TITLE_WORDS.of(filter(str.isalpha, {token for title in titles for token in title.tokens}))
         said = (column[name] for name in ("category", "attributes", "title", "description"))
         facts = list(map((Schema.read() if rows else Schema()).facts_in, *said))
         terms = map(terms_of, titles, map(searchable, facts, column["description"]), column["sku"])
@@ -154,19 +158,49 @@ NO_STOCK = Stock.read([])
 
 class StockKeeper:
     def __init__(self) -> None:
-        self._stock, self._mark, self._lock = NO_STOCK, None, threading.Lock()
+        self._stock, self._mark, self._unsaved = NO_STOCK, None, 0
+        self._lock = threading.RLock()
 
     def current(self) -> Stock:
         with self._lock:
-            stock, (mark, changed) = self._stock, changed_since(self._mark)
+            stock, (mark, changed) = self._stock, changes.changed_since(self._mark)
             if changed is None:
-                stock = NO_STOCK.plus(list(for_sale().order_by("pk").values_list("pk", flat=True)))
-            elif changed:
+                stock, changed = _saved() or (NO_STOCK, _ids_for_sale())
+            if changed:
                 stock = stock.only(~np.isin(stock.ids, changed)).plus(changed)
             # What a transaction sees may yet be rolled back, and is not for other threads.
             if not connection.in_atomic_block:
                 self._stock, self._mark = stock, mark
+                self._unsaved += len(changed)
             return stock
 
+    def save(self) -> None:
+        """Spares the processes that start later from reading what this one has read."""
+        with self._lock:
+            stock, mark, unsaved = self.current(), self._mark, self._unsaved
+            values = [codes.values for codes in Codes.every]
+        if min(unsaved, len(stock.ids)) >= WORTH_SAVING:
+            changes.log(witness := -1 - secrets.randbits(62))
+            snapshot.save((stock, mark, witness, values))
+            self._unsaved -= unsaved
 
-current_stock = StockKeeper().current
+
+def _saved() -> tuple[Stock, list[int]] | None:
+    """The saved stock, and what was written since."""
+    if not (saved := snapshot.load()):
+        return None
+    stock, mark, witness, values = saved
+    _, changed = changes.changed_since(mark)
+    # A database that lacks the witness is another one, or was restored from an earlier backup.
+    if not changed or witness not in changed:
+        return None
+    numbers = map(Codes.of, Codes.every, values)
+    return (stock, changed) if all((n == np.arange(len(n))).all() for n in numbers) else None
+
+
+def _ids_for_sale() -> list[int]:
+    return list(for_sale().order_by("pk").values_list("pk", flat=True))
+
+
+_keeper = StockKeeper()
+current_stock, save_stock = _keeper.current, _keeper.save

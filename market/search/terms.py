@@ -30,7 +30,7 @@ def terms_of(title: Title, description: str, sku: str) -> dict[str, int]:
     """Each term of a listing, with the best zone that has it."""
     description = _ABOUT_OTHERS.sub(";", description.lower())
     said, tokens = tokens_of(description), title.tokens
-    numbers = [joined(*pair) for pair in pairwise(said) if any(map(is_number, pair))]
+    numbers = [joined(a, b) for a, b in pairwise(said) if a[0].isdigit() or b[0].isdigit()]
     terms = dict.fromkeys((set(said) - STOP_WORDS).union(numbers), DESCRIPTION)
     if "age" in terms and (ages := _AGES.search(description)):
         unsuited = {*range(int(ages[1])), *range(int(ages[2] or 99) + 1, OLDEST_CHILD + 1)}

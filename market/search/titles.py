@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from market.search.goods import NO_KINDS, Kinds, goods
 from market.search.grammar import CHILDREN, JOINS, LINKS, LITTLE_WORDS
@@ -52,9 +53,8 @@ def _kinds(tokens: list[str]) -> Kinds:
     """The first clause to name a thing, and those joined to it: "Desk and chair"."""
     kinds, is_joined = NO_KINDS, False
     clause: list[str] = []
-    for before, token, after in zip(
-        [";", *tokens], [*tokens, ";"], [*tokens[1:], ";", ";"], strict=False
-    ):
+    for token, after in pairwise([*tokens, ";", ";"]):
+        before = clause[-1] if clause else ";"
         is_break = token in LINKS or token in JOINING or not is_word(token)
         is_list = token in ("and", "&", "or") and is_number(before) and is_number(after)
         if not is_break or is_list or (before, token) == ("chest", "of"):  # "iPhone 5 & 5S case"
