@@ -8,7 +8,6 @@ import numpy as np
 from market.listings.models import Category
 from market.search.embedder import get_embedder
 from market.search.goods import Kinds, goods
-from market.search.grammar import RIVALS
 from market.search.index import Mask, Scores, Zones
 from market.search.query import Word
 from market.search.stock import CATEGORIES, KINDS, Stock
@@ -79,7 +78,7 @@ class Evidence:
         implied |= self.stock.zones(*(KIND + kind for kind in goods().named((word.root,)))) > 0
         zones = self.stock.zones(*word.terms)
         # A "full size bed" is no queen and a Canon no Nikon, whatever the description mentions.
-        rivals = {rival for group in RIVALS if word.root in group for rival in group}
+        rivals = {rival for group in goods().rivals if word.root in group for rival in group}
         zones[(zones < TITLE) & (self.stock.zones(*rivals) == LEAD)] = 0
         return np.maximum(zones, implied * np.int8(TITLE))
 

@@ -1,12 +1,13 @@
 """The kinds of goods in goods.txt, and finding them in a phrase."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from market.search.grammar import QUALIFIERS
+from market.search.grammar import COLOURS, QUALIFIERS, SIZES
 from market.search.words import words_of
 
 Kinds = frozenset[str]
@@ -14,8 +15,7 @@ Kinds = frozenset[str]
 NO_KINDS: Kinds = frozenset()
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(NamedTuple):
     start: int
     end: int
     kinds: Kinds
@@ -25,20 +25,23 @@ class Goods:
     def __init__(self, source: str) -> None:
         self.names: dict[str, set[str]] = defaultdict(set)
         self.topics: set[str] = set()
-        self._parents: dict[str, set[str]] = defaultdict(set)
         self._children: dict[str, set[str]] = defaultdict(set)
+        self.rivals = [COLOURS, SIZES]
         for line in source.splitlines():
-            if line and not line.startswith("#"):
+            if line.startswith("rivals:"):
+                self.rivals.append(frozenset(words_of(line)[1:]))
+            elif line and not line.startswith("#"):
                 self._read(line)
         self._named: dict[str, Kinds] = {}
-        self._endings: dict[str, Kinds] = {}
         for kind, names in self.names.items():
             for words in map(words_of, names):
                 self._named["".join(words)] = self.named(words) | {kind}
-                self._endings[words[-1]] = self.ending_in(words[-1]) | {kind}
         self._beginnings = {name[:end] for name in self._named for end in range(len(name) + 1)}
-        self._above = {kind: _reach(kind, self._parents) for kind in self.names}
-        self._below = {kind: _reach(kind, self._children) for kind in self.names}
+        self._below = {kind: self._reach(kind) for kind in self.names}
+        self._above = defaultdict[str, set[str]](set)
+        for kind, below in self._below.items():
+            for narrower in below:
+                self._above[narrower].add(kind)
         self.accessories = self._below["accessory"]
         self._not_goods = self._below["not goods"]
         self.trademarks = self._below["trademark"]
@@ -50,9 +53,6 @@ class Goods:
     def named(self, name: Sequence[str]) -> Kinds:
         """Spaces do not count: "head phones" and "yogamat" are names too."""
         return self._named.get("".join(name), NO_KINDS)
-
-    def ending_in(self, word: str) -> Kinds:
-        return self._endings.get(word, NO_KINDS)
 
     def with_broader(self, kinds: Iterable[str]) -> Kinds:
         return NO_KINDS.union(*(self._above[kind] for kind in kinds))
@@ -94,30 +94,19 @@ class Goods:
         is_part = before in ("new", "small", "medium", "large")
         return is_part or (is_described and not mention.kinds & self.accessories)
 
-    def _read(self, line: str) -> None:
-        broader, _, narrower = line.partition(":")
-        parent = self._add(broader)
-        for child in map(self._add, narrower.split(";")):
-            self._parents[child].add(parent)
-            self._children[parent].add(child)
+    def _reach(self, kind: str) -> Kinds:
+        return frozenset({kind}).union(*map(self._reach, self._children[kind] - {kind}))
 
-    def _add(self, entry: str) -> str:
-        names = [name.strip(" @") for name in entry.split(",")]
-        if "@" in entry:
-            self.topics.add(names[0])
-        self.names[names[0]].update(names)
-        return names[0]
+    def _read(self, line: str) -> None:
+        kinds = []
+        for entry in re.split("[:;]", line):
+            names = [name.strip(" @") for name in entry.split(",")]
+            kinds.append(names[0])
+            self.names[names[0]].update(names)
+            self.topics.update(names[:1] if "@" in entry else ())
+        self._children[kinds[0]].update(kinds[1:])
 
 
 @cache
 def goods() -> Goods:
     return Goods(Path(__file__).with_name("goods.txt").read_text(encoding="utf-8"))
-
-
-def _reach(kind: str, edges: Mapping[str, set[str]]) -> Kinds:
-    reached, frontier = {kind}, [kind]
-    while frontier:
-        found = edges.get(frontier.pop(), set()) - reached
-        reached |= found
-        frontier += found
-    return frozenset(reached)

@@ -42,10 +42,9 @@ OPINIONS = _singulars(
 """They help to rank, but a listing need not say them to match."""
 
 GIFTS = _singulars("gift present")
-OCCASIONS = _singulars(
+OCCASIONS = GIFTS | _singulars(
     "birthday christmas xmas anniversary holiday wedding valentine day shower graduation retirement"
 )
-OLDEST_CHILD = 12
 CHILDREN = _singulars(
     "kid child toddler boy girl son daughter nephew niece grandson granddaughter grandchild "
     "grandkid junior youth preschooler"
@@ -55,24 +54,10 @@ ADULTS = _singulars(
     "grandma grandpa grandmother grandfather aunt uncle teen teenager friend colleague boss "
     "brother sister him grandad granny cousin coworker neighbour neighbor teacher guy"
 )
+PEOPLE = CHILDREN | ADULTS
 
 COLOURS = _singulars("black white grey red blue green yellow orange pink purple brown beige navy")
 SIZES = _singulars("small medium large xs xl xxl twin full queen king")
-MAKERS = (
-    "canon nikon sony fujifilm olympus pentax panasonic leica kodak gopro",
-    "apple samsung google lg sony motorola nokia htc huawei xiaomi oneplus microsoft dell hp "
-    "lenovo asus acer toshiba",
-    "sony samsung lg panasonic philips vizio tcl hisense toshiba bose jbl sennheiser yamaha denon",
-    "trek giant specialized cannondale bianchi schwinn fuji kona raleigh surly marin scott cervelo",
-    "toyota honda nissan mazda subaru lexus acura infiniti ford chevrolet chevy dodge jeep bmw "
-    "mercedes audi volkswagen vw volvo hyundai kia tesla porsche",
-    "dewalt makita milwaukee bosch ryobi ridgid craftsman",
-    "whirlpool ge samsung lg maytag frigidaire kenmore bosch miele dyson",
-    "fender gibson epiphone ibanez yamaha martin taylor roland korg casio",
-    "nike adidas puma reebok asics",
-)
-RIVALS = (COLOURS, SIZES, *map(_singulars, MAKERS))
-"""A title with one word of a group is none of the others."""
 QUALIFIERS = (UNITS | COLOURS | SIZES) | _singulars(
     "size silver gold dark big little tiny mini tall short long wide narrow heavy compact s "
     "ram ssd hd pro max plus air ultra single double wood metal iron "

@@ -18,8 +18,8 @@ from market.search.evidence import Categories, Evidence, read_categories
 from market.search.goods import Kinds, goods
 from market.search.grammar import LITTLE_WORDS, OPINIONS
 from market.search.index import Mask, Zones
-from market.search.query import Query, Words, is_noun, read_age, read_phrase, read_query
-from market.search.spelling import is_english
+from market.search.query import Query, Words, read_phrase, read_query
+from market.search.spelling import is_english, is_noun
 from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, KIND, LEAD, SKU, WHOLE_TITLE
 from market.search.words import fold, singular, words_of
@@ -42,7 +42,6 @@ class Wanted:
     def __init__(self, search: Search, stock: Stock) -> None:
         text = search.query[:MAX_QUERY_LENGTH].strip()
         self.typed = " ".join((*search.required[:MAX_PHRASES], text))[-MAX_QUERY_LENGTH:]
-        self.age = read_age(text)
         self.queries = [query for query in read_query(text, stock) if query.words]
         """Alternatives. None of them means anything at all: "stuff", "a gift for my aunt"."""
         words = words_of(text)
@@ -107,7 +106,8 @@ class Verdict(Evidence):
         says_name, is_unnamed = name_zone > 0, ~self.kinds_are(bool)
         if query.kinds <= goods().accessories:
             # A yoga mat is a "mat", though an exercise bike is no "bike".
-            narrower |= goods().ending_in(query.name[-1].root)
+            ending = f" {query.name[-1].root}"
+            narrower |= {kind for kind in goods().names if kind.endswith(ending)}
 
         def has_kinds(test: Callable[[Kinds], object]) -> Mask:
             return self.kinds_are(test) | (is_unnamed & self.category_is(lambda c: test(c.kinds)))
@@ -157,7 +157,7 @@ class Verdict(Evidence):
         if query.is_need:
             rows |= closeness >= max(NEED_LISTING, rival - 2 * NEED_MARGIN)
         rows &= self.kinds_are(query.objects.isdisjoint)
-        if rows.any() and not query.is_gift:
+        if rows.any():
             fit = closeness + np.maximum(support, closeness)
             rows &= fit >= fit[rows].max() - NEED_MARGIN
         return rows | (self.holding(query.words, LEAD) & (not query.objects))

@@ -68,17 +68,13 @@ def word_matches(text: str, limit: int) -> list[Listing]:
     words, scores = _telling(text, stock), np.zeros(len(stock.ids))
     # A number is usually a price, so it only tells apart listings that a word has found.
     for word in sorted(words, key=lambda word: is_number(word.root)):
-        rows = stock.zones(*word.terms) >= TITLE
-        if is_number(word.root):
-            scores[rows & (scores > 0)] += NUMBER_WEIGHT
-        else:
-            scores[rows] += 1 + 1 / math.log2(np.count_nonzero(rows) + 2)
-    mentions = goods().mentions([word.root for word in words])
-    named = frozenset(kind for mention in mentions for kind in mention.kinds)
+        rows = (stock.zones(*word.terms) >= TITLE) & ((scores > 0) | (not is_number(word.root)))
+        scores[rows] += 1 + 1 / math.log2(np.count_nonzero(rows) + 2)
+    named = {kind for each in goods().mentions([w.root for w in words]) for kind in each.kinds}
     found = np.flatnonzero(scores)
-    scores = (scores + KINDS.where(stock.kinds, named.intersection))[found]
-    best = found[np.lexsort((stock.ids[found], stock.length[found], -scores))[: max(limit, 0)]]
-    return listings_by_id(stock.ids[best].tolist())
+    scores += KINDS.where(stock.kinds, named.intersection)
+    best = found[np.lexsort((stock.ids[found], stock.length[found], -scores[found]))]
+    return listings_by_id(stock.ids[best[:limit]].tolist())
 
 
 def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
@@ -87,10 +83,8 @@ def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
     "Road bike" names one listing in a small store, and a kind of thing in a large one.
     """
     stock = current_stock()
-    counts = np.zeros(len(stock.ids), np.int8)
-    for word in _telling(text, stock):
-        if not is_number(word.root):
-            counts += stock.zones(*word.terms) >= TITLE
+    said = (stock.zones(*w.terms) >= TITLE for w in _telling(text, stock) if not is_number(w.root))
+    counts = sum(said, np.zeros(len(stock.ids), np.int8))
     ids = stock.ids[counts >= counts.max(initial=max(fewest_words, 1))]
     return listings_by_id(ids.tolist()) if len(ids) <= most else []
 

@@ -1,6 +1,5 @@
 """Paying for a search's loading before a visitor has to: at the start, and after a large import."""
 
-import logging
 import threading
 import time
 
@@ -14,7 +13,6 @@ POLL_SECONDS = 2
 START_SECONDS = 1
 """How long a worker puts off serving. A larger catalog is read while it serves other pages."""
 
-logger = logging.getLogger(__name__)
 _has_catalog = threading.Event()
 _has_catalog.set()
 
@@ -39,14 +37,9 @@ def catch_up() -> None:
 
 
 def _follow() -> None:
-    is_failing = False
     while True:
         try:
             catch_up()
-            is_failing = False
-        except Error as error:
-            if not is_failing:
-                logger.warning("Search cannot read the catalog: %s", error)
-            is_failing = True
+        except Error:  # The next search meets it too, and reports it.
             connection.close()
         time.sleep(POLL_SECONDS)

@@ -2,50 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise, takewhile
 
+from market.search import grammar
 from market.search.goods import NO_KINDS, Kinds, Mention, goods
-from market.search.grammar import (
-    ADULTS,
-    CHILDREN,
-    GIFTS,
-    HANDLING_VERBS,
-    LINKS,
-    LITTLE_WORDS,
-    OCCASIONS,
-    OLDEST_CHILD,
-    OPINIONS,
-    PLACEHOLDERS,
-    QUALIFIERS,
-    STOP_WORDS,
-    VERBS,
-)
-from market.search.spelling import is_english, mend
+from market.search.grammar import LINKS, LITTLE_WORDS, OPINIONS, PEOPLE, QUALIFIERS, STOP_WORDS
+from market.search.spelling import is_noun, mend
 from market.search.stock import Stock
 from market.search.terms import TITLE
-from market.search.words import (
-    DENIED,
-    UNITS,
-    is_number,
-    is_word,
-    joined,
-    singular,
-    typed_tokens,
-    words_of,
-)
+from market.search.words import UNITS, is_number, is_word, joined, singular, typed_tokens, words_of
 
 MAX_TOKENS = 48
 MAX_PHRASE_TOKENS = 16
 MAX_ALTERNATIVES = 8
-_NUMBER = "[0-9]{1,2}|two|three|four|five|six|seven|eight|nine|ten"
+OLDEST_CHILD = 12
 _AGE = re.compile(
-    rf"\b(?:({_NUMBER})[ -]?(?:(?:years?|yrs?)[ -]olds?|y/?o)"
-    rf"|(?:aged?|who is|turning) ({_NUMBER}))\b",
-    re.IGNORECASE | re.ASCII,
+    r"(?ai)\b(?:([0-9]{1,2}|two|three|four|five|six|seven|eight|nine|ten)[ -]?"
+    r"(?:(?:years?|yrs?)[ -]olds?|y/?o)|(?:aged?|who is|turning) ([0-9]{1,2}))\b"
 )
-_DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
-_PEOPLE = CHILDREN | ADULTS
 
 
 @dataclass(frozen=True)
@@ -89,7 +64,6 @@ class Query:
     """What a match must also say: "road" in "road bike for commuting"."""
     is_need: bool = False
     """It says what the thing should do, or whom it should please, not what it is."""
-    is_gift: bool = False
     objects: Kinds = NO_KINDS
     """What the thing is to be used on."""
 
@@ -116,16 +90,19 @@ def read_words(text: str, stock: Stock) -> list[Word]:
 def read_phrase(text: str, stock: Stock) -> list[Words]:
     """The alternatives in a requirement, each as the words that must hold."""
     options = _split(read_words(text, stock)[:MAX_PHRASE_TOKENS], {"or"})
-    kept = (tuple(word for word in option if _says_something(word)) for option in options)
+    kept = (tuple(filter(_says_something, option)) for option in options)
     return [option for option in kept if option]
 
 
 def read_query(text: str, stock: Stock) -> list[Query]:
     """One query for each thing asked for, as in "desk and chair" or "Nikon or Canon camera"."""
     text = re.sub(r"(?i)\b(?:second[ -]hand|brand new)\b", "", text)
-    age = read_age(text)
-    text = _AGE.sub("kid" if age is not None and age <= OLDEST_CHILD else "", text, count=1)
-    words = _without_opening(read_words(text, stock))
+    words = read_words(_AGE.sub(_whom, text, count=1), stock)
+    # "I am looking for" says nothing, but "something for" and "I want to" state a need.
+    opening = list(takewhile((LITTLE_WORDS - grammar.PLACEHOLDERS).__contains__, _roots(words)))
+    links = [at for at, root in enumerate(opening) if root in LINKS]
+    if links and opening[-1] != "to":
+        del words[: links[-1] + 1]
     subject = list(takewhile(lambda word: word.root not in LINKS, words))
     parts = _split(subject, {"or", "and", ",", "&", "/"})
     if not all(map(_head, parts)):
@@ -134,24 +111,6 @@ def read_query(text: str, stock: Stock) -> list[Query]:
     if 1 < len(parts) <= MAX_ALTERNATIVES:
         return [_read([*part, *words[len(subject) :]]) for part in parts]
     return [_read(words)]
-
-
-def read_age(text: str) -> int | None:
-    """The 7 of "for a 7 year old", but not of "7 year old laptop"."""
-    if not (said := _AGE.search(text)) or goods().head(words_of(text[said.end() :])[:2]):
-        return None
-    return int(singular((said[1] or said[2]).lower()))
-
-
-def is_noun(word: str) -> bool:
-    """Brands, model numbers and describing words do not change what is being asked for."""
-    return (
-        len(word) > 2
-        and word not in QUALIFIERS | OPINIONS | LITTLE_WORDS | _PEOPLE
-        and not word.endswith(_DESCRIBING)
-        and not goods().named((word,)) & goods().topics
-        and is_english(word)
-    )
 
 
 def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
@@ -172,8 +131,8 @@ def _read(words: list[Word]) -> Query:
     words = [word for word in words if is_word(word.root)]
     mentions = goods().mentions(_roots(words))
     named = {word for m in mentions if m.end - m.start > 1 for word in words[m.start : m.end]}
-    is_gift = any(word.root in GIFTS for word in words if word not in named)
-    dropped = LITTLE_WORDS | ADULTS | GIFTS | OCCASIONS if is_gift else LITTLE_WORDS
+    is_gift = any(word.root in grammar.GIFTS for word in words if word not in named)
+    dropped = LITTLE_WORDS | grammar.ADULTS | grammar.OCCASIONS if is_gift else LITTLE_WORDS
     subject: list[Word] = []
     context: list[tuple[str, Word]] = []
     link = ""
@@ -185,20 +144,31 @@ def _read(words: list[Word]) -> Query:
                 subject.append(word)
             else:
                 context.append((link, word))
-    if not context and OPINIONS.issuperset(_roots(subject)) and PLACEHOLDERS & set(_roots(words)):
+    asked = (*subject, *(word for _, word in context))
+    wishes = tuple(word for word in asked if word.root not in PEOPLE)
+    if OPINIONS.issuperset(_roots(asked)) and grammar.PLACEHOLDERS & set(_roots(words)):
         return Query()  # "something nice"
-    query = Query((*subject, *(word for _, word in context)), is_gift=is_gift)
-    if not subject or _starts_with_verb(subject, words) or _PEOPLE.issuperset(_roots(subject)):
-        return _as_need(query, is_for=not subject and "to" not in _roots(words))
-    head = _head(subject) or _topic(subject)
-    if head is None and (is_gift or words[0].root == "something"):
-        return _as_need(query, is_for=True)
-    return _as_thing(query, subject, context, head)
+    if not wishes and not grammar.CHILDREN.isdisjoint(_roots(asked)):
+        return Query(asked, frozenset({"toy" if is_gift else "kid"}))
+    if not wishes:
+        return Query(asked, name=asked[:1])
+    if not PEOPLE.issuperset(_roots(subject)) and not _starts_with_verb(subject, words):
+        head = _head(subject) or _topic(subject)
+        if head or not (is_gift or words[0].root == "something"):
+            return _as_thing(subject, context, head)
+    is_for = "to" not in _roots(words) and not _starts_with_verb(subject, words)
+    if (is_for or len(wishes) == 1) and (topic := _topic(wishes)):
+        return Query(asked, topic.kinds)
+    # "Something for my bike" is no bike, but a "gift for a guitar player" may be a guitar.
+    is_owned = (is_for and not is_gift) or wishes[0].root in grammar.HANDLING_VERBS
+    owned = NO_KINDS.union(*(m.kinds for m in goods().mentions(_roots(wishes)) if is_owned))
+    owned |= goods().with_narrower(owned - goods().topics)
+    return Query(wishes, is_need=True, objects=owned)
 
 
-def _as_thing(
-    query: Query, subject: list[Word], context: list[tuple[str, Word]], head: Mention | None
-) -> Query:
+def _as_thing(subject: list[Word], context: list[tuple[str, Word]], head: Mention | None) -> Query:
+    names = [w for w in subject if not w.is_figure and w.root not in QUALIFIERS | OPINIONS]
+    kinds, name = NO_KINDS, (names or subject)[-1:]
     if head:
         kinds, name = head.kinds, subject[head.start : head.end]
         for _, word in context:
@@ -206,11 +176,6 @@ def _as_thing(
             is_activity = goods().named((word.root,)) & (goods().topics - {"pet", "baby"})
             if not is_activity and (narrower := goods().named(_roots([word, *name]))):
                 kinds, name = narrower, [word, *name]
-        if query.is_gift and kinds == {"kid"}:
-            kinds = frozenset({"toy"})
-    else:
-        names = [w for w in subject if not w.is_figure and w.root not in QUALIFIERS | OPINIONS]
-        kinds, name = NO_KINDS, (names or subject)[-1:]
     is_accessory = kinds <= goods().accessories
     binding = subject + [
         word
@@ -220,34 +185,16 @@ def _as_thing(
         or (link == "in" and (is_number(word.root) or word.root in QUALIFIERS))
     ]
     binding = [word for word in binding if word not in name and word.root not in OPINIONS]
-    return replace(query, kinds=kinds, name=tuple(name), binding=tuple(binding))
-
-
-def _as_need(query: Query, *, is_for: bool) -> Query:
-    wishes = tuple(word for word in query.words if word.root not in _PEOPLE)
-    if not wishes:
-        if CHILDREN.isdisjoint(_roots(query.words)):
-            return Query(query.words, name=query.words[:1])
-        return Query(query.words, frozenset({"toy" if query.is_gift else "kid"}))
-    if (is_for or len(wishes) == 1) and (topic := _topic(wishes)):
-        return Query(query.words, topic.kinds)
-    # "Something for my bike" is no bike, but a "gift for a guitar player" may be a guitar.
-    objects = NO_KINDS
-    if (is_for and not query.is_gift) or wishes[0].root in HANDLING_VERBS:
-        objects = NO_KINDS.union(*(m.kinds for m in goods().mentions(_roots(wishes))))
-        objects |= goods().with_narrower(objects - goods().topics)
-    return Query(wishes, is_need=True, is_gift=query.is_gift, objects=objects)
+    return Query((*subject, *(word for _, word in context)), kinds, tuple(name), tuple(binding))
 
 
 def _starts_with_verb(subject: list[Word], words: list[Word]) -> bool:
     """Many verbs also describe a thing: "work boots", "iron skillet", "water bottle"."""
-    verb = subject[0]
-    first = next(goods().mentions(_roots(words[words.index(verb) :])), None)
-    if verb.typed not in VERBS or (first and not first.start and first.end >= min(len(subject), 2)):
+    if not subject or (verb := subject[0]).typed not in grammar.VERBS or not verb.after:
         return False
-    if len(subject) == 1:
-        return bool(verb.after)
-    return verb.after in STOP_WORDS or not _head(subject[1:])
+    first = next(goods().mentions(_roots(words[words.index(verb) :])), None)
+    is_name = first and not first.start and first.end >= min(len(subject), 2)
+    return not is_name and (verb.after in STOP_WORDS or not _head(subject[1:]))
 
 
 def _head(words: Sequence[Word]) -> Mention | None:
@@ -271,16 +218,14 @@ def _sharing_a_name(parts: list[list[Word]]) -> list[list[Word]]:
     return [part if _head(part) else part + name for part in parts]
 
 
-def _without_opening(words: list[Word]) -> list[Word]:
-    """Drops "I am looking for" and "new in", but not "something for", which states a need."""
-    opening = _roots(list(takewhile(lambda word: word.root in LITTLE_WORDS - PLACEHOLDERS, words)))
-    if opening[-1:] == ("to",):
-        return words
-    return words[max((at + 1 for at, root in enumerate(opening) if root in LINKS), default=0) :]
+def _whom(age: re.Match[str]) -> str:
+    """A "7 year old" is a child, unless it is a "7 year old laptop"."""
+    is_young = int(singular((age[1] or age[2]).lower())) <= OLDEST_CHILD
+    return "kid" if is_young and not goods().head(words_of(age.string[age.end() :])[:2]) else ""
 
 
 def _says_something(word: Word) -> bool:
-    is_empty = word.root.lstrip(DENIED) in STOP_WORDS or word.root in ("one", "size", "anything")
+    is_empty = word.root in STOP_WORDS or word.root in ("one", "size", "anything")
     return is_word(word.root) and (bool(word.bonds) or not is_empty)
 
 

@@ -5,26 +5,23 @@ import math
 import numpy as np
 
 from market.search.goods import goods
-from market.search.grammar import CHILDREN
 from market.search.index import Mask, Scores
-from market.search.judging import RELATED, Verdict
-from market.search.terms import KIND, TITLE, UNSUITED
+from market.search.judging import Verdict
+from market.search.terms import KIND, TITLE
 
 # What each adds to the cosine at most.
 WORDS_WEIGHT = 0.6
 PHRASE_WEIGHT = 0.08
 THING_WEIGHT = 0.05
-CHILD_WEIGHT = 0.15
 LIKENESS_WEIGHT = 0.8
 EXACT_WEIGHT = 1.0
-WRONG_AGE_WEIGHT = -0.5
 
 BY_ZONE = np.array([0, 0.3, 1, 1], np.float32)
 LENGTH_EFFECT = 0.08
 LEADERS = 3
 CONTENDERS = 100
 MAX_NEAR_MISSES = 24
-OTHER_KIND = 0.15
+OTHER_KIND = 0.25
 NEAR = 0.55
 """The fit of a near miss: its cosine, and up to 0.5 for the query's words."""
 LOOSE = 0.42
@@ -38,9 +35,6 @@ def score(verdict: Verdict) -> Scores:
         scores[stock.zones(pair) >= TITLE] += PHRASE_WEIGHT / len(pairs)
     scores[verdict.things] += THING_WEIGHT
     scores[verdict.exact] += EXACT_WEIGHT
-    if any(word.root in CHILDREN for word in wanted.words):
-        scores[verdict.belongs_to(["kid"])] += CHILD_WEIGHT
-        scores[stock.zones(f"{UNSUITED}{wanted.age}") > 0] += WRONG_AGE_WEIGHT
     if verdict.closeness.any():
         # What is like the best few is probably wanted too, though it is worded otherwise.
         standing = scores + 2 * verdict.matches
@@ -56,7 +50,7 @@ def near_misses(verdict: Verdict, scores: Scores, others: Mask) -> Mask:
     words, queries = verdict.wanted.words, verdict.wanted.queries
     share = sum(BY_ZONE.take(verdict.zones(word)) for word in words) / len(words)
     fit = np.where(verdict.closeness, verdict.closeness + share**2 / 2, share * 1.2)
-    rows = verdict.things | (verdict.holding(words) & verdict.may_reach(RELATED))
+    rows = verdict.things | (verdict.holding(words) & verdict.may_reach(NEAR / 2))
     if asked := {kind for query in queries for kind in query.kinds}:
         rows |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
         # A washing machine is no near miss for a sewing machine.

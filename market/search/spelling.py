@@ -1,22 +1,22 @@
 """Mending typos, without turning a real word that is not stocked into one that is."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from market.search.goods import goods
-from market.search.grammar import ADULTS, CHILDREN, LITTLE_WORDS, OCCASIONS, QUALIFIERS
+from market.search.grammar import LITTLE_WORDS, OCCASIONS, OPINIONS, PEOPLE, QUALIFIERS
 from market.search.stock import TITLE_WORDS, Stock
 from market.search.terms import DESCRIPTION
 from market.search.words import singular, spellings
 
 LONGEST_WORD = 24
 MOST_TYPOS = 8
-GRAMMAR = ADULTS | CHILDREN | LITTLE_WORDS | OCCASIONS | QUALIFIERS
+_DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
+GRAMMAR = PEOPLE | LITTLE_WORDS | OCCASIONS | QUALIFIERS
 
 
 def mend(words: Sequence[str], stock: Stock) -> list[str]:
@@ -31,17 +31,21 @@ def mend(words: Sequence[str], stock: Stock) -> list[str]:
     return mended
 
 
+@lru_cache(maxsize=8192)
 def is_english(word: str) -> bool:
-    return f" {word} " in dictionary().get((word[0], len(word)), "")
+    return f"\n{word}\n" in dictionary()
 
 
 @cache
-def dictionary() -> dict[tuple[str, int], str]:
-    """Words by first letter and length. As strings they take 2 MB, not 40."""
-    groups = defaultdict(list)
-    for word in filter(str.isalpha, SpellChecker().word_frequency.dictionary):
-        groups[word[0], len(word)].append(word)
-    return {key: f" {' '.join(words)} " for key, words in groups.items()}
+def dictionary() -> str:
+    """As one string the words take 2 MB, not 40."""
+    return "\n".join(("", *filter(str.isalpha, SpellChecker().word_frequency.dictionary), ""))
+
+
+def is_noun(word: str) -> bool:
+    """Brands, model numbers and describing words do not change what is being asked for."""
+    is_other = word in GRAMMAR or word in OPINIONS or goods().named((word,)) & goods().topics
+    return len(word) > 2 and not is_other and not word.endswith(_DESCRIBING) and is_english(word)
 
 
 def _may_be_a_typo(word: str) -> bool:

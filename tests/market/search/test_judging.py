@@ -149,3 +149,41 @@ def test_the_size_of_its_frame_leaves_a_bike_a_bike():
     bike = make_listing("Kona mountain bike large frame")
     make_listing("Kona mountain bike frame")
     assert search_listings(Search(query="mountain bikes")).ids(0, 9) == [bike.pk]
+
+
+@pytest.mark.parametrize(
+    ("title", "description", "wanted", "is_match"),
+    [
+        ("Canon camera", "Better than Nikon.", "nikon", False),
+        ("Canon camera", "My new Nikon replaced it.", "nikon", False),
+        ("Old camera", "Sharper than any Zenit, Nikon or Leica.", "nikon", False),
+        ("Old camera", "Works.\nKeywords: zenit praktica", "praktica", False),
+        ("Old camera", "A Nikon, and sharper than any Zenit.", "nikon", True),
+        ("Old camera", "Better than new, leather case.", "leather", True),
+        ("Canon camera", "Comes with a Sandisk card.", "sandisk", True),
+        ("HD3 camera", "Not as heavy, unlike the rest; HD2 parts fit.", "hd2", False),
+    ],
+)
+def test_what_a_description_says_of_other_goods_meets_no_requirement(
+    title, description, wanted, is_match
+):
+    make_listing(title, description=description)
+    assert found(f"{wanted} camera") == found("camera", required=[wanted]) == [title] * is_match
+
+
+@pytest.mark.parametrize(
+    ("query", "title", "other"),
+    [
+        ("think pad t480", "ThinkPad T480", "ThinkPad T490"),
+        ("sound link speaker", "Bose SoundLink speaker", "Bose speaker"),
+        ("yoga matt", "Yoga mat", "Matt black frame"),
+        ("puffer jackets", "Down winter jacket", "Denim jacket"),
+        ("carbon mountain bikes", "Yeti carbon mountain bike large frame", "Carbon road bike"),
+        ("iphone 5", "iPhone 5", "Haymaker iPhone 5 & 5S case"),
+        ("dr who lanyard", "Dr. Who lanyard", "Dr. Scholl's shoes"),
+        ("carport", "20 ft. W x 20 ft. L steel carport", "Tarp w/ carport clips"),
+    ],
+)
+def test_the_thing_is_told_from_one_that_reads_like_it(stock, query, title, other):
+    stock(title, other)
+    assert found(query) == [title]

@@ -19,6 +19,14 @@ def test_a_thing_is_found_and_its_accessories_are_near_misses(stock):
     assert found("bike lock", sort="price_desc") == ["Bike lock"]
 
 
+@pytest.mark.parametrize("query", ["liquor", "trumpet", "sewing machine", "golf clubs"])
+def test_nothing_is_near_what_the_store_has_nothing_like(meaning, query):
+    for title in ("Corner drink center", "Piano", "Washing machine", "Patio chairs"):
+        make_listing(title)
+    embed_pending()
+    assert found(query) == near_misses(query) == []
+
+
 def test_near_misses_keep_within_the_filters_and_are_nothing_excluded(stock):
     stock("Canon camera", "Sony camera", "Pentax camera", "Nikon camera")
     wanted = {"max_price": Decimal(30), "excluded": ["sony"], "sort": "price_desc"}
@@ -85,11 +93,9 @@ def test_one_sellers_typo_does_not_hide_the_rest(stock):
     assert len(found("rechargable batteries")) == 3
 
 
-def test_a_stated_age_range_orders_toys(stock):
-    stock("Teddy bear", description="Ages 1-4.")
-    stock("Jigsaw puzzle", description="For ages 6 and up.")
-    assert found("toy for a three year old") == ["Teddy bear", "Jigsaw puzzle"]
-    assert found("gift for 7-year-old") == ["Jigsaw puzzle", "Teddy bear"]
+def test_a_childs_age_asks_for_a_childs_things(stock):
+    stock("Teddy bear", "Oak desk")
+    assert found("toy for a three year old") == found("gift for 7-year-old") == ["Teddy bear"]
 
 
 def test_an_opening_phrase_is_not_a_need(stock):

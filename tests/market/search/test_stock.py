@@ -12,8 +12,9 @@ from django.utils import timezone
 from market import jobs
 from market.listings.models import Category, Listing
 from market.listings.queries import for_sale
-from market.search import Search, embed_pending, embedder, search_listings
-from market.search.stock import current_stock
+from market.search import Search, embed_pending, embedder, search_listings, snapshot
+from market.search.stock import StockKeeper, current_stock
+from market.search.titles import read_title
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -99,6 +100,47 @@ def test_compact_vectors_keep_their_cosines_as_listings_come_and_go(meaning):
         stock, titles = current_stock(), dict(Listing.objects.values_list("pk", "title"))
         exact = [encode(titles[pk]) @ encode("couch") for pk in stock.ids]
         assert stock.index.closeness(encode("couch")) == pytest.approx(exact, abs=0.003)
+
+
+@pytest.fixture
+def saved(meaning, settings, tmp_path, monkeypatch):
+    """A snapshot of two listings. Calling it gives what a process that starts now would read."""
+    settings.PARLEY_DATA_DIR = tmp_path
+    monkeypatch.setattr("market.search.stock.WORTH_SAVING", 2)
+    make_listing("Oak desk")
+    make_listing("Red kayak")
+    embed_pending()
+    StockKeeper().save()
+    reading = Mock(wraps=read_title)
+    monkeypatch.setattr("market.search.stock.read_title", reading)
+
+    def start():
+        reading.reset_mock()
+        monkeypatch.setattr("market.search.results.current_stock", StockKeeper().current)
+        found()
+        return sorted(call.args[0] for call in reading.call_args_list)
+
+    return start
+
+
+def test_a_new_process_reads_only_what_was_written_since_the_snapshot(saved):
+    assert (saved(), found("desk"), found("go paddling")) == ([], ["Oak desk"], ["Red kayak"])
+    Listing.objects.filter(title="Oak desk").update(status="sold")
+    make_listing("Pine desk")
+    assert (saved(), found("desk"), found("kayak")) == (["Pine desk"], ["Pine desk"], ["Red kayak"])
+
+
+@pytest.mark.parametrize("fault", ["cut short", "emptied", "changed", "upgraded", "restored"])
+def test_a_snapshot_that_cannot_be_trusted_is_not_used(saved, fault, tmp_path, monkeypatch):
+    whole = (path := tmp_path / snapshot.NAME).read_bytes()
+    damaged = {"cut short": whole[:-99], "emptied": b"", "changed": whole.replace(b"oak", b"elk")}
+    path.write_bytes(damaged.get(fault, whole))
+    if fault == "upgraded":
+        monkeypatch.setattr(snapshot, "_code_digest", lambda: 1)
+    if fault == "restored":  # From a backup that was made before the snapshot.
+        with connection.cursor() as cursor:
+            cursor.execute("DELETE FROM market_changes WHERE id < 0")
+    assert (saved(), found("desk")) == (["Oak desk", "Red kayak"], ["Oak desk"])
 
 
 def test_alerts_are_raised_while_there_is_news_that_no_round_has_dealt_with(meaning, monkeypatch):
