@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from market.listings.attributes.filters import Filter
 from market.listings.attributes.schema import Fact, Schema
 from market.listings.attributes.values import Value
-from market.search.index import Mask
+from market.search.index import Codes, Mask, Numbers, hashed
 
 Column = NDArray[np.float64]
 """A number for each listing, or NaN. A text is a number that stands for it."""
 
 _BOUNDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_TEXTS: dict[float, str] = {}
+_TEXTS = Codes[str]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,32 +26,29 @@ class FieldValues:
     rows: NDArray[np.int64]
     keys: Column
     values: Column
+    texts: Numbers
 
     @classmethod
     def read(cls, listings: Sequence[Sequence[Fact]]) -> Self:
         known = [(row, fact) for row, facts in enumerate(listings) for fact in facts]
-        _TEXTS.update({_code(it.value): it.value for _, it in known if isinstance(it.value, str)})
         return cls(
             len(listings),
             np.array([row for row, _ in known], np.int64),
             np.array([_code(fact.attribute.key) for _, fact in known], np.float64),
             np.array([_code(fact.value) for _, fact in known], np.float64),
+            _TEXTS.of(fact.value if isinstance(fact.value, str) else "" for _, fact in known),
         )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         starts = np.cumsum([0, *(part.size for part in parts)]).tolist()
-        return cls(
-            starts[-1],
-            np.concatenate([part.rows + start for part, start in zip(parts, starts, strict=False)]),
-            np.concatenate([part.keys for part in parts]),
-            np.concatenate([part.values for part in parts]),
-        )
+        moved = [(p.rows + starts[at], p.keys, p.values, p.texts) for at, p in enumerate(parts)]
+        return cls(starts[-1], *map(np.concatenate, zip(*moved, strict=True)))
 
     def only(self, rows: Mask) -> Self:
         kept = rows[self.rows]
-        renumbered = (np.cumsum(rows) - 1)[self.rows[kept]]
-        return type(self)(int(rows.sum()), renumbered, self.keys[kept], self.values[kept])
+        arrays = ((np.cumsum(rows) - 1)[self.rows], self.keys, self.values, self.texts)
+        return type(self)(int(rows.sum()), *(array[kept] for array in arrays))
 
     def column(self, key: str) -> Column:
         column, own = np.full(self.size, np.nan), self.keys == _code(key)
@@ -61,9 +58,10 @@ class FieldValues:
     def counts(self, key: str, rows: Mask, most: int) -> dict[str, int]:
         """The commonest choices or texts of these rows."""
         own = (self.keys == _code(key)) & rows[self.rows]
-        codes, counts = np.unique(self.values[own], return_counts=True)
+        _, first, counts = np.unique(self.values[own], return_index=True, return_counts=True)
+        texts, numbers = _TEXTS.values, self.texts[own][first]
         best = np.argsort(-counts)[:most]
-        return {_TEXTS[codes[at]]: int(counts[at]) for at in best if codes[at] in _TEXTS}
+        return {texts[numbers[at]]: int(counts[at]) for at in best if texts[numbers[at]]}
 
 
 def meeting(column: Column, filters: Iterable[Filter], schema: Schema) -> Mask:
@@ -85,4 +83,4 @@ def searchable(facts: Iterable[Fact], description: str) -> str:
 
 
 def _code(value: Value) -> float:
-    return float(hash(value.casefold()) % 2**53 if isinstance(value, str) else value)
+    return float(hashed(value.casefold()) % 2**53 if isinstance(value, str) else value)

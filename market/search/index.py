@@ -1,9 +1,10 @@
 """The listings' terms and vectors, in flat arrays that are never written to once they are made."""
 
+import threading
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ Numbers = NDArray[np.integer[Any]]
 Scores = NDArray[np.floating[Any]]
 Zones = NDArray[np.int8]
 """For each row, the best zone in which it has a term, or 0."""
+Value = TypeVar("Value", bound=Hashable)
 
 # An entry is 40 bits of the term's hash, 22 of the row and 2 of the zone.
 _TERM_SHIFT, _ROW_SHIFT, _ZONE_BITS = 24, 2, 3
@@ -24,6 +26,38 @@ _ROW_BITS = (2**22 - 1) << _ROW_SHIFT
 _SCALE = 400
 """Fits a dimension into a byte, which moves a cosine by less than 0.003."""
 _NO_VECTOR = bytes(2 * DIMENSIONS)
+
+
+def hashed(text: str) -> int:
+    """The same in every process, as a snapshot needs."""
+    return xxh3_64_intdigest(text.encode(errors="replace"))
+
+
+class Codes(Generic[Value]):
+    """Small numbers for values that many rows share. A value keeps its number for good."""
+
+    every: ClassVar[list["Codes[Any]"]] = []
+
+    def __init__(self) -> None:
+        self.every.append(self)
+        self._known: dict[Value, int] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def values(self) -> list[Value]:
+        return list(self._known)
+
+    def of(self, values: Iterable[Value]) -> Numbers:
+        with self._lock:
+            return np.array([self._known.setdefault(v, len(self._known)) for v in values], np.int32)
+
+    def where(self, column: Numbers, test: Callable[[Value], object]) -> Mask:
+        """Tests each value once, however many rows have it."""
+        return np.fromiter(map(test, self.values), np.bool_).take(column)
+
+    def counts(self, column: Numbers) -> dict[Value, int]:
+        counts = np.bincount(column).tolist()
+        return {value: count for value, count in zip(self.values, counts, strict=False) if count}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +81,7 @@ class Segment:
         return cls(entries, _live_vectors(segments), np.full(start, True))
 
     def zones(self, term: str) -> Zones:
-        code = xxh3_64_intdigest(term.encode(errors="replace"))
-        least = np.uint64(code).view(np.int64) << _TERM_SHIFT
+        least = np.uint64(hashed(term)).view(np.int64) << _TERM_SHIFT
         start, end = self.entries.searchsorted([least, least | _ROW_BITS])
         entries, zones = self.entries[start:end], np.zeros(len(self.live), np.int8)
         zones[(entries & _ROW_BITS) >> _ROW_SHIFT] = entries & _ZONE_BITS

@@ -5,10 +5,10 @@ Each process has its own copy, which is brought up to date before every search.
 
 import secrets
 import threading
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import reduce
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from django.db import connection
@@ -19,7 +19,7 @@ from market.listings.queries import for_sale
 from market.search import changes, snapshot
 from market.search.attributes import FieldValues, searchable
 from market.search.goods import Kinds
-from market.search.index import Index, Mask, Numbers, Zones
+from market.search.index import Codes, Index, Mask, Numbers, Zones
 from market.search.models import Embedding
 from market.search.terms import TITLE, terms_of
 from market.search.titles import read_title
@@ -31,35 +31,6 @@ FIELDS = (
     "condition", "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude",
     "status",
 )  # fmt: skip
-Value = TypeVar("Value", bound=Hashable)
-
-
-class Codes(Generic[Value]):
-    """Small numbers for values that many rows share. A value keeps its number for good."""
-
-    every: ClassVar[list["Codes[Any]"]] = []
-
-    def __init__(self) -> None:
-        self.every.append(self)
-        self._known: dict[Value, int] = {}
-        self._lock = threading.Lock()
-
-    @property
-    def values(self) -> list[Value]:
-        return list(self._known)
-
-    def of(self, values: Iterable[Value]) -> Numbers:
-        with self._lock:
-            return np.array([self._known.setdefault(v, len(self._known)) for v in values], np.int32)
-
-    def where(self, column: Numbers, test: Callable[[Value], object]) -> Mask:
-        """Tests each value once, however many rows have it."""
-        return np.fromiter(map(test, self.values), np.bool_).take(column)
-
-    def counts(self, column: Numbers) -> dict[Value, int]:
-        counts = np.bincount(column).tolist()
-        return {value: count for value, count in zip(self.values, counts, strict=False) if count}
-
 
 CATEGORIES = Codes[int | None]()
 CONDITIONS = Codes[str]()
