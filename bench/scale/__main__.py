@@ -14,7 +14,7 @@ import psycopg
 
 from bench.figures import table
 from bench.scale.big_store import read_rows, searches, write_listings
-from bench.scale.stages import Figures, chatting, importing, pending, settled, while_embedding
+from bench.scale.stages import Figures, chatting, importing, settled, while_embedding
 from bench.store import UNLIMITED
 from bench.visiting import some_messages
 from e2e.site import Site
@@ -63,10 +63,10 @@ def main() -> None:
 
     def measure(site: Site, listings: Path, size: int) -> Figures:
         figures = importing(site, listings, size)
+        if not options.embed_all:
+            site.manage("shell", "-c", LEND_VECTORS)
         with site:
             figures |= while_embedding(site, asked)
-            if pending(site) and not options.embed_all:
-                site.manage("shell", "-c", LEND_VECTORS)
             site.wait_until_warm(timeout=900 + size / 10)
             figures |= settled(site, asked)
             return figures | (chatting(site, demo, messages) if demo else {})

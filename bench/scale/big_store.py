@@ -10,6 +10,8 @@ from pathlib import Path
 
 Row = dict[str, str]
 
+EMBEDDED = 3000
+"""The most listings that the job runner embeds itself, which is enough to time it."""
 COLOURS = ("black", "white", "grey", "red", "blue", "green", "brown", "silver")
 ENDINGS = ("must go", "barely used", "great condition", "cheap", "like new", "moving sale")
 SENTENCES = (
@@ -111,21 +113,23 @@ def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str
 
 
 def lend_vectors() -> None:
-    """Gives each listing that still waits the vector of one made from the same title.
+    """Gives all but the newest listings the vector of one made from the same title.
 
     Runs in the store's own process. A search takes as long whatever the vectors hold.
     """
     from market.listings.models import Listing
-    from market.search.embedder import Vector, get_embedder
+    from market.search.embedder import Vector, fetch, get_embedder
     from market.search.indexing import TEXT, save_vectors
 
+    fetch()
     embedder, vectors = get_embedder(), dict[str, Vector]()
     assert embedder
-    rows = list(Listing.objects.filter(embedding=None).order_by("pk").values_list("sku", *TEXT))
+    rows = list(Listing.objects.order_by("pk").values_list("sku", *TEXT))
+    del rows[-min(EMBEDDED, len(rows) // 3 + 1) :]
     for start in range(0, len(rows), 1000):
         lent = {}
-        for sku, pk, title, description in rows[start : start + 1000]:
+        for sku, pk, title, description, status in rows[start : start + 1000]:
             if (source := sku.partition("-")[2]) not in vectors:
                 vectors[source] = embedder.encode(title)
-            lent[pk, title, description] = vectors[source]
+            lent[pk, title, description, status] = vectors[source]
         save_vectors(lent)

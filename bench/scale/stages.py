@@ -19,6 +19,7 @@ from bench.visiting import send, time_page
 from chat.evaluation.playing import p95
 from e2e.site import MANAGE, Site, SiteError
 
+FIRST_SEARCH = "/api/v1/listings?q=desk"
 UNREADY = ("loading", "priming")
 WATCHED_SECONDS = 5
 """One round of the frequent jobs."""
@@ -45,23 +46,27 @@ def importing(site: Site, listings: Path, size: int) -> Figures:
 
 def while_embedding(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
     """A small store may be embedded before the chat's model is ready, and has no such figures."""
+    first = {"First search, with no snapshot": f"{time_page(site, FIRST_SEARCH):.1f} s"}
     site.wait_until(lambda: site.status()["local"]["state"] not in UNREADY, "the model", 900)
+    # The job runner reads the catalog before it embeds.
+    waiting = pending(site)
+    site.wait_until(lambda: not waiting or pending(site) < waiting, "embedding to start", 900)
     if not (before := pending(site)):
-        return {}
+        return first
     started = time.perf_counter()
     while (left := pending(site)) and time.perf_counter() - started < WATCHED_SECONDS:
         time.sleep(0.25)
     figures = {"Embedded a second": f"{(before - left) / (time.perf_counter() - started):.0f}"}
     if left:
-        timed = time_searches(site, asked)
+        timed = time_searches(site, asked[: len(asked) // 2])
         if pending(site):
             figures |= {f"{name}, while embedding": shown for name, shown in timed.summed_up()}
-    return figures
+    return first | figures
 
 
 def settled(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
     site.restart()
-    first = time_page(site, "/api/v1/listings?q=desk")
+    first = time_page(site, FIRST_SEARCH)
     figures = {
         "First search after a restart": f"{first:.1f} s",
         "Pending after a restart": str(pending(site)),

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,7 @@ class FieldValues:
 
     def only(self, rows: Mask) -> Self:
         kept = rows[self.rows]
-        arrays = ((np.cumsum(rows) - 1)[self.rows], self.keys, self.values, self.texts)
+        arrays: list[Any] = [(np.cumsum(rows) - 1)[self.rows], self.keys, self.values, self.texts]
         return type(self)(int(rows.sum()), *(array[kept] for array in arrays))
 
     def column(self, key: str) -> Column:
