@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from market.listings.attributes.standard import standard_keys
+
 Row = dict[str, str]
 
 EMBEDDED = 3000
@@ -81,6 +83,7 @@ def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str
     common = [word for word, _ in words.most_common(30)] + ["good", "condition", "used"]
     long = [word for word, _ in words.most_common(500) if len(word) > 4] or common
     categories = sorted({row.get("category", "") for row in sources})
+    dated = [name for name in categories if "year" in standard_keys(name)]
 
     def typo(word: str) -> str:
         at = chance.randrange(1, len(word) - 1) if len(word) > 2 else 0
@@ -108,6 +111,9 @@ def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str
             "sort": chance.choice(("", "distance", "price_asc")),
         }
         yield "A place and a radius", nearby
+        if dated:
+            by_field = {"q": chance.choice([*common[:5], ""]), "category": chance.choice(dated)}
+            yield "A category's field", by_field | {"field": f"year>={chance.randint(1995, 2015)}"}
         deep = {"q": chance.choice(["", *common[:3]]), "page": str(chance.randrange(10, 3000))}
         yield "A deep page", deep
 

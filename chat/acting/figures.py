@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from chat.language.words import words
+from market.core.units import UNITS
 
 
 @dataclass(frozen=True)
@@ -22,36 +23,15 @@ class Figure:
     """The words that it stands by, as in "6 oak chairs" and "battery at 88%"."""
 
 
-# Each unit, what it measures unless the words around it say otherwise, and its spellings.
-_KINDS = {
-    ("km", "mileage"): {"km kms kilometers kilometres": "1", "mi mile miles": "1.609344"},
-    ("cm", "size"): {
-        "mm": "0.1",
-        "cm cms": "1",
-        "m meter meters metre metres": "100",
-        "\" ” ″ '' in inch inches": "2.54",
-        "' ’ ′ ft foot feet": "30.48",
-    },
-    ("kg", "weight"): {
-        "gram grams": "0.001",
-        "kg kgs kilo kilos": "1",
-        "oz ounce ounces": "0.028349523125",
-        "lb lbs pound pounds": "0.45359237",
-    },
-    ("GB", "storage"): {"mb": "0.001", "gb gig gigs": "1", "tb": "1000"},
-    ("W", "power"): {"watt watts": "1", "kw": "1000", "hp bhp": "745.7"},
-    ("l", "capacity"): {"cc ml": "0.001", "liter liters litre litres": "1"},
-    ("mpg", "gas mileage"): {"mpg": "1"},
-    ("hours", ""): {"hour hours hr hrs": "1"},
-    ("years", ""): {"year years yr yrs": "1"},
-    ("mAh", ""): {"mah": "1"},
-    ("%", ""): {"% percent": "1"},
-}
-_UNITS = {
-    spelling: (unit, measures, Decimal(factor))
-    for (unit, measures), factors in _KINDS.items()
-    for spellings, factor in factors.items()
-    for spelling in spellings.split()
+# What each kind of unit measures, unless the words around it say otherwise.
+_MEASURES = {
+    "km": "mileage",
+    "cm": "size",
+    "kg": "weight",
+    "GB": "storage",
+    "W": "power",
+    "l": "capacity",
+    "mpg": "gas mileage",
 }
 _SPELT = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 SIDES = {
@@ -79,7 +59,7 @@ _FIGURE = re.compile(
     (?:[ -](?P<over>[1-9]\d?)/(?P<under>[1-9]\d?))? (?![\d/]|[.,]\d)
     (?P<thousands>k\b|k(?=mi))?\+?
     (?:[ -]?(?:original\ |actual\ )?
-        (?P<unit>{"|".join(sorted(map(re.escape, _UNITS), key=len, reverse=True))})
+        (?P<unit>{"|".join(sorted(map(re.escape, UNITS), key=len, reverse=True))})
         (?:(?<![a-z]) | (?![a-z])))?""",
     re.I | re.X | re.A,
 )
@@ -100,7 +80,7 @@ def figures_in(sentence: str) -> list[Figure]:
     figures = [found for clause in _CLAUSE_END.split(text) for found in _figures(clause)]
     # In "48 inches wide, 32 high" one unit serves both.
     spellings = ((figure["unit"] or "").lower() for figure, _, _ in figures)
-    shared = next((each for each in spellings if each and _UNITS[each][0] == "cm"), "")
+    shared = next((each for each in spellings if each and UNITS[each].base == "cm"), "")
     return [
         _read(figure, before, after, _side(before, after, has_letters), shared)
         for figure, before, after in figures
@@ -146,7 +126,8 @@ def _read(
         spelling = shared
     elif not spelling and value >= 1000 and _ODOMETER & {*before[-2:], *after}:
         spelling = "miles"
-    unit, measures, factor = _UNITS.get(spelling, ("", "", Decimal(1)))
+    unit, factor = UNITS.get(spelling, ("", Decimal(1)))
+    measures = _MEASURES.get(unit, "")
     if side and unit in ("cm", ""):
         measures = side
     elif not unit and before[-1:] == ["size"]:

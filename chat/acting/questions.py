@@ -105,10 +105,13 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     # An imported advert has no shipping price, though its text may offer delivery.
     unsure = not answered or ("shipping" in action.facts and not listing.ships)
     field, is_all = asked_fact(action.question, listing) if unsure else (None, False)
-    if field and (is_all or field.is_given):
+    # A value that was only read from the text gives way to the seller's own sentence.
+    is_settled = field and field.is_given and is_all
+    passages = answering_passages(action.question, listing) if unsure and not is_settled else []
+    if field and (field.is_given or (is_all and not passages)):
         sentences.append(f"{field.attribute.name}: {field.text}.")
-        answered, unsure = is_all and all(facts), not is_all
-    if unsure and (passages := answering_passages(action.question, listing)):
+        answered = is_all and all(facts)
+    if passages:
         return " ".join([*sentences, f"The listing says: “{'” and “'.join(passages)}”"]), True
     return " ".join(sentences), answered
 

@@ -13,6 +13,8 @@ from market.core.database import MAX_ID
 from market.core.errors import Refused
 from market.listings.models import Category, Listing, Photo
 
+TREE_ORDER = (Coalesce("parent__name", "name"), F("parent").asc(nulls_first=True), "name")
+
 
 def for_sale() -> QuerySet[Listing]:
     return Listing.objects.filter(status=Listing.Status.ACTIVE)
@@ -36,8 +38,7 @@ def newest_for_sale() -> QuerySet[Listing]:
 
 def category_tree() -> QuerySet[Category]:
     """Each category, followed by its subcategories."""
-    order = (Coalesce("parent__name", "name"), F("parent").asc(nulls_first=True), "name")
-    return Category.objects.select_related("parent").order_by(*order)
+    return Category.objects.select_related("parent").order_by(*TREE_ORDER)
 
 
 def featured_for_sale() -> QuerySet[Listing]:

@@ -23,7 +23,7 @@ from market.listings.attributes.schema import Schema
 from market.listings.attributes.services import add_standard_categories, reread_listings
 from market.listings.forms import CategoriesField
 from market.listings.models import MAX_VALUE, Attribute, Category
-from market.listings.queries import category_tree
+from market.listings.queries import TREE_ORDER, category_tree
 
 MAX_FIELDS = 100
 MAX_CHOICES = 200
@@ -147,6 +147,9 @@ class CategoryAdmin(WarningAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Category]:
         return category_tree().prefetch_related("attributes")
+
+    def get_ordering(self, request: HttpRequest) -> tuple[Any, ...]:
+        return TREE_ORDER
 
     @admin.display(description="Category")
     def category(self, category: Category) -> str:

@@ -46,7 +46,7 @@ def test_categories_have_two_levels_and_a_deleted_one_leaves_to_its_parent(admin
 def test_the_standard_categories_are_added_around_the_operators_own(admin_client):
     own = Category.objects.create(name="cars", slug="mine")
     page = admin_client.post("/admin/market/category/standard/", follow=True).text
-    assert "Vehicles › Motorcycles" in page
+    assert page.index(">Tools<") < page.index(">Vehicles<") < page.index("Vehicles › Motorcycles")
     assert list(Category.objects.filter(name__iexact="cars", parent=None, attributes=None)) == [own]
 
 
