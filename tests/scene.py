@@ -63,6 +63,7 @@ def deal(*, seller, buyer, moderator):
     """One more of everything that these two can have between them."""
     n = next(_serial)
     category = Category.objects.create(name=f"Kind {n}", slug=f"kind-{n}")
+    category.attributes.create(name=f"Year {n}", key=f"year-{n}", kind="year")
 
     def listing(title, **fields):
         fields = {"description": "Described by its seller", "shipping_price": 5, **fields}
