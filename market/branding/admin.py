@@ -117,7 +117,7 @@ class AppearanceAdmin(SingleRowAdmin[Appearance]):
         return view(request, object_id, form_url, extra_context)
 
     def save_model(
-        self, request: HttpRequest, obj: Appearance, form: AppearanceForm, change: bool
+        self, request: HttpRequest, obj: Appearance, form: forms.ModelForm[Appearance], change: bool
     ) -> None:
         set_appearance(
             actor=signed_in_user(request),

@@ -90,7 +90,7 @@ class SiteTextAdmin(SingleRowAdmin[SiteText]):
     )
 
     def save_model(
-        self, request: HttpRequest, obj: SiteText, form: WordingForm, change: bool
+        self, request: HttpRequest, obj: SiteText, form: forms.ModelForm[SiteText], change: bool
     ) -> None:
         set_wording(actor=signed_in_user(request), wording=form.cleaned_data)
 
@@ -136,7 +136,7 @@ class PageAdmin(admin.ModelAdmin[Page]):
             return {}
         return {"slug": slug, "body": _outline(slug), **STARTERS[slug]}
 
-    def view_on_site(self, obj: Page) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Page) -> str:
         return obj.get_absolute_url()
 
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from threading import Lock
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
@@ -23,14 +23,14 @@ class _Markdown(MarkdownIt):
 @lru_cache(maxsize=64)
 def page_html(text: str) -> SafeString:
     with _parsing:
-        return mark_safe(_for_pages().render(text))
+        return SafeString(_for_pages().render(text))
 
 
 @lru_cache(maxsize=64)
 def answer_html(text: str) -> SafeString:
     """Word for word, with only its line breaks and links marked up. It fits inside a paragraph."""
     with _parsing:
-        return mark_safe(_for_answers().renderInline(text))
+        return SafeString(_for_answers().renderInline(text))
 
 
 @cache

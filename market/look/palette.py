@@ -69,7 +69,8 @@ def palette(look: Look, mode: Mode, site: SiteColours = STANDARD_COLOURS) -> dic
 def _site_palette(site: SiteColours, mode: Mode) -> dict[str, str]:
     """One choice serves both modes, so it gives way further than a visitor's own colours do."""
     base = {name: to_rgb(colour) for name, colour in BASE[mode].items()}
-    surfaces, own = [base["surface"], base["surface-2"]], {}
+    surfaces = [base["surface"], base["surface-2"]]
+    own: dict[str, RGB] = {}
     if site.accent:
         chosen = to_rgb(site.accent)
         link = stand_out(chosen, surfaces)

@@ -12,5 +12,5 @@ register.filter(page_html)
 
 @register.simple_tag(takes_context=True)
 def footer_pages(context: template.Context) -> QuerySet[Page]:
-    pages = published_pages(for_outsider=context.get("is_outsider", True))
+    pages = published_pages(for_outsider=bool(context.get("is_outsider", True)))
     return pages.filter(in_footer=True).exclude(slug=Page.CONTACT).defer("body")
