@@ -1,4 +1,5 @@
 import pytest
+from django.apps import apps
 
 from chat import router
 from chat.api import outcome_json
@@ -10,11 +11,25 @@ from market.demo import load_demo
 from market.search import embed_pending
 
 
+@pytest.fixture(scope="session")
+def demo_rows():
+    return {}
+
+
 @pytest.fixture
-def demo(db, meaning):
-    """The demo catalog, embedded by the real embedder."""
+def demo(db, meaning, demo_rows):
+    """The demo catalog, embedded by the real embedder.
+
+    After the first test it is a copy of the rows, which is quicker, and has no photo files.
+    """
+    if demo_rows:
+        for model, rows in demo_rows.items():
+            model.objects.bulk_create(rows)
+        return
+    empty = [m for m in apps.get_models(include_auto_created=True) if not m.objects.exists()]
     load_demo()
     embed_pending()
+    demo_rows.update({model: list(model.objects.order_by("pk")) for model in empty})
 
 
 class Talk:
