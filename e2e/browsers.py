@@ -19,7 +19,8 @@ def browser_type_launch_args(browser_type_launch_args, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         # Playwright leaves an event loop on this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        yield {"executable_path": program, **browser_type_launch_args}
+        # Without a graphics card, Chromium would imitate one on the CPU.
+        yield {"executable_path": program, "args": ["--disable-gpu"], **browser_type_launch_args}
 
 
 @pytest.fixture
@@ -29,7 +30,8 @@ def new_context(new_context, pytestconfig, request):
     contexts = []
 
     def open_context(**options):
-        contexts.append(context := new_context(**options))
+        # The chat's typing dots would be drawn sixty times a second while the model works.
+        contexts.append(context := new_context(**{"reduced_motion": "reduce"} | options))
         context.on("close", contexts.remove)
         if discards_traces:
             # Each step's page, but a film only with `--tracing on`: it slows every test.
