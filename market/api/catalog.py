@@ -29,7 +29,8 @@ from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, SORTS, Search, se
 CURSOR = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,19})")
 
 if TYPE_CHECKING:
-    Sort = FieldKind = str
+    Sort = str
+    FieldKind = str
 else:
     Sort = Literal[*SORTS]
     FieldKind = Literal[*models.Attribute.Kind.values]

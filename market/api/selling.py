@@ -186,7 +186,8 @@ def _details(fields: ListingChanges) -> dict[str, Any]:
 
 
 def _with_fields(details: services.Details, sent: ListingChanges) -> services.Details:
-    own = {each.key: each for each in Schema.read().of(details.category and details.category.pk)}
+    category = details.category.pk if details.category else None
+    own = {each.key: each for each in Schema.read().of(category)}
     changes = {}
     for key, value in sent.fields.items():
         try:

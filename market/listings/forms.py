@@ -48,7 +48,7 @@ class CategoryField(forms.ModelChoiceField[Category]):
         return obj.path
 
 
-class CategoriesField(CategoryField, forms.ModelMultipleChoiceField[Category]):  # type: ignore[misc]
+class CategoriesField(CategoryField, forms.ModelMultipleChoiceField[Category]):
     widget = forms.CheckboxSelectMultiple
 
 

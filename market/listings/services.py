@@ -162,7 +162,8 @@ def edit_listing(
     if seen := set(opened.split()):
         untouched = [name for name, value in vars(details).items() if _mark(name, value) in seen]
         kept = {name: getattr(listing, name) for name in untouched}
-        details = replace(details, **kept | {"attributes": _attributes(listing, details, seen)})
+        kept["attributes"] = _attributes(listing, details, seen)
+        details = replace(details, **kept)
         added = [p for p in listing.photos.all() if str(p.pk) not in seen and p not in photos]
         photos = [*photos, *added]
         if added and len(photos) > MAX_PHOTOS:

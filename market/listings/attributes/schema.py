@@ -97,7 +97,9 @@ class Schema:
     def hidden_by(self, after: "Schema") -> Counter[str]:
         """The sellers' values that are shown now, and would not be: "Size: XL", and how often."""
         filled = Listing.objects.exclude(attributes={}).values_list("category", "attributes")
-        uses = Counter((pk, *pair) for pk, stored in filled.iterator() for pair in stored.items())
+        uses = Counter(
+            (pk, key, text) for pk, stored in filled.iterator() for key, text in stored.items()
+        )
         hidden = Counter[str]()
         for (category, key, text), count in uses.items():
             if self._shows(category, key, text) and not after._shows(category, key, text):
