@@ -12,6 +12,11 @@ pytest_plugins = ["e2e.browsers"]
 
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
 SLOW_FIXTURES = {"browser", "engine"}
+SAME_ON_ANY_DATABASE = (
+    "tests/chat/hosted/test_faults.py",
+    "tests/market/search/test_relevance.py",
+)
+"""Slow files about HTTP replies and ranking in memory, whose SQL the files beside them all send."""
 MOST_PROCESSES = 6
 
 hypothesis_settings.register_profile("parley", derandomize=True, deadline=None, database=None)
@@ -57,7 +62,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         fixtures = set(item.fixturenames)
         stores_rows = item.get_closest_marker("django_db") or fixtures & DATABASE_FIXTURES
-        if stores_rows and not fixtures & SLOW_FIXTURES:
+        runs_once = fixtures & SLOW_FIXTURES or item.nodeid.startswith(SAME_ON_ANY_DATABASE)
+        if stores_rows and not runs_once:
             item.add_marker("database")
         if "model" in fixtures:
             # In one process, so that the model is loaded and primed once.
