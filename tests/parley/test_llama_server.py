@@ -86,6 +86,7 @@ def test_a_site_stays_warm_through_a_new_listing_and_a_restart(
     site.wait_until(lambda: site.status()["local"]["state"] == "error", "the loss to show")
     with llama_server():
         assert warm_action("selling my guitar for 50")["type"] == "sell"
+        assert warm_action("bigger text")["text_size"] == "larger"
 
 
 @pytest.mark.llama_server
@@ -93,14 +94,14 @@ def test_an_eviction_and_an_unseen_restart_are_repaired(llama_server, port, capl
     url, clock = f"http://127.0.0.1:{port}", [0.0]
     backend = remote.RemoteBackend(url, "", 120, lambda: clock[0])
     with llama_server():
-        prefix = backend.prime(local_prompt(Catalog(), backend.count_tokens))
+        # Only its beginning, since it is read twice.
+        prefix = backend.prime(local_prompt(Catalog(), backend.count_tokens)[:300])
         http.post(f"{url}/completion", json={"prompt": "Once", "n_predict": 1}, timeout=60)
         clock[0] += remote.IDLE_SECONDS
         backend.check()
         assert "had dropped the prompt" in caplog.text
         answer = backend.complete(user_message("bigger text"), "bigger text", 120)
-        assert answer.text == " larger"
-        assert answer.cached_tokens >= prefix.tokens > 250
+        assert answer.cached_tokens >= prefix.tokens > 50
     with llama_server():
         clock[0] += remote.CHECK_SECONDS
         with pytest.raises(remote.BackendError, match="restarted"):

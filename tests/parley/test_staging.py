@@ -14,6 +14,7 @@ from chat.hosted.mock import MockHosted
 from e2e.site import MANAGE, Site
 from e2e.support.accounts import Accounts
 from e2e.support.deployment import Deployment
+from e2e.support.goods import brand, start_brands
 from e2e.support.mock import Mock
 from parley.data_dir import DATABASE
 from parley.environment import SettingError
@@ -147,26 +148,38 @@ def test_the_next_run_removes_what_a_killed_one_left_but_not_a_running_ones(
     assert list(tmp_path.iterdir()) == []
 
 
-def test_require_llm_fails_what_keyword_search_answered_and_leaves_evidence(site, tmp_path):
-    run = run_suites(site.url, tmp_path, ONE_SEARCH, ONE_JOURNEY, REQUIRE_LLM="1")
+@pytest.fixture(scope="module")
+def failed(site, tmp_path_factory):
+    """A run's output and its folder."""
+    folder = tmp_path_factory.mktemp("failed")
+    run = run_suites(site.url, folder, ONE_SEARCH, ONE_JOURNEY, REQUIRE_LLM="1")
     assert run.returncode == 1 and "2 failed" in run.stdout, run.stdout
-    assert "Keyword search answered, not a model. REQUIRE_LLM is set." in run.stdout
-    (search,), (journey,) = (tmp_path.glob(f"kept/e2e-{name}*") for name in ("language", "theme"))
+    return run.stdout, folder
+
+
+def test_require_llm_fails_what_keyword_search_answered_and_leaves_evidence(site, failed):
+    output, folder = failed
+    assert "Keyword search answered, not a model. REQUIRE_LLM is set." in output
+    (search,), (journey,) = (folder.glob(f"kept/e2e-{name}*") for name in ("language", "theme"))
     assert '"tier": "keyword"' in (search / "http.txt").read_text()
     assert next(journey.glob("*.png")).read_bytes().startswith(b"\x89PNG")
     assert zipfile.is_zipfile(next(journey.glob("trace*.zip")))
     assert members(site) == []
 
 
-def test_a_failure_names_the_seed_that_repeats_its_brands(site, tmp_path):
-    def fail(*flags):
-        run = run_suites(site.url, tmp_path, ONE_SEARCH, *flags, REQUIRE_LLM="1")
-        (journal,) = tmp_path.glob("kept/*/http.txt")
-        return run.stdout, re.search(r"\w+ telescope", journal.read_text())[0]
+def test_a_failure_names_the_seed_that_repeats_its_brands(site, failed, tmp_path):
+    def maker_in(folder):
+        (journal,) = folder.glob("kept/e2e-language*/http.txt")
+        return re.search(r'"(\w+) telescope"', journal.read_text())[1]
 
-    output, first = fail()
+    def maker_for(seed):
+        start_brands(seed, "maker")
+        return brand().lower()
+
+    output, folder = failed
     seed = int(re.search(r"--seed (\d+)", output)[1])
-    assert fail(f"--seed={seed}")[1] == first != fail(f"--seed={seed + 1}")[1]
+    run_suites(site.url, tmp_path, ONE_SEARCH, f"--seed={seed}", REQUIRE_LLM="1")
+    assert maker_in(tmp_path) == maker_in(folder) == maker_for(seed) != maker_for(seed + 1)
 
 
 def test_checks_say_why_they_cannot_run_on_a_site_without_a_model_or_a_mock(tmp_path):
@@ -182,11 +195,12 @@ def test_checks_say_why_they_cannot_run_on_a_site_without_a_model_or_a_mock(tmp_
 
 
 def test_one_run_can_hold_the_other_browser_tests_and_then_suites_on_their_own_site(tmp_path):
+    (other := tmp_path / "test_other.py").write_text("def test(page): page.goto('about:blank')")
     # On one core its model takes one thread, which other tests cannot stall.
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [max(cores)])
     try:
-        run = run_suites("", tmp_path, "tests/journeys/test_suggestions.py", ONE_PAGE)
+        run = run_suites("", tmp_path, other, ONE_PAGE, "-c", "pyproject.toml")
     finally:
         os.sched_setaffinity(0, cores)
     assert run.returncode == 0 and "2 passed" in run.stdout, run.stdout
