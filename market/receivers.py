@@ -6,7 +6,7 @@ from django.contrib.auth.signals import user_logged_in
 from django.core.signals import setting_changed
 from django.db.models.signals import post_delete, post_migrate, pre_migrate
 
-from market.accounts.adapter import after_address_removed, after_password_reset
+from market.accounts.adapter import after_address_removed, after_password_reset, claiming_address
 from market.accounts.visitors import keep_visitor, visitors_merging
 from market.api.services import revoke_all_tokens
 from market.core.money import adopt_currency
@@ -15,9 +15,10 @@ from market.importing.services import uploads
 from market.inbox.models import MessagePhoto
 from market.listings import photos
 from market.listings.models import Photo
-from market.listings.services import left_sale
+from market.listings.services import going_public, left_sale
 from market.look import merge_looks
-from market.moderation.services import person_banned
+from market.moderation.screening import screen
+from market.moderation.services import person_banned, refuse_banned_address
 from market.notices import transports
 from market.notices.links import remember_origin
 from market.notices.models import Mail
@@ -33,6 +34,7 @@ def connect_receivers(market: AppConfig) -> None:
     user_logged_in.connect(keep_visitor)
     user_logged_in.connect(remember_origin)
     visitors_merging.connect(merge_looks)
+    claiming_address.connect(refuse_banned_address)
     email_removed.connect(after_address_removed)
     password_reset.connect(after_password_reset)
     # Whoever knew the old password may have made a token with it.
@@ -40,6 +42,7 @@ def connect_receivers(market: AppConfig) -> None:
     password_changed.connect(revoke_all_tokens)
     person_banned.connect(revoke_all_tokens)
 
+    going_public.connect(screen)
     left_sale.connect(end_offers)
 
     post_delete.connect(photos.delete_files, Photo)

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from chat.pile.services.pasting import paste_pile
 from chat.service import handle_chat
@@ -30,7 +31,7 @@ from market.membership.services import record_consent
 from market.moderation.services import file_report, remove_listing
 from market.search import Search
 from market.trade.models import Order
-from market.trade.services.checkout import Shipping, place_order
+from market.trade.services.checkout import NEW_FOR, Shipping, place_order
 from market.trade.services.offers import make_offer
 from market.trade.services.orders import advance_order
 from market.trade.services.payment import set_instructions
@@ -43,6 +44,7 @@ _serial = count()
 
 
 def make_person(name, **flags):
+    flags.setdefault("date_joined", timezone.now() - NEW_FOR)
     user = User.objects.create_user(name, f"{name}@example.com", PASSWORD, **flags)
     EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     Visitor.objects.create(user=user)

@@ -51,6 +51,8 @@ def test_a_stranger_can_change_nothing():
             "reason": "No",
         },
         moderation.dismiss_reports: judge | {"about": scene.listing, "up_to": 10**9},
+        moderation.approve_listing: judge | listing | {"seen": ""},
+        moderation.remove_and_ban: judge | listing,
         moderation.remove_listing: judge | listing,
         moderation.restore_listing: judge | {"listing": scene.removed},
         moderation.ban_person: judge | {"person": scene.nuisance},

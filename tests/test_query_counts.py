@@ -40,7 +40,12 @@ PAGES = {
     ],
     "moderator": [
         *("moderation:queue", "moderation:in_force", "moderation:record", "monitor:overview"),
-        *("moderation:listing listing", "moderation:person owner", "contact:waiting"),
+        *(
+            "moderation:listing listing",
+            "moderation:person owner",
+            "moderation:held",
+            "contact:waiting",
+        ),
         *(
             f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"
             for model in admin.site._registry

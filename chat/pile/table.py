@@ -10,6 +10,7 @@ from chat.pile.services.reviewing import correct_draft
 from chat.pile.services.updating import updates_in
 from market.core.errors import Refused
 from market.core.forms import ids_in
+from market.listings.models import Listing
 from market.listings.queries import category_tree
 from market.listings.services import NEEDS_PRICE, delete_draft, publish_draft
 
@@ -24,6 +25,8 @@ class Table:
         made = [(item, item.listing) for item in items if item.listing and item.has_listing]
         self.rows = [RowForm(i, draft, self.categories) for i, draft in made if draft.is_draft]
         self.published = [listing for _, listing in made if not listing.is_draft]
+        self.held: list[Listing] = []
+        """Of those that `submit` published."""
         self.updates = updates_in(pile, items)
         updating = {update.item for update in self.updates}
         self.skipped = [i for i in items if i.state == State.SEEN and i not in updating]
@@ -96,4 +99,6 @@ class Table:
         if row.listing.price is None:
             raise Refused(NEEDS_PRICE)
         publish_draft(actor=actor, listing=row.listing)
+        if row.listing.is_held:
+            self.held.append(row.listing)
         return True

@@ -107,9 +107,12 @@ def _own_pile(request: HttpRequest, pk: int) -> Pile:
 def _submit(request: HttpRequest, pile: Pile) -> HttpResponse:
     posted, action = Table(pile), request.POST.get("action", "")
     count = posted.submit(signed_in_user(request), request.POST)
-    if count:
+    if through := count - len(posted.held):
         done = "published" if action == "publish" else "discarded"
-        messages.success(request, f"{count} draft{pluralize(count)} {done}.")
+        messages.success(request, f"{through} draft{pluralize(through)} {done}.")
+    if held := len(posted.held):
+        said = f"{held} listing{pluralize(held, ' is,s are')} held for review."
+        messages.warning(request, f"{said} Open {pluralize(held, 'it,one')} to see why.")
     # A mistake in a row that is about to go holds nothing up.
     if action == "discard" and all(row.ticked for row in posted.failed):
         ticked = [row.item.pk for row in posted.rows if row.ticked]

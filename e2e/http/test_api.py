@@ -73,6 +73,8 @@ def test_agents_bargain_and_a_person_confirms(deployment, seller, buyer, listing
     order = seller.get("/orders", limit=1)["results"][0]
     assert (order["listing"]["id"], order["total"]) == (listing["id"], "35.00")
     assert seller.post(f"/orders/{order['id']}/steps", {"step": "accept"})["status"] == "accepted"
+    # A new account can reserve only a few things at once.
+    buyer.post(f"/orders/{order['id']}/steps", {"step": "cancel"})
 
 
 def test_a_message_reaches_the_seller(seller, buyer, listing):

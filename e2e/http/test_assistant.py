@@ -75,6 +75,7 @@ def test_an_agent_searches_and_prepares_a_checkout_and_its_person_confirms(buyer
         order = agent.call("list_orders")["results"][0]
         assert (order["listing"]["id"], order["status"]) == (card["id"], "reserved")
         assert "scope “orders”" in agent.call("advance_order", id=order["id"], step="cancel")
+        buyer.post(f"/orders/{order['id']}/steps", {"step": "cancel"})
 
         text = {"title": TRICK, "description": "Fine\U000e0042\U000e0055", "idempotency_key": "a"}
         draft = agent.call("create_listing", **text)

@@ -98,3 +98,13 @@ def test_two_listings_are_compared(visitor, stock):
     table = visitor.open("/compare/", listing=[rug["id"] for rug in rugs]).html.main.table
     assert all(rug["title"] in table.get_text() for rug in rugs)
     assert "Lowest" in table.get_text()
+
+
+def test_a_scam_is_held_until_its_seller_mends_it(seller, visitor):
+    """With the standard lists. Staff of the store get one notice of it."""
+    fields = {"title": f"{brand()} phone", "price": "99"}
+    page = seller.press("/sell/", "Publish", description="Send a deposit by Zelle.", **fields)
+    assert "held for review" in page.text and "Payment in advance" in page.text
+    assert visitor.open(page.path).status == 404
+    seller.press(f"{page.path}edit/", "Save changes", description="Cash at pickup.")
+    assert visitor.open(page.path).status == 200

@@ -3,16 +3,23 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from market.accounts.queries import folded, stored_username
-from market.content.queries import site_name
+from market.content.queries import DEFAULT_TEXT, site_name
+from market.core.errors import Refused
 from market.core.form_drafts import latest_draft_url
 from market.notices.outbox import forget_posted
 from market.notices.preferences import reaches_only
+from market.safety.names import poses_as_site
 
 _WAY_BACK = "after_reset"
+
+claiming_address = Signal()
+"""Sent with the `address` that someone wants for their account. A receiver may raise `Refused`."""
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -21,6 +28,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "email_taken": "Another account has this address.",
         "enter_current_password": "That is not your password.",
         "username_password_mismatch": "That username and password do not go together.",
+        "username_poses": "That name could be taken for the site or its staff. Choose another.",
         "username_taken": "That username is taken.",
     }
 
@@ -31,7 +39,19 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         name: str = super().clean_username(User.normalize_username(username), shallow=True)
         if not shallow and stored_username(name):
             raise self.validation_error("username_taken")
+        if poses_as_site(name, (site_name(), DEFAULT_TEXT["logo"])):
+            raise self.validation_error("username_poses")
         return name
+
+    def clean_email(self, email: str) -> str:
+        page = getattr(self.request, "resolver_match", None)
+        # The page for a forgotten password answers alike for every address.
+        if email and not (page and page.url_name == "account_reset_password"):
+            try:
+                claiming_address.send(EmailAddress, address=email)
+            except Refused as refusal:
+                raise ValidationError(str(refusal)) from None
+        return email
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
         if typed := credentials.get("username"):

@@ -50,6 +50,10 @@ Money = Annotated[Decimal, PlainSerializer(CURRENCY.written), WithJsonSchema(_MO
 Link = Annotated[str, WithJsonSchema({"type": "string", "format": "uri-reference"})]
 Written = Annotated[str, WithJsonSchema({"type": "string", "x-untrusted": True})]
 """Text that a user wrote. The MCP server hands it to an agent marked as such."""
+Caution = Annotated[
+    str | None,
+    Field(description="Show it with the other side’s words, which have a sign of a scam."),
+]
 
 # The choices come from the models, which a type checker cannot follow.
 if TYPE_CHECKING:

@@ -11,13 +11,14 @@ from pydantic import BaseModel, Field
 
 from market.api.authentication import ApiRequest
 from market.api.errors import bad_parameter
-from market.api.fields import PARAGRAPHS, Body, Id, Item, Link, Person, Written, about
+from market.api.fields import PARAGRAPHS, Body, Caution, Id, Item, Link, Person, Written, about
 from market.api.models import Scope
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.core.http import signed_in_user
 from market.inbox import access, models, services
 from market.inbox.queries import inbox_of, messages_in
+from market.safety.cautions import caution_for
 
 routes = Routes("Messages")
 
@@ -50,16 +51,19 @@ class Message(BaseModel):
     thread: int
     sender: Person
     body: Written = about("Empty if it has only photos.")
+    scam_caution: Caution
     photos: list[Link] = about("They open only in the browser of either person, signed in.")
     created_at: datetime
 
     @classmethod
-    def of(cls, message: models.Message) -> Self:
+    def of(cls, message: models.Message, user: User) -> Self:
+        caution = caution_for(message.body) if message.recipient_id == user.pk else ""
         return cls(
             id=message.pk,
             thread=message.thread_id,
             sender=Person.of(message.sender),
             body=message.body,
+            scam_caution=caution or None,
             photos=[photo.url for photo in message.photos.all()],
             created_at=message.created_at,
         )
@@ -103,7 +107,7 @@ def list_messages(request: ApiRequest, id: int, paging: Query[Paging]) -> Messag
     They stay unread for your person.
     """
     said = messages_in(access.own_thread(request, id)).select_related("sender")
-    return MessagePage.newest_first(said, paging, Message.of)
+    return MessagePage.newest_first(said, paging, partial(Message.of, user=signed_in_user(request)))
 
 
 @routes.private("POST", "/threads/{int:id}/messages", Scope.MESSAGE, status=201)
@@ -132,4 +136,4 @@ def mark_read(request: ApiRequest, id: int, fields: Reading) -> None:
 
 def _send(request: ApiRequest, thread: models.Thread, fields: NewMessage) -> Message:
     sender = signed_in_user(request)
-    return Message.of(services.send_message(thread=thread, sender=sender, body=fields.body))
+    return Message.of(services.send_message(thread=thread, sender=sender, body=fields.body), sender)

@@ -10,12 +10,25 @@ from pydantic import BaseModel
 
 from market.api.authentication import ApiRequest, require
 from market.api.errors import bad_parameter
-from market.api.fields import Amount, Body, Id, Item, Link, Money, Note, Person, Written, about
+from market.api.fields import (
+    Amount,
+    Body,
+    Caution,
+    Id,
+    Item,
+    Link,
+    Money,
+    Note,
+    Person,
+    Written,
+    about,
+)
 from market.api.models import Scope
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.core.http import signed_in_user
 from market.listings.access import visible_listing
+from market.safety.cautions import caution_for
 from market.trade import models
 from market.trade.access import own_offer
 from market.trade.queries import offers_of, offers_waiting_for
@@ -48,6 +61,7 @@ class Offer(BaseModel):
     made_by: Side
     amount: Money
     note: Written
+    scam_caution: Caution
     status: Status
     answers: list[Answer] = about("What your side can do about it now.")
     created_at: datetime
@@ -66,6 +80,7 @@ class Offer(BaseModel):
             made_by=str(offer.made_by),
             amount=offer.amount,
             note=offer.note,
+            scam_caution=None if offer.made_by == role else caution_for(offer.note) or None,
             status=offer.state.value,
             answers=list(offers.answers_for(offer, role)),
             created_at=offer.created_at,

@@ -10,12 +10,13 @@ from ninja import Query
 from pydantic import BaseModel
 
 from market.api.authentication import ApiRequest
-from market.api.fields import Body, Item, Link, Money, Note, Person, Written, about
+from market.api.fields import Body, Caution, Item, Link, Money, Note, Person, Written, about
 from market.api.models import Scope
 from market.api.offers import Side
 from market.api.paging import Page, Paging
 from market.api.routes import Routes
 from market.core.http import signed_in_user
+from market.safety.cautions import caution_for
 from market.trade import models
 from market.trade.access import own_order
 from market.trade.queries import orders_of, orders_waiting_for
@@ -41,12 +42,19 @@ class OrderEvent(BaseModel):
     by: Role
     status: Status | None = about("Null for a note by itself.")
     note: Written
+    scam_caution: Caution
     created_at: datetime
 
     @classmethod
-    def of(cls, event: models.OrderEvent) -> Self:
+    def of(cls, event: models.OrderEvent, user: User) -> Self:
+        other = models.Role.SELLER if user.pk == event.order.buyer_id else models.Role.BUYER
+        caution = caution_for(event.note) if event.by == other else ""
         return cls(
-            by=event.by, status=event.status or None, note=event.note, created_at=event.created_at
+            by=event.by,
+            status=event.status or None,
+            note=event.note,
+            scam_caution=caution or None,
+            created_at=event.created_at,
         )
 
 
@@ -90,7 +98,7 @@ class Order(BaseModel):
             place=order.pickup_place or None,
             payment=order.payment,
             payment_instructions=instructions_for(order, user) or None,
-            events=[OrderEvent.of(event) for event in order.events.all()],
+            events=[OrderEvent.of(event, user) for event in order.events.all()],
             created_at=order.created_at,
             due_at=order.due_at,
             url=order.get_absolute_url(),
@@ -151,4 +159,4 @@ def add_order_note(request: ApiRequest, id: int, fields: OrderNote) -> OrderEven
     """Write to the other side of an order"""
     order = own_order(request, id)
     orders.add_note(order=order, user=signed_in_user(request), note=fields.note)
-    return OrderEvent.of(order.events.latest("id"))
+    return OrderEvent.of(order.events.latest("id"), signed_in_user(request))

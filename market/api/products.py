@@ -10,6 +10,7 @@ from market.api.fields import Condition, Link, ListingStatus, Money, Person, Wri
 from market.listings import models
 from market.listings.attributes import values
 from market.listings.attributes.schema import Fact, Schema
+from market.moderation.queries import hold_reasons
 
 
 class FieldValue(BaseModel):
@@ -98,6 +99,7 @@ class Product(Card):
     seller: Person
     photos: list[Photo]
     published_at: datetime | None
+    held_for: list[Written] = about("Why it is held for review. Empty unless `status` is `held`.")
 
     @classmethod
     def of(
@@ -113,4 +115,5 @@ class Product(Card):
             seller=Person.of(listing.seller),
             photos=[Photo.of(photo) for photo in listing.photos.all()],
             published_at=None if listing.is_draft else listing.published_at,
+            held_for=hold_reasons(listing),
         )

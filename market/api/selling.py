@@ -100,6 +100,7 @@ def create_listing(request: ApiRequest, fields: NewListing) -> Product:
     """Write a new listing
 
     `publish` needs the scope `sell`. A draft’s seller can also publish it at its `url`.
+    The site may hold a listing for review instead: see `status` and `held_for` in the reply.
     """
     if fields.publish:
         require(request, Scope.SELL)

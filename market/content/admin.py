@@ -172,5 +172,6 @@ class SiteSettingsAdmin(SingleRowAdmin[SiteSettings]):
     form = SettingsForm
     fieldsets = (
         ("Who can join", {"fields": ("is_closed", "email_domains")}),
+        ("Review", {"fields": ("holds_first_listings",)}),
         ("Expiry", {"fields": ("listing_days",)}),
     )

@@ -117,6 +117,12 @@ class SiteSettings(models.Model):
         help_text="After this a listing expires, unless its seller renews it. They get a reminder "
         "and three days to do so, even if you shorten the period. With 0, nothing expires.",
     )
+    holds_first_listings = models.BooleanField(
+        "hold every first listing",
+        default=False,
+        help_text="A new seller’s listings wait in the moderation queue until staff approve one. "
+        "Listings that name prohibited goods or show a sign of a scam are held either way.",
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "settings"

@@ -19,6 +19,7 @@ from market.inbox.queries import unread_by
 from market.notices.models import Kind
 from market.notices.outbox import notify, withdraw
 from market.rates.limits import count_request
+from market.safety.cautions import caution_for
 from market.trade.services.offers import end_offers_between
 
 MAX_LENGTH = 2000
@@ -120,11 +121,13 @@ def _tell(message: Message, *, has_photos: bool) -> None:
     # Quoted, so that nobody can pass off their words as the site's own.
     quote = "\n".join(f"> {line}" for line in message.body.splitlines())
     quote += "\n\nThe message has photos." * has_photos
+    caution = caution_for(message.body)
+    warning = f"Take care. {caution}\n\n" if caution else ""
     notify(
         user=message.recipient,
         kind=Kind.MESSAGES,
         subject=f"{name} wrote about “{thread.listing.title}”",
-        body=f"{name} wrote:\n\n{quote}\n\nRead the conversation and reply on the site:",
+        body=f"{warning}{name} wrote:\n\n{quote}\n\nRead the conversation and reply on the site:",
         path=thread.get_absolute_url(),
         topic=_topic(thread),
     )

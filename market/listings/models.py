@@ -146,6 +146,7 @@ class Attribute(models.Model):
 class Listing(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft", "Draft"
+        HELD = "held", "Held for review"
         ACTIVE = "active", "For sale"
         RESERVED = "reserved", "Reserved"
         SOLD = "sold", "Sold"
@@ -250,6 +251,10 @@ class Listing(models.Model):
     @property
     def is_draft(self) -> bool:
         return self.status == self.Status.DRAFT
+
+    @property
+    def is_held(self) -> bool:
+        return self.status == self.Status.HELD
 
     @property
     def is_removed(self) -> bool:

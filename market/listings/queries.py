@@ -121,11 +121,12 @@ def common_places(limit: int = 50) -> list[str]:
     return [name for name, _ in ranked[:limit]]
 
 
-def seller_of_removed_photo(name: str) -> int | None:
-    """None unless the file, of either size, belongs to a removed listing."""
+def seller_of_hidden_photo(name: str) -> int | None:
+    """None unless the file, of either size, belongs to a removed or held listing."""
     photo = Photo.objects.filter(image=name.replace("-small", "")).order_by()
     rows = photo.values_list("listing__status", "listing__seller")
-    return next((seller for status, seller in rows if status == Listing.Status.REMOVED), None)
+    hidden = (Listing.Status.REMOVED, Listing.Status.HELD)
+    return next((seller for status, seller in rows if status in hidden), None)
 
 
 def usable_photos(

@@ -29,11 +29,15 @@ Status = Listing.Status
 MAX_PUBLISHED_PER_HOUR = 200
 MAX_DRAFTS = 200
 DOUBLE_SUBMIT = timedelta(seconds=10)
-EDITABLE = (Status.DRAFT, Status.ACTIVE, Status.WITHDRAWN, Status.EXPIRED)
+EDITABLE = (Status.DRAFT, Status.HELD, Status.ACTIVE, Status.WITHDRAWN, Status.EXPIRED)
 NEEDS_PRICE = "Name a price, or 0 to give it away."
 
 price_changed = Signal()
 """Sent with `listing` and its `old` price, inside the transaction of the edit."""
+going_public = Signal()
+"""Sent with `seller` and `listings`, each locked and mapped to its earlier status, in the
+transaction that makes them public or edits them while they are public or held. A receiver may
+hold or release them."""
 left_sale = Signal()
 """Sent with `listing`, which is locked, when it is marked sold or withdrawn."""
 
@@ -60,19 +64,23 @@ class Move:
 
 
 # Reserved and removed are missing on purpose: only an order, or a moderator, moves a listing into
-# or out of them. A draft leaves by `publish_draft`.
+# or out of them. A draft leaves by `publish_draft`, and a held listing goes on sale by review.
 MOVES = {
     move.name: move
     for move in (
         Move("mark_sold", "Mark sold", (Status.ACTIVE, Status.EXPIRED), Status.SOLD),
         Move(
-            "withdraw", "Withdraw", (Status.ACTIVE, Status.SOLD, Status.EXPIRED), Status.WITHDRAWN
+            "withdraw",
+            "Withdraw",
+            (Status.ACTIVE, Status.SOLD, Status.EXPIRED, Status.HELD),
+            Status.WITHDRAWN,
         ),
         Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD, Status.EXPIRED), Status.ACTIVE),
     )
 }
 _OBSTACLES: dict[str, str] = {
     Status.DRAFT: "is a draft. Publish it first.",
+    Status.HELD: "is held for review. Its page says why.",
     Status.RESERVED: "is reserved. Complete or cancel its order first.",
     Status.SOLD: "is sold. Relist it first.",
     Status.WITHDRAWN: "is withdrawn. Relist it first.",
@@ -89,6 +97,7 @@ def publish_listing(*, seller: User, details: Details, photos: Sequence[Photo] =
     position = locate(details.pickup_place)
     listing = Listing.objects.create(seller=seller, **vars(details), **position)
     set_photos(listing=listing, photos=photos)
+    _announce(listing, was=Status.DRAFT)
     return listing
 
 
@@ -110,7 +119,8 @@ def submit_listing(
     """The same form, sent again within moments, gives the listing that it has made already."""
     locked_user(seller)
     recent = Listing.objects.filter(seller=seller, updated_at__gt=timezone.now() - DOUBLE_SUBMIT)
-    twins = recent.filter(**vars(details), status=Status.DRAFT if as_draft else Status.ACTIVE)
+    statuses = [Status.DRAFT] if as_draft else [Status.ACTIVE, Status.HELD]
+    twins = recent.filter(**vars(details), status__in=statuses)
     save = save_draft if as_draft else publish_listing
     return twins.first() or save(seller=seller, details=details, photos=photos)
 
@@ -120,7 +130,7 @@ def publish_draft(*, actor: User, listing: Listing) -> None:
     """Publishing twice is not an error, and does not make the listing newer."""
     check_actor(actor, owner=listing.seller_id)
     _lock(listing)
-    if listing.is_for_sale:
+    if listing.is_for_sale or listing.is_held:
         return
     if not listing.is_draft:
         raise Refused(obstacle(listing))
@@ -131,6 +141,7 @@ def publish_draft(*, actor: User, listing: Listing) -> None:
     if not priced.update(status=Status.ACTIVE, published_at=now, renewed_at=now, updated_at=now):
         raise Refused(f"“{listing.title}” has no price yet. {NEEDS_PRICE}")
     listing.refresh_from_db()
+    _announce(listing, was=Status.DRAFT)
 
 
 @transaction.atomic
@@ -178,6 +189,7 @@ def edit_listing(
     if details.price != listing.price:
         price_changed.send(Listing, listing=listing, old=listing.price)
     listing.refresh_from_db()
+    _announce(listing, was=listing.status)
     if publish:
         publish_draft(actor=actor, listing=listing)
 
@@ -236,9 +248,11 @@ def move_listing(*, actor: User, listing: Listing, move: Move) -> None:
         raise Refused(obstacle(listing))
     if move.target in Listing.PUBLIC and not listing.seller.is_active:
         raise Refused(f"The seller of “{listing.title}” is banned or has left.")
-    listing.status = move.target
+    was, listing.status = listing.status, move.target
     listing.save(update_fields=["status", "updated_at"])
-    if not listing.is_for_sale:
+    if was != Status.ACTIVE:
+        _announce(listing, was=was)
+    if move.target != Status.ACTIVE:
         left_sale.send(Listing, listing=listing)
 
 
@@ -254,6 +268,11 @@ def count_view(*, listing: Listing, viewer: str) -> None:
 def obstacle(listing: Listing) -> str:
     """Why a listing that is not for sale cannot be edited or moved as its seller asked."""
     return f"“{listing.title}” {_OBSTACLES[listing.status]}"
+
+
+def _announce(listing: Listing, *, was: str) -> None:
+    if listing.is_public or listing.is_held:
+        going_public.send(Listing, seller=listing.seller, listings={listing: was})
 
 
 def _lock(listing: Listing) -> None:

@@ -1,1 +1,1 @@
-"""Reports, the moderation queue and bans."""
+"""Held listings, reports, the moderation queue and bans."""

@@ -9,6 +9,17 @@ from market.moderation.models import MAX_NOTE_LENGTH, Decision, Report
 Action = Decision.Action
 
 
+def _labelled(*actions: Action) -> dict[str, str]:
+    return {action.value: str(action.label) for action in actions}
+
+
+LISTING_BUTTONS = {
+    **_labelled(Action.DISMISS, Action.APPROVE, Action.REMOVE, Action.RESTORE),
+    "remove_and_ban": "Removed, and its seller banned",
+}
+PERSON_BUTTONS = _labelled(Action.DISMISS, Action.BAN, Action.UNBAN)
+
+
 class ReportForm(forms.Form):
     reason = forms.ChoiceField(
         choices=Report.Reason.choices,
@@ -30,6 +41,7 @@ class ReportForm(forms.Form):
 
 class DecisionForm(forms.Form):
     up_to = forms.IntegerField(min_value=0, max_value=MAX_ID, required=False)
+    seen = forms.CharField(required=False)
     note = ParagraphsField(
         label="Reason",
         max_length=MAX_NOTE_LENGTH,
@@ -37,9 +49,9 @@ class DecisionForm(forms.Form):
         help_text="Needed for a removal or a ban, and then shown to the person concerned.",
     )
 
-    def __init__(self, *args: Any, actions: tuple[Action, ...], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, buttons: dict[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["action"] = forms.ChoiceField(
-            choices=[(action, action.label) for action in actions],
+            choices=list(buttons.items()),
             error_messages={"required": "Use one of the buttons."},
         )

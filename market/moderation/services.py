@@ -1,7 +1,9 @@
 """Reporting, and a moderator's acts. Each is recorded, and closes the reports that it answers."""
 
 from datetime import timedelta
+from typing import Any
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -14,11 +16,22 @@ from market.core.database import locked_user
 from market.core.errors import Refused
 from market.listings.models import Listing
 from market.listings.queries import locked_listing
-from market.moderation.models import Ban, Decision, Removal, Report
-from market.moderation.queries import ban_of, may_judge, open_reports, removal_of
+from market.listings.services import stamp_of
+from market.moderation import screening
+from market.moderation.evidence import text_of
+from market.moderation.models import Ban, BannedAddress, Decision, Removal, Report
+from market.moderation.queries import (
+    ban_of,
+    banned_addresses_of,
+    may_judge,
+    moderators_of,
+    open_reports,
+    removal_of,
+)
 from market.notices.models import Kind
 from market.notices.outbox import notify
 from market.rates.limits import count_request
+from market.safety.addresses import mailbox_digest
 from market.trade.queries import open_orders
 from market.trade.services.closing import close_listing_trade, close_user_trade, lock_user_trade
 from market.trade.services.guards import check_impartial
@@ -41,6 +54,34 @@ def dismiss_reports(*, moderator: User, about: Listing | User, note: str, up_to:
     case = open_reports().filter(person=decision.person, listing=decision.listing, pk__lte=up_to)
     if not _answer(case, decision):
         raise Refused("Those reports have been dealt with already.")
+
+
+@transaction.atomic
+def approve_listing(*, moderator: User, listing: Listing, note: str, seen: str) -> None:
+    """`seen` is the stamp of the listing as the moderator was shown it."""
+    _check_moderator(moderator, listing.seller_id)
+    seller = locked_user(listing.seller)
+    lock_user_trade(seller)
+    listing = locked_listing(listing.pk)
+    if not listing.is_held:
+        raise Refused("This listing is no longer held.")
+    if set(seen.split()) != set(stamp_of(listing).split()):
+        raise Refused("The seller has just changed this listing. Look it over again.")
+    _record(moderator, Action.APPROVE, listing, note)
+    screening.release(listing, approved=True)
+    # The seller is no newcomer now, so what waited for no other reason goes too.
+    others = dict.fromkeys(screening.waiting_as_first(seller), Status.HELD)
+    screening.screen(seller=seller, listings=others)
+    body = f"A moderator approved “{listing.title}”, and everyone can see it now."
+    _tell(seller, "Your listing is published", body, listing.get_absolute_url())
+
+
+@transaction.atomic
+def remove_and_ban(*, moderator: User, listing: Listing, note: str) -> None:
+    """The listing stays removed if the ban is lifted."""
+    # The ban first: it takes the locks in their order, and its outcome tells reporters of both.
+    ban_person(moderator=moderator, person=listing.seller, note=note)
+    remove_listing(moderator=moderator, listing=listing, note=note)
 
 
 @transaction.atomic
@@ -90,12 +131,14 @@ def ban_person(*, moderator: User, person: User, note: str) -> None:
     decision = _record(moderator, Action.BAN, person, note)
     _answer(open_reports().filter(person=person), decision)
     Ban.objects.create(person=person, decision=decision)
+    _ban_addresses(person, decision)
     body = f"A moderator banned your account.\n\n{note}"
     _tell(person, "Your account was banned", body, reverse("market:help"))
     User.objects.filter(pk=person.pk).update(is_active=False)
     end_sessions(user=person)
     person_banned.send(User, user=person)
-    _hide(Listing.objects.filter(seller=person, status__in=Listing.PUBLIC), decision)
+    shown_or_waiting = (*Listing.PUBLIC, Status.HELD)
+    _hide(Listing.objects.filter(seller=person, status__in=shown_or_waiting), decision)
     close_user_trade(user=person)
 
 
@@ -104,16 +147,33 @@ def unban_person(*, moderator: User, person: User, note: str) -> None:
     _check_moderator(moderator, person.pk)
     person = locked_user(person)
     ban = ban_of(person)
-    if ban is None:
+    freed, _ = banned_addresses_of(person).delete()
+    if not (ban or freed):
         raise Refused("This person is not banned.")
     lock_user_trade(person)
     _record(moderator, Action.UNBAN, person, note)
+    if ban is None:
+        return  # The account is deleted, so its addresses were all that was left of the ban.
     _unhide(ban.decision.removals.all())
     ban.delete()
     person.is_active = True
     person.save(update_fields=["is_active"])
     body = "A moderator lifted the ban. You can sign in again."
     _tell(person, "Your account is open again", body, reverse("account_login"))
+
+
+def refuse_banned_address(*, address: str, **kwargs: Any) -> None:
+    if BannedAddress.objects.filter(digest=mailbox_digest(address)).exists():
+        raise Refused("This address cannot be used here. If that is a mistake, contact us.")
+
+
+def _ban_addresses(person: User, decision: Decision) -> None:
+    """Not one that they only typed in, and that another account has confirmed."""
+    own = EmailAddress.objects.filter(user=person).values_list("email", flat=True)
+    addresses = {address.lower() for address in (person.email, *own) if address}
+    others = EmailAddress.objects.filter(email__in=addresses, verified=True).exclude(user=person)
+    for address in addresses.difference(others.values_list("email", flat=True)):
+        decision.addresses.create(digest=mailbox_digest(address))
 
 
 def _check_moderator(moderator: User, person_id: int) -> None:
@@ -136,10 +196,11 @@ def _record(moderator: User, action: Action, about: Listing | User, note: str) -
 
 
 def _answer(reports: QuerySet[Report], decision: Decision) -> int:
-    verdict = "took no action" if decision.action == Action.DISMISS else "has acted on it"
-    body = f"Thank you for your report. A moderator looked into it and {verdict}."
-    for reporter in User.objects.filter(pk__in=reports.values("reporter"), is_active=True):
-        _tell(reporter, "Your report was dealt with", body, reverse("market:home"))
+    for report in reports.filter(reporter__is_active=True).select_related("reporter", "person"):
+        report.decision = decision
+        about = f"“{report.listing_title}”" if report.listing_title else report.person.username
+        body = f"Thank you for reporting {about}. {report.outcome}"
+        _tell(report.reporter, "Your report was dealt with", body, reverse("market:dashboard"))
     return reports.update(decision=decision)
 
 
@@ -199,18 +260,13 @@ def file_report(*, reporter: User, about: Listing | User, reason: str, details: 
         person=person,
         listing=listing,
         listing_title=listing.title if listing else "",
+        listing_text=text_of(listing) if listing else "",
         reason=reason,
         details=details,
     )
 
 
 def _tell_moderators(person: User) -> None:
-    for moderator in User.objects.filter(is_staff=True, is_active=True):
-        if may_judge(moderator, person.pk):
-            notify(
-                user=moderator,
-                kind=Kind.MODERATION,
-                subject="A report is waiting",
-                body="Someone has reported a listing or a person.",
-                path=reverse("moderation:queue"),
-            )
+    body = "Someone has reported a listing or a person."
+    for moderator in moderators_of(person):
+        _tell(moderator, "A report is waiting", body, reverse("moderation:queue"))

@@ -8,6 +8,7 @@ urlpatterns = [
     path("listings/<int:pk>/report/", views.report_listing, name="report_listing"),
     path("people/<int:pk>/report/", views.report_person, name="report_person"),
     path("moderation/", views.queue, name="queue"),
+    path("moderation/held/", views.held, name="held"),
     path("moderation/in-force/", views.record, {"in_force": True}, name="in_force"),
     path("moderation/record/", views.record, name="record"),
     path("moderation/listings/<int:pk>/", views.listing_case, name="listing"),

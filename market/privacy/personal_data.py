@@ -119,7 +119,7 @@ TOLD = Q(action__in=(Decision.Action.REMOVE, Decision.Action.BAN))
 declare(
     Holding(Report, "reporter", keep, "reports", REPORT),
     # A report's words could give away who sent it.
-    Holding(Report, "person", keep),
+    Holding(Report, "person", blank("listing_text")),
     Holding(Decision, "person", keep, "moderation", DECISION, shown=TOLD),
     Holding(Decision, "moderator", keep),
     Holding(Ban, "person", delete),

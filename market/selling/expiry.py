@@ -53,7 +53,7 @@ def renew(*, seller: User, listings: QuerySet[Listing]) -> int:
     count = own.filter(status=Status.ACTIVE).update(renewed_at=timezone.now(), reminded_at=None)
     for listing in own.filter(status=Status.EXPIRED):
         move_listing(actor=seller, listing=listing, move=MOVES["relist"])
-        count += 1
+        count += listing.is_for_sale  # Or it is held for review.
     return count
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from market.importing.parsing.items import Item
@@ -17,7 +17,7 @@ from market.listings.attributes.values import merged
 from market.listings.models import Category, Listing, Photo
 from market.listings.photos import set_photos
 from market.listings.places import position_fields
-from market.listings.services import EDITABLE
+from market.listings.services import EDITABLE, going_public
 from market.trade.models import Offer
 from market.trade.services.offers import end_each
 
@@ -37,18 +37,23 @@ MOVES: dict[tuple[str, str | None], str] = {
     (Status.ACTIVE, Status.WITHDRAWN): Status.WITHDRAWN,
     (Status.ACTIVE, Status.SOLD): Status.SOLD,
     (Status.EXPIRED, Status.SOLD): Status.SOLD,
+    (Status.HELD, Status.DRAFT): Status.WITHDRAWN,
+    (Status.HELD, Status.WITHDRAWN): Status.WITHDRAWN,
+    (Status.HELD, Status.SOLD): Status.WITHDRAWN,
 }
 FIXED: dict[str, str] = {
     Status.RESERVED: "Its listing is reserved, so it was left as it is.",
     Status.SOLD: "Its listing is sold, so it was left as it is.",
     Status.REMOVED: "Its listing was removed by a moderator, so it was left as it is.",
 }
+HELD = "It is held for review, so buyers cannot see it yet. Its listing’s page says why."
 
 
 @dataclass
 class Changes:
     new: list[dict[str, Any]] = field(default_factory=list)
-    edited: list[Listing] = field(default_factory=list)
+    edited: dict[Listing, str] = field(default_factory=dict)
+    """Each with the status that it had."""
     confirmed: list[int] = field(default_factory=list)
     """A file that lists them renews them."""
 
@@ -64,26 +69,50 @@ def rehearse_batch(items: list[Item], seller: User, report: Report) -> None:
 
 
 def save_batch(
-    items: list[Item], seller: User, photos: dict[int, list[Photo]], report: Report
+    items: list[Item],
+    seller: User,
+    photos: dict[int, list[Photo]],
+    report: Report,
+    vouched_for: bool,
 ) -> None:
     """To be called in a transaction that holds the seller's lock."""
     ids = category_ids({item.category[0] for item in items if item.category})
     changes = _compare(items, seller, Listing.objects.select_for_update(no_key=True), ids, report)
+    newest = Listing.objects.aggregate(pk=Max("pk"))["pk"] or 0
     insert_listings(changes.new, seller=seller)
     # An upsert, because bulk_update() builds a CASE for each field and is many times slower.
     Listing.objects.bulk_create(
-        changes.edited, update_conflicts=True, update_fields=WRITTEN, unique_fields=["id"]
+        list(changes.edited), update_conflicts=True, update_fields=WRITTEN, unique_fields=["id"]
     )
+    if vouched_for:
+        written = {listing: was for listing, was in changes.edited.items() if listing.is_held}
+    else:
+        added = Listing.objects.filter(seller=seller, pk__gt=newest)
+        written = changes.edited | dict.fromkeys(added, Status.DRAFT)
+    _announce(written, items, seller, report)
     now = timezone.now()
     stale = Q(renewed_at__lt=now - timedelta(days=1)) | Q(reminded_at__isnull=False)
     Listing.objects.filter(stale, pk__in=changes.confirmed).update(renewed_at=now, reminded_at=None)
     skipped = {each.row for each in report.skipped}
     plan_price_changes([item for item in items if item.row not in skipped], seller)
-    if gone := [listing.pk for listing in changes.edited if not listing.is_for_sale]:
+    if gone := [
+        listing.pk for listing in changes.edited if not (listing.is_for_sale or listing.is_held)
+    ]:
         end_each(Offer.objects.filter(listing__in=gone))
     for item in items:
         if item.row in photos:
             _attach(item, seller, photos[item.row])
+
+
+def _announce(written: dict[Listing, str], items: list[Item], seller: User, report: Report) -> None:
+    if not (
+        shown := {each: was for each, was in written.items() if each.is_public or each.is_held}
+    ):
+        return
+    going_public.send(Listing, seller=seller, listings=shown)
+    held = {key for each in shown if each.is_held for key in (each.pk, each.sku) if key}
+    if rows := [item.row for item in items if (item.listing_id or item.sku) in held]:
+        report.note(HELD, rows)
 
 
 def _attach(item: Item, seller: User, photos: list[Photo]) -> None:
@@ -133,8 +162,8 @@ def _compare(
                 listing.published_at = now
             if len(report.replaced) < CHANGES_KEPT:
                 report.replaced[item.row] = {name: getattr(listing, name) for name in different}
+            changes.edited[listing] = listing.status
             vars(listing).update(different)
-            changes.edited.append(listing)
             report.changed += 1
             report.updated += 1
         if listing and listing.is_for_sale:

@@ -57,14 +57,22 @@ class Plan:
     report: Report
     """What checking the file found, before anything is saved."""
     schema: Schema
+    vouched_for: bool = False
+    """By the operator, so that nothing in it is held for review."""
 
 
 def import_listings(
-    *, table: Table, seller_name: str, album: Album | None = None, dry_run: bool = False
+    *,
+    table: Table,
+    seller_name: str,
+    album: Album | None = None,
+    dry_run: bool = False,
+    screen: bool = False,
 ) -> Report:
     """The operator's import. Running it again finishes an interrupted one."""
     seller = known_or_new_seller(seller_name)
     plan = plan_import(table=table, seller=seller, album=album, allowance=OPERATOR)
+    plan.vouched_for = not screen
     if dry_run:
         return rehearse(plan)
     if not seller.pk:
@@ -131,7 +139,7 @@ def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
             if more:
                 marked = True
                 activity.mark_importing()
-            _save(batch, plan.seller, partial(progress, done))
+            _save(batch, plan, partial(progress, done))
             if more and connection.vendor == "sqlite":
                 time.sleep(PAUSE_SECONDS)
     finally:
@@ -139,11 +147,11 @@ def carry_out(*, plan: Plan, progress: Progress, done: int = 0) -> None:
             activity.mark_finished()
 
 
-def _save(batch: Batch, seller: User, saved: Callable[[Report], None]) -> None:
+def _save(batch: Batch, plan: Plan, saved: Callable[[Report], None]) -> None:
     try:
         with transaction.atomic():
-            lock_active_seller(seller)
-            save_batch(batch.items, seller, batch.photos, batch.report)
+            lock_active_seller(plan.seller)
+            save_batch(batch.items, plan.seller, batch.photos, batch.report, plan.vouched_for)
             saved(batch.report)
     finally:
         if stored := [photo.pk for each in batch.photos.values() for photo in each]:

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from market.core.errors import Refused, TooFast
 from market.listings.photo_field import not_added, receive_photo
-from market.listings.queries import seller_of_removed_photo
+from market.listings.queries import seller_of_hidden_photo
 
 # A proxy asks again every hour, so that a photo that a moderator removes leaves its cache too.
 CACHING = "public, max-age=31536000, s-maxage=3600, immutable"
@@ -18,7 +18,7 @@ NAME = r"[0-9a-f]{2}/[0-9a-f]{30}(?:-small)?\.(?:jpg|svg)"
 @require_safe
 def photo(request: HttpRequest, name: str) -> FileResponse:
     """A withdrawn listing keeps its photos, since its orders and offers still show them."""
-    seller = seller_of_removed_photo(name)
+    seller = seller_of_hidden_photo(name)
     if seller and not (request.user.is_staff or request.user.pk == seller):
         raise Http404
     try:

@@ -18,6 +18,7 @@ CARDS_PER_PAGE = 24
 ROWS_ON_DASHBOARD = 5
 SHELVES = {
     Status.ACTIVE: "For sale",
+    Status.HELD: "Held",
     Status.RESERVED: "Reserved",
     Status.SOLD: "Sold",
     Status.DRAFT: "Drafts",

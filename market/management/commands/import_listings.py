@@ -41,6 +41,11 @@ class Command(BaseCommand):
             help="take a field from this column, or from none if the heading is left out",
         )
         parser.add_argument("--header-row", type=int, metavar="N", help="0 if there is no header")
+        parser.add_argument(
+            "--screen",
+            action="store_true",
+            help="hold rows for review, as for a seller’s own upload",
+        )
         parser.add_argument("--dry-run", action="store_true", help="report, but save nothing")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
@@ -58,6 +63,7 @@ class Command(BaseCommand):
                     seller_name=options["seller"],
                     album=album,
                     dry_run=options["dry_run"],
+                    screen=options["screen"],
                 )
         except UnknownColumns as error:
             raise CommandError(f"{error} Name one with --column, as in price=HEADING.") from None

@@ -40,7 +40,8 @@ def move(request: HttpRequest, pk: int) -> HttpResponse:
     else:
         is_renewal = name == "relist" and was_for_sale
         state = "renewed" if is_renewal else f"now {listing.get_status_display().lower()}"
-        messages.success(request, f"“{listing.title}” is {state}.")
+        say = messages.warning if listing.is_held else messages.success
+        say(request, f"“{listing.title}” is {state}.")
     return go_back(request, listing.get_absolute_url())
 
 

@@ -65,6 +65,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         form, chosen = ListingForm(initial=initial), ChosenPhotos(list(listing.photos.all()))
         form.show_values_of(listing)
         return _form_page(request, form, chosen, listing, unsaved=[form[name] for name in linked])
+    was_held = listing.is_held
     publishing = listing.is_draft and "draft" not in request.POST
     form = ListingForm(request.POST, needs_price=publishing or not listing.is_draft)
     chosen = posted_photos(request, listing)
@@ -83,7 +84,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            return _saved(request, listing, published=publishing)
+            return _saved(request, listing, published=publishing or was_held)
     return _form_page(request, form, chosen, listing)
 
 
@@ -97,7 +98,9 @@ def suggestions(request: HttpRequest) -> HttpResponse:
 
 
 def _saved(request: HttpRequest, listing: Listing, *, published: bool) -> HttpResponse:
-    if published:
+    if listing.is_held:
+        messages.info(request, "Your listing is saved, and waits for a moderator.")
+    elif published:
         messages.success(request, "Your listing is published.")
     else:
         what = "draft is" if listing.is_draft else "changes are"

@@ -25,6 +25,9 @@ from market.trade.transitions import deadline
 
 MAX_OPEN_ORDERS = 20
 MAX_ORDERS_PER_DAY = 50
+NEW_FOR = timedelta(days=7)
+MAX_RESERVED_WHILE_NEW = 3
+"""An order takes its listing off sale, so a throwaway account could empty the site."""
 
 
 @dataclass(frozen=True)
@@ -157,6 +160,13 @@ def _changed(what: str, old: Decimal, new: Decimal) -> str:
 
 
 def _check_limits(buyer: User) -> None:
+    if buyer.date_joined > timezone.now() - NEW_FOR:
+        waiting = (Order.Status.RESERVED, Order.Status.ACCEPTED)
+        if open_orders().filter(buyer=buyer, status__in=waiting).count() >= MAX_RESERVED_WHILE_NEW:
+            raise Refused(
+                f"In its first {NEW_FOR.days} days, an account can reserve "
+                f"{MAX_RESERVED_WHILE_NEW} things at once. Collect or cancel one first."
+            )
     if open_orders().filter(buyer=buyer).count() >= MAX_OPEN_ORDERS:
         raise Refused(f"You have {MAX_OPEN_ORDERS} open orders. Complete or cancel one first.")
     refusal = f"You can place {MAX_ORDERS_PER_DAY} orders a day. Try again tomorrow."

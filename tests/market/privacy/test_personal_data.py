@@ -188,6 +188,8 @@ def test_an_operator_exports_and_deletes_for_someone_who_is_banned(admin_client,
     Mail.objects.exclude(user=scene.owner).delete()
     assert "olive" not in str(all_rows())
     case = reverse("moderation:person", args=[scene.owner.pk])
+    admin_client.post(case, {"action": "unban"})  # Frees their address, and opens no account.
+    assert not User.objects.get(pk=scene.owner.pk).is_active
     assert "not banned" in admin_client.post(case, {"action": "unban"}).text
 
 
