@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from market.core.errors import Refused
 from market.core.http import signed_in_user
-from market.listings.attributes.admin import AttributeAdmin, CategoryAdmin
+from market.listings.category_admin import AttributeAdmin, CategoryAdmin
 from market.listings.models import Attribute, Category, Listing, Photo
 from market.listings.places import locate
 from market.listings.services import MOVES, move_listing
