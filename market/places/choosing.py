@@ -47,7 +47,7 @@ def settle(texts: Mapping[str, int], known: Sequence[Spot]) -> dict[str, Place |
     for text in readings:
         if readings[text].places:
             counts[readings[text]] += texts[text]
-    voters = dict(counts.most_common(MAX_VOTERS))
+    voters = {each: count for each, count in counts.most_common(MAX_VOTERS) if _has_a_say(each)}
     shares = {reading: scores(reading.places, known) for reading in voters}
     for _ in range(ROUNDS if len(voters) > 1 else 0):
         votes = {each: _votes(each, shares[each], voters[each]) for each in voters}
@@ -93,6 +93,11 @@ def _is_likely(place: Place, reading: Reading, spots: Sequence[Spot]) -> bool:
     if reading.doubtful:
         return bool(away < FAR_IF_DOUBTFUL_KM)
     return bool(away < FAR_KM) or (len(reading.places) == 1 and _is_in_store_country(place, spots))
+
+
+def _has_a_say(reading: Reading) -> bool:
+    """Or an "Old Town" and a "Northgate" would vouch for each other's villages."""
+    return not reading.doubtful or any(place.population >= CITY for place in reading.places)
 
 
 def _is_in_store_country(place: Place, spots: Sequence[Spot]) -> bool:

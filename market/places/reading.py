@@ -21,6 +21,11 @@ _AROUND_A_NAME = frozenset(
         *("ne", "nw", "se", "sw"),
     )
 )
+_DISTRICTS = frozenset(
+    {"old town", "new town", "downtown", "uptown", "midtown", "university", "riverside"}
+    | {"lakeside", "eastside", "westside", "northgate", "eastgate", "westgate"}
+)
+"""Any town may have one, though a few villages are called so too."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Reading:
     exact: bool = False
     """It gives the region, or two places that bear each other out."""
     doubtful: bool = False
-    """It may mean no town: it is a state's name too, or took trimming, as "Bay Area" does."""
+    """It may mean no town: it names a state or a district too, or was trimmed, like "Bay Area"."""
 
 
 @lru_cache(maxsize=256)
@@ -65,7 +70,8 @@ def _with_regions(words: list[str]) -> Reading:
             places = [each for each in places if each.region.name.lower() == rest[0]] or places
         if places:
             is_region = not rest and len(name) > 3 and name in gazetteer.region_names()
-            return Reading(tuple(places), exact=bool(rest), doubtful=is_region)
+            is_district = not rest and name in _DISTRICTS
+            return Reading(tuple(places), exact=bool(rest), doubtful=is_region or is_district)
     return Reading()
 
 

@@ -23,9 +23,12 @@ _NAMES = sorted((kind, name) for kind, names in goods().names.items() for name i
 _NAMES_FILE = f"goods-{hashlib.sha256(repr(_NAMES).encode()).hexdigest()[:12]}.npy"
 
 
-class Encoder:
-    def __init__(self, folder: Path) -> None:
+class Embedder:
+    def __init__(self, folder: Path, *, has_names: bool = True) -> None:
         self._tokenizer, self._session = load_onnx(folder, WEIGHTS, MAX_TOKENS)
+        # Enough for the saved searches, which are all put to each new listing.
+        self.embed = lru_cache(maxsize=4096)(self.encode)
+        self._name_vectors = np.load(folder / _NAMES_FILE) if has_names else np.empty(0)
 
     def encode(self, text: str) -> Vector:
         """A unit vector. One text at a time, as int8 results would vary with the batch."""
@@ -33,14 +36,6 @@ class Encoder:
         ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         return unit(self._session.run(None, inputs)[0][0].mean(axis=0))
-
-
-class Embedder(Encoder):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        # Enough for the saved searches, which are all put to each new listing.
-        self.embed = lru_cache(maxsize=4096)(self.encode)
-        self._name_vectors: Vector = np.load(folder / _NAMES_FILE)
 
     def kind_similarities(self, text: str) -> dict[str, float]:
         """How close each kind of goods is, by the closest of its names."""
@@ -60,7 +55,7 @@ def similarities(text: str, passages: Sequence[str]) -> list[float] | None:
 
 
 def _embed_names(folder: Path, draft: Path) -> None:
-    encoder = Encoder(folder)
+    encoder = Embedder(folder, has_names=False)
     np.save(draft, np.stack([encoder.encode(name) for _, name in _NAMES]))
 
 

@@ -46,7 +46,7 @@ class Facets:
 
 def search_with_facets(search: Search) -> tuple[Results, Facets]:
     stock = current_stock()
-    verdict, limits = judge(search, stock), Limits.of(search, stock)
+    verdict, limits = judge(search, stock), Limits(search, stock)
 
     def rows(facet: str) -> Mask:
         return verdict.matches & limits.allowed(besides=facet)

@@ -1,7 +1,7 @@
 """The hard limits on a search. Each has a name, so that a facet can count without its own."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import reduce
 from operator import and_
@@ -23,18 +23,9 @@ from market.search.stock import CATEGORIES, CONDITIONS, PLACES, SPOTS, Stock
 MAX_PLACES = 12
 
 
-@dataclass(frozen=True)
 class Limits:
-    by_facet: dict[str, Mask]
-    distances: Scores | None
-    """In km to the nearest of the search's places; NaN for a listing that has no position."""
-    unknown_places: tuple[str, ...]
-    unstated: dict[str, Mask]
-    """For the facet of each filtered field, the listings that have no value for it."""
-
-    @classmethod
-    def of(cls, search: Search, stock: Stock) -> "Limits":
-        limits = {"": stock.every()}
+    def __init__(self, search: Search, stock: Stock) -> None:
+        self.by_facet = limits = {"": stock.every()}
         if search.min_price is not None or search.max_price is not None:
             limits["price"] = priced(stock.mils, search.min_price, search.max_price)
         if search.category.strip():
@@ -48,15 +39,16 @@ class Limits:
         if search.ships:
             limits["ships"] = stock.ships
         places = {text: resolve(text) for text in search.near[:MAX_PLACES] if text.strip()}
-        distances = None
+        self.unknown_places = tuple(t for t in search.near if t.strip() and not places.get(t))
+        self.distances: Scores | None = None
+        """In km to the nearest of the search's places; NaN for a listing that has no position."""
         if known := [place for place in places.values() if place]:
             radius = DEFAULT_RADIUS_KM if search.radius_km is None else search.radius_km
-            distances, limits["near"] = _around(known, radius, stock)
-        unknown = (text for text in search.near if text.strip() and not places.get(text))
-        unstated = {}
-        for key, (met, silent) in _by_field(search, stock).items():
-            limits[key], unstated[key] = met | silent if search.unstated else met, silent
-        return cls(limits, distances, tuple(unknown), unstated)
+            self.distances, limits["near"] = _around(known, radius, stock)
+        self.unstated: dict[str, Mask] = {}
+        """For the facet of each filtered field, the listings that have no value for it."""
+        for key, met, silent in _by_field(search, stock):
+            limits[key], self.unstated[key] = met | silent if search.unstated else met, silent
 
     def allowed(self, besides: str | None = None) -> Mask:
         return reduce(and_, (rows for name, rows in self.by_facet.items() if name != besides))
@@ -67,17 +59,16 @@ class Limits:
         return reduce(and_, lenient, ~self.allowed())
 
 
-def _by_field(search: Search, stock: Stock) -> dict[str, tuple[Mask, Mask]]:
+def _by_field(search: Search, stock: Stock) -> Iterator[tuple[str, Mask, Mask]]:
     """Those that meet each field's filters, and those that might but do not say."""
-    filters, found = list(map(Filter.parse, search.fields)), {}
+    filters = list(map(Filter.parse, search.fields))
     schema = Schema.read() if filters else Schema()
     for key in {each.key for each in filters}:
         column, own = stock.fields.column(key), [each for each in filters if each.key == key]
         # A car that is filed elsewhere might, but with no words to go by, not every sofa.
         has_field = CATEGORIES.where(stock.category, schema.categories_with(key).__contains__)
         silent = np.isnan(column) & (has_field | bool(search.query or search.required))
-        found[f"field.{key}"] = meeting(column, own, schema), silent
-    return found
+        yield f"field.{key}", meeting(column, own, schema), silent
 
 
 def _around(places: list[Place], radius: float, stock: Stock) -> tuple[Scores, Mask]:

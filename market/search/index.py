@@ -80,13 +80,6 @@ class Segment:
         (entries := np.concatenate(pieces)).sort()
         return cls(entries, _live_vectors(segments), np.full(start, True))
 
-    def zones(self, term: str) -> Zones:
-        least = np.uint64(hashed(term)).view(np.int64) << _TERM_SHIFT
-        start, end = self.entries.searchsorted([least, least | _ROW_BITS])
-        entries, zones = self.entries[start:end], np.zeros(len(self.live), np.int8)
-        zones[(entries & _ROW_BITS) >> _ROW_SHIFT] = entries & _ZONE_BITS
-        return zones[self.live]
-
 
 @dataclass(frozen=True, eq=False)
 class Index:
@@ -122,7 +115,13 @@ class Index:
         return type(self)(segments)
 
     def zones(self, term: str) -> Zones:
-        return np.concatenate([each.zones(term) for each in self.segments])
+        least, found = np.uint64(hashed(term)).view(np.int64) << _TERM_SHIFT, []
+        for each in self.segments:
+            start, end = each.entries.searchsorted([least, least | _ROW_BITS])
+            entries, zones = each.entries[start:end], np.zeros(len(each.live), np.int8)
+            zones[(entries & _ROW_BITS) >> _ROW_SHIFT] = entries & _ZONE_BITS
+            found.append(zones[each.live])
+        return np.concatenate(found)
 
     def closeness(self, vector: Vector) -> Scores:
         """The cosine for each row, which is exactly 0 for a listing that is not embedded."""

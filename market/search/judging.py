@@ -5,26 +5,26 @@ from its accessory. So a listing is judged by what its title says that it is, an
 only where the title or the query names no kind of goods that we know.
 """
 
-import re
-from collections.abc import Callable
-from functools import reduce
-from itertools import chain, dropwhile
+from collections.abc import Callable, Iterable
+from functools import cached_property, reduce
 from operator import or_
 
 import numpy as np
 
-from market.search.criteria import MAX_QUERY_LENGTH, Search
-from market.search.evidence import Categories, Evidence, read_categories
+from market.listings.models import Category
+from market.search.criteria import Search
+from market.search.embedder import get_embedder
 from market.search.goods import Kinds, goods
-from market.search.grammar import LITTLE_WORDS, OPINIONS
-from market.search.index import Mask, Zones
-from market.search.query import Query, Words, read_phrase, read_query
-from market.search.spelling import is_english, is_noun
-from market.search.stock import Stock
-from market.search.terms import DESCRIPTION, KIND, LEAD, SKU, WHOLE_TITLE
-from market.search.words import fold, singular, words_of
+from market.search.index import Mask, Scores, Zones
+from market.search.query import Query, Wanted
+from market.search.spelling import Word, Words, is_noun
+from market.search.stock import CATEGORIES, KINDS, Stock
+from market.search.terms import DESCRIPTION, KIND, LEAD, TITLE, UNITLESS
+from market.search.titles import Title, read_title
+from market.search.words import UNITS, words_of
 
-MAX_PHRASES = 12
+Categories = dict[int | None, Title]
+NO_CATEGORY = read_title("")
 # Thresholds on the cosine with the query.
 RELATED = 0.35
 """Enough to settle a doubt that a title leaves."""
@@ -36,42 +36,12 @@ NEED_MARGIN = 0.13
 """How far an answer to a need may trail the best one."""
 
 
-class Wanted:
-    """A search's words, read."""
-
-    def __init__(self, search: Search, stock: Stock) -> None:
-        text = search.query[:MAX_QUERY_LENGTH].strip()
-        self.typed = " ".join((*search.required[:MAX_PHRASES], text))[-MAX_QUERY_LENGTH:]
-        self.queries = [query for query in read_query(text, stock) if query.words]
-        """Alternatives. None of them means anything at all: "stuff", "a gift for my aunt"."""
-        words = words_of(text)
-        title = WHOLE_TITLE + " ".join(words)
-        if text and not self.queries and (not words or (len(words) > 1 and stock.count(title))):
-            self.queries = [Query()]  # "???" is nothing, and "The Who" is a title.
-        self.exact = [title] if words and self.queries else []
-        """Terms that make a match by themselves."""
-        if self.queries and not is_english(text.lower()):
-            self.exact.append(SKU + fold(text))
-        required, excluded = (
-            [read_phrase(phrase[:MAX_QUERY_LENGTH], stock) for phrase in phrases[:MAX_PHRASES]]
-            for phrases in (search.required, search.excluded)
-        )
-        facts = (list(map(_facts, phrase)) for phrase in required)
-        self.required = [phrase for phrase in facts if phrase and all(phrase)]
-        self.excluded = [option for phrase in excluded for option in phrase]
-        asked = chain((query.words for query in self.queries), *self.required)
-        self.words = tuple({word.root: word for option in asked for word in option}.values())
-        meant = {word.unmended: word.typed for word in self.words if word.unmended != word.root}
-        mended = re.sub(r"[^\W\d_]+", lambda m: meant.get(singular(m[0]), m[0]), fold(self.typed))
-        self.text = " ".join(dropwhile(lambda w: singular(w) in LITTLE_WORDS, mended.split()))
-        """What to embed: "I am looking for a" is no part of the meaning."""
-
-
-class Verdict(Evidence):
+class Verdict:
     """Rows of a stock, before any filter."""
 
     def __init__(self, wanted: Wanted, stock: Stock, categories: Categories) -> None:
-        super().__init__(wanted.text, stock, categories)
+        self.stock, self._categories, self._zones = stock, categories, dict[Word, Zones]()
+        self._embedder = get_embedder() if wanted.text else None
         self.wanted, self.exact = wanted, stock.zones(*wanted.exact) > 0
         self.things = stock.every(False)
         """The thing asked for, whether or not it meets the requirements."""
@@ -79,7 +49,9 @@ class Verdict(Evidence):
         for query in wanted.queries:
             self.things |= (things := self._is_the_thing(query))
             matches |= things & self.holding(query.binding)
-            if not matches.any() and _may_be_another_name(query):
+            # A "grass cutter" is a lawn mower, but no maker's name may stand for a rival's goods.
+            is_plain = len(query.words) > 1 and all(is_noun(word.root) for word in query.words)
+            if is_plain and not query.kinds and not matches.any():
                 matches |= self.answering(query)
         for phrase in wanted.required:
             # With no other thing named, a "Honda" is one itself, not a bicycle with its engine.
@@ -87,6 +59,71 @@ class Verdict(Evidence):
             matches &= itself if itself.any() and not wanted.queries else self._holding_any(phrase)
         self.excluded = self._holding_any(wanted.excluded)
         self.matches: Mask = matches & ~self.excluded
+
+    @cached_property
+    def closeness(self) -> Scores:
+        """The cosine, which is exactly 0 while a listing has no embedding."""
+        if self._embedder is None:
+            return np.zeros(len(self.stock.ids), np.float32)
+        return self.stock.index.closeness(self._embedder.embed(self.wanted.text))
+
+    def may_reach(self, threshold: float) -> Mask:
+        """A listing that is not embedded yet gets the benefit of the doubt."""
+        return ~self.stock.embedded | (self.closeness >= threshold) | (self._embedder is None)
+
+    def kinds_are(self, test: Callable[[Kinds], object]) -> Mask:
+        """Tests what each title says that its listing is."""
+        return KINDS.where(self.stock.kinds, test)
+
+    def category_is(self, test: Callable[[Title], object]) -> Mask:
+        names = self._categories
+        return CATEGORIES.where(self.stock.category, lambda pk: test(names.get(pk, NO_CATEGORY)))
+
+    def belongs_to(self, kinds: Iterable[str]) -> Mask:
+        by_title: Mask = self.stock.zones(*(KIND + kind for kind in kinds)) == LEAD
+        return by_title | self.category_is(lambda category: category.belongs_to & {*kinds})
+
+    def holding(self, words: Iterable[Word], zone: int = DESCRIPTION) -> Mask:
+        """The listings that say every word, in this zone or a better one."""
+        rows = self.stock.every()
+        for word in words:
+            rows &= self.zones(word) >= zone
+        return rows
+
+    def zones(self, word: Word) -> Zones:
+        """Where each listing says the word, or one that implies it."""
+        if word not in self._zones:
+            self._zones[word] = self._number(word) if word.is_figure else self._word(word)
+        return self._zones[word]
+
+    def _word(self, word: Word) -> Zones:
+        if word.root == "adult":
+            return ~self.belongs_to(["kid"]) * np.int8(LEAD)
+        implied = self.category_is(lambda category: word.root in category.tokens)
+        implied |= self.stock.zones(*(KIND + kind for kind in goods().named((word.root,)))) > 0
+        zones = self.stock.zones(*word.terms)
+        # A "full size bed" is no queen and a Canon no Nikon, whatever the description mentions.
+        rivals = {rival for group in goods().rivals if word.root in group for rival in group}
+        zones[(zones < TITLE) & (self.stock.zones(*rivals) == LEAD)] = 0
+        return np.maximum(zones, implied * np.int8(TITLE))
+
+    def _number(self, word: Word) -> Zones:
+        stock = self.stock
+        if not word.bonds:
+            # A description's 9 counts beside the same word, as in "9 drawers" or "size 9", and
+            # the second only if the title gives no other size.
+            zones = stock.zones(*word.terms)
+            is_said = (zones >= TITLE) | (not word.before and not word.after)
+            is_said |= stock.zones(*word.pairs) > stock.zones(word.before + UNITLESS)
+            return zones * is_said
+        zones = np.minimum.reduce([stock.zones(bond) for bond in word.bonds])
+        if word.before and word.pairs[0] in word.bonds:  # A PS3 is no PS2 either.
+            zones[(zones < TITLE) & (stock.zones(word.before + UNITLESS) > 0)] = 0
+        number, unit = (word.before, word.root) if word.root in UNITS else (word.root, word.after)
+        # "Dell 27 monitor" has 27 inches. A small number is more often a count.
+        if unit in UNITS and number.isdigit() and len(number) > 1:
+            zones = np.maximum(zones, stock.zones(UNITLESS + number))
+        return zones
 
     def _holding_any(self, options: list[Words], zone: int = DESCRIPTION) -> Mask:
         return reduce(or_, (self.holding(each, zone) for each in options), self.stock.every(False))
@@ -146,7 +183,8 @@ class Verdict(Evidence):
         much closer to a washing machine than to any jacket.
         """
         closeness, topics = self.closeness, goods().topics
-        kinds = {kind: c for kind, c in self.kind_closeness.items() if kind not in query.objects}
+        known = self._embedder.kind_similarities(self.wanted.text) if self._embedder else {}
+        kinds = {kind: c for kind, c in known.items() if kind not in query.objects}
         # Departments are close to everything in them, so they neither set the bar nor get slack.
         rival = max((c for kind, c in kinds.items() if kind not in topics), default=0.0)
         support = np.zeros_like(closeness)
@@ -163,15 +201,10 @@ class Verdict(Evidence):
         return rows | (self.holding(query.words, LEAD) & (not query.objects))
 
 
+def read_categories() -> Categories:
+    rows = Category.objects.values_list("pk", "name", "parent__name")
+    return {pk: read_title(f"{name}; {parent}" if parent else name) for pk, name, parent in rows}
+
+
 def judge(search: Search, stock: Stock) -> Verdict:
     return Verdict(Wanted(search, stock), stock, read_categories())
-
-
-def _facts(words: Words) -> Words:
-    return tuple(word for word in words if word.root not in OPINIONS)
-
-
-def _may_be_another_name(query: Query) -> bool:
-    """A "grass cutter" is a lawn mower, but no maker's name may stand for a rival's goods."""
-    is_unknown = not query.kinds and not query.is_need and len(query.words) > 1
-    return is_unknown and all(is_noun(word.root) for word in query.words)

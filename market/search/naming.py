@@ -10,18 +10,16 @@ from market.listings.models import Listing
 from market.listings.queries import listings_by_id
 from market.search.criteria import Search
 from market.search.embedder import similarities
-from market.search.evidence import Evidence, read_categories
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS
 from market.search.judging import judge
-from market.search.query import Word, read_words
+from market.search.spelling import Word, read_words
 from market.search.stock import KINDS, Stock, current_stock
 from market.search.terms import TITLE
-from market.search.words import is_number, is_word, joined
+from market.search.words import is_number, is_word
 
 CLEAR_LEAD = 0.07
 """How much closer in meaning one title must be than the next, to be taken without asking."""
-NUMBER_WEIGHT = 0.3
 MAX_MESSAGE = 2000
 _BY_ZONE = np.array([0, 0.4, 0.9, 1])
 
@@ -38,8 +36,8 @@ def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
         zones = verdict.zones(word)
         # A word that few listings share says most about which one is meant.
         scores += _BY_ZONE[zones] * (1 + 1 / max(int(np.count_nonzero(zones)), 1))
-        if word.before and is_number(word.root):
-            scores += NUMBER_WEIGHT * (stock.zones(joined(word.before, word.root)) > 0)
+        if word.before and is_number(word.root):  # The 9 of "size 9".
+            scores += _BY_ZONE[1] * (stock.zones(word.pairs[0]) > 0)
     if wanted.queries and verdict.matches.any():
         rows = verdict.matches
         # "Your bike" fits a bicycle as well as it does a bike.
@@ -59,7 +57,7 @@ def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
 def holds_every_word(name: str, listing: Listing) -> bool:
     stock = Stock.of([listing])
     words = _telling(name, stock)
-    return bool(words) and bool(Evidence("", stock, read_categories()).holding(words).all())
+    return bool(words) and bool(judge(Search(), stock).holding(words).all())
 
 
 def word_matches(text: str, limit: int) -> list[Listing]:

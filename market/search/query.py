@@ -3,53 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, dropwhile, groupby, takewhile
 
 from market.search import grammar
+from market.search.criteria import MAX_QUERY_LENGTH, Search
 from market.search.goods import NO_KINDS, Kinds, Mention, goods
 from market.search.grammar import LINKS, LITTLE_WORDS, OPINIONS, PEOPLE, QUALIFIERS, STOP_WORDS
-from market.search.spelling import is_noun, mend
+from market.search.spelling import Word, Words, is_english, is_noun, read_words
 from market.search.stock import Stock
-from market.search.terms import TITLE
-from market.search.words import UNITS, is_number, is_word, joined, singular, typed_tokens, words_of
+from market.search.terms import SKU, WHOLE_TITLE
+from market.search.words import fold, is_number, is_word, singular, words_of
 
-MAX_TOKENS = 48
+MAX_PHRASES = 12
 MAX_PHRASE_TOKENS = 16
 MAX_ALTERNATIVES = 8
 OLDEST_CHILD = 12
+_IDLE = STOP_WORDS | {"one", "size", "anything"}
 _AGE = re.compile(
     r"(?ai)\b(?:([0-9]{1,2}|two|three|four|five|six|seven|eight|nine|ten)[ -]?"
     r"(?:(?:years?|yrs?)[ -]olds?|y/?o)|(?:aged?|who is|turning) ([0-9]{1,2}))\b"
 )
-
-
-@dataclass(frozen=True)
-class Word:
-    root: str
-    typed: str
-    before: str
-    after: str
-    """The roots on either side."""
-    unmended: str
-    """A seller may have made the same typo."""
-    bonds: tuple[str, ...]
-    """Terms that stand in for the root, as it means little alone: "128gb" for both its parts."""
-
-    @property
-    def pairs(self) -> list[str]:
-        """With each neighbour as one word: the "red" of "red bull" is in "Redbull"."""
-        return [joined(*p) for p in ((self.before, self.root), (self.root, self.after)) if all(p)]
-
-    @property
-    def terms(self) -> set[str]:
-        return {self.root, self.unmended, *self.pairs}
-
-    @property
-    def is_figure(self) -> bool:
-        return bool(self.bonds) or is_number(self.root)
-
-
-Words = tuple[Word, ...]
 
 
 @dataclass(frozen=True)
@@ -68,36 +41,47 @@ class Query:
     """What the thing is to be used on."""
 
 
-def read_words(text: str, stock: Stock) -> list[Word]:
-    tokens = _rejoined(typed_tokens(text)[:MAX_TOKENS], stock)
-    typed = mend(tokens, stock)
-    roots = ["", *map(singular, typed), ""]
-    glued = {pair for chunk in text.split() for pair in pairwise(words_of(chunk))}
+class Wanted:
+    """A search's words, read."""
 
-    def is_bond(first: str, second: str) -> bool:
-        if not (first and second) or is_number(first) == is_number(second):
-            return False
-        return (first, second) in glued or second in UNITS
+    def __init__(self, search: Search, stock: Stock) -> None:
+        text = search.query[:MAX_QUERY_LENGTH].strip()
+        self.typed = " ".join((*search.required[:MAX_PHRASES], text))[-MAX_QUERY_LENGTH:]
+        self.age = _childs_age(text)
+        plain = _AGE.sub("" if self.age is None else "kid", text, count=1)
+        self.queries = [query for query in _read_query(plain, stock) if query.words]
+        """Alternatives. None of them means anything at all: "stuff", "a gift for my aunt"."""
+        words = words_of(text)
+        title = WHOLE_TITLE + " ".join(words)
+        if text and not self.queries and (not words or (len(words) > 1 and stock.count(title))):
+            self.queries = [Query()]  # "???" is nothing, and "The Who" is a title.
+        self.exact = [title] if words and self.queries else []
+        """Terms that make a match by themselves."""
+        if self.queries and not is_english(text.lower()):
+            self.exact.append(SKU + fold(text))
+        required = (_read_phrase(p, stock, _IDLE | OPINIONS) for p in search.required[:MAX_PHRASES])
+        self.required = [phrase for phrase in required if phrase and all(phrase)]
+        excluded = (_read_phrase(phrase, stock, _IDLE) for phrase in search.excluded[:MAX_PHRASES])
+        self.excluded = list(filter(None, chain(*excluded)))
+        asked = chain((query.words for query in self.queries), *self.required)
+        self.words = tuple({word.root: word for option in asked for word in option}.values())
+        meant = {word.unmended: word.typed for word in self.words if word.unmended != word.root}
+        mended = re.sub(r"[^\W\d_]+", lambda m: meant.get(singular(m[0]), m[0]), fold(self.typed))
+        self.text = " ".join(dropwhile(lambda w: singular(w) in LITTLE_WORDS, mended.split()))
+        """What to embed: "I am looking for a" is no part of the meaning."""
 
-    words = []
-    for at, word in enumerate(typed):
-        before, root, after = roots[at : at + 3]
-        bonds = (joined(*pair) for pair in ((before, root), (root, after)) if is_bond(*pair))
-        words.append(Word(root, word, before, after, singular(tokens[at]), tuple(bonds)))
-    return words
 
-
-def read_phrase(text: str, stock: Stock) -> list[Words]:
+def _read_phrase(text: str, stock: Stock, idle: frozenset[str]) -> list[Words]:
     """The alternatives in a requirement, each as the words that must hold."""
-    options = _split(read_words(text, stock)[:MAX_PHRASE_TOKENS], {"or"})
-    kept = (tuple(filter(_says_something, option)) for option in options)
-    return [option for option in kept if option]
+    words = read_words(text[:MAX_QUERY_LENGTH], stock)[:MAX_PHRASE_TOKENS]
+    words = [word for word in words if is_word(word.root)]
+    return [tuple(w for w in ws if w.bonds or w.root not in idle) for ws in _split(words, {"or"})]
 
 
-def read_query(text: str, stock: Stock) -> list[Query]:
+def _read_query(text: str, stock: Stock) -> list[Query]:
     """One query for each thing asked for, as in "desk and chair" or "Nikon or Canon camera"."""
     text = re.sub(r"(?i)\b(?:second[ -]hand|brand new)\b", "", text)
-    words = read_words(_AGE.sub(_whom, text, count=1), stock)
+    words = read_words(text, stock)
     # "I am looking for" says nothing, but "something for" and "I want to" state a need.
     opening = list(takewhile((LITTLE_WORDS - grammar.PLACEHOLDERS).__contains__, _roots(words)))
     links = [at for at, root in enumerate(opening) if root in LINKS]
@@ -111,20 +95,6 @@ def read_query(text: str, stock: Stock) -> list[Query]:
     if 1 < len(parts) <= MAX_ALTERNATIVES:
         return [_read([*part, *words[len(subject) :]]) for part in parts]
     return [_read(words)]
-
-
-def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
-    """Where most sellers write one word, so does the query: "think pad" is no pad."""
-    words = tokens[:1]
-    for token in tokens[1:]:
-        pair = singular(words[-1]), singular(token)
-        is_open = (words[-1] + token).isalpha() and not STOP_WORDS & {*pair}
-        if is_open and not goods().named(pair) and stock.count(whole := joined(*pair)):
-            apart = (stock.zones(pair[0]) >= TITLE) & (stock.zones(pair[1]) >= TITLE)
-            if stock.count(whole) > 2 * apart.sum():
-                token = words.pop() + token
-        words.append(token)
-    return words
 
 
 def _read(words: list[Word]) -> Query:
@@ -218,15 +188,11 @@ def _sharing_a_name(parts: list[list[Word]]) -> list[list[Word]]:
     return [part if _head(part) else part + name for part in parts]
 
 
-def _whom(age: re.Match[str]) -> str:
-    """A "7 year old" is a child, unless it is a "7 year old laptop"."""
-    is_young = int(singular((age[1] or age[2]).lower())) <= OLDEST_CHILD
-    return "kid" if is_young and not goods().head(words_of(age.string[age.end() :])[:2]) else ""
-
-
-def _says_something(word: Word) -> bool:
-    is_empty = word.root in STOP_WORDS or word.root in ("one", "size", "anything")
-    return is_word(word.root) and (bool(word.bonds) or not is_empty)
+def _childs_age(text: str) -> int | None:
+    """The 7 of "for a 7 year old", but not of "7 year old laptop"."""
+    if not (said := _AGE.search(text)) or goods().head(words_of(text[said.end() :])[:2]):
+        return None
+    return age if (age := int(singular((said[1] or said[2]).lower()))) <= OLDEST_CHILD else None
 
 
 def _split(words: list[Word], joints: set[str]) -> list[list[Word]]:

@@ -7,7 +7,7 @@ import numpy as np
 from market.search.goods import goods
 from market.search.index import Mask, Scores
 from market.search.judging import Verdict
-from market.search.terms import KIND, TITLE
+from market.search.terms import KIND, TITLE, UNSUITED
 
 # What each adds to the cosine at most.
 WORDS_WEIGHT = 0.6
@@ -15,13 +15,15 @@ PHRASE_WEIGHT = 0.08
 THING_WEIGHT = 0.05
 LIKENESS_WEIGHT = 0.8
 EXACT_WEIGHT = 1.0
+WRONG_AGE_WEIGHT = -0.5
 
 BY_ZONE = np.array([0, 0.3, 1, 1], np.float32)
 LENGTH_EFFECT = 0.08
 LEADERS = 3
 CONTENDERS = 100
 MAX_NEAR_MISSES = 24
-OTHER_KIND = 0.25
+OTHER_KIND = 0.12
+WORDS_ALONE = 1.2
 NEAR = 0.55
 """The fit of a near miss: its cosine, and up to 0.5 for the query's words."""
 LOOSE = 0.42
@@ -35,6 +37,7 @@ def score(verdict: Verdict) -> Scores:
         scores[stock.zones(pair) >= TITLE] += PHRASE_WEIGHT / len(pairs)
     scores[verdict.things] += THING_WEIGHT
     scores[verdict.exact] += EXACT_WEIGHT
+    scores[stock.zones(f"{UNSUITED}{wanted.age}") > 0] += WRONG_AGE_WEIGHT
     if verdict.closeness.any():
         # What is like the best few is probably wanted too, though it is worded otherwise.
         standing = scores + 2 * verdict.matches
@@ -49,17 +52,17 @@ def near_misses(verdict: Verdict, scores: Scores, others: Mask) -> Mask:
     """The best of the others that are the thing, or are like it in meaning and in words."""
     words, queries = verdict.wanted.words, verdict.wanted.queries
     share = sum(BY_ZONE.take(verdict.zones(word)) for word in words) / len(words)
-    fit = np.where(verdict.closeness, verdict.closeness + share**2 / 2, share * 1.2)
+    fit = np.where(verdict.closeness, verdict.closeness + share**2 / 2, share * WORDS_ALONE)
     rows = verdict.things | (verdict.holding(words) & verdict.may_reach(NEAR / 2))
-    if asked := {kind for query in queries for kind in query.kinds}:
-        rows |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
-        # A washing machine is no near miss for a sewing machine.
-        is_other = verdict.stock.zones(*(KIND + kind for kind in asked)) == 0
-        fit -= OTHER_KIND * (is_other & verdict.kinds_are(bool))
-    elif queries and goods().words.issuperset(word.root for word in words):
+    asked = {kind for query in queries for kind in query.kinds}
+    rows |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
+    if queries and not asked and goods().words.issuperset(word.root for word in words):
         rows |= verdict.answering(queries[0])  # An espresso machine, for "coffee".
-    is_stocked = (rows | verdict.matches | (fit >= NEAR)).any()
-    return _best(scores, others & (rows | (fit >= LOOSE)) & is_stocked, MAX_NEAR_MISSES)
+    # A washing machine is no near miss for a sewing machine.
+    is_other = verdict.stock.zones(*(KIND + kind for kind in asked)) == 0
+    doubt = OTHER_KIND * (is_other & verdict.kinds_are(bool)) if asked else 0
+    is_stocked = (rows | verdict.matches | (fit - 2 * doubt >= NEAR)).any()
+    return _best(scores, others & (rows | (fit - doubt >= LOOSE)) & is_stocked, MAX_NEAR_MISSES)
 
 
 def _bm25(verdict: Verdict) -> Scores:

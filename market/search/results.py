@@ -6,16 +6,16 @@ from collections.abc import Collection
 import numpy as np
 
 from market.search.criteria import Search, Sort
-from market.search.evidence import read_categories
 from market.search.filters import Limits
 from market.search.goods import goods
 from market.search.index import Mask, Numbers, Scores
-from market.search.judging import Verdict, Wanted, judge
+from market.search.judging import Verdict, judge, read_categories
+from market.search.query import Wanted
 from market.search.ranking import near_misses, score
 from market.search.spelling import is_english
 from market.search.stock import NO_STOCK, current_stock
 from market.search.titles import read_title
-from market.search.words import DENIED, fold, spellings
+from market.search.words import DENIED, fold, plurals
 
 
 class Results:
@@ -69,7 +69,7 @@ class Results:
 def search_listings(search: Search) -> Results:
     """What is for sale and answers the search."""
     stock = current_stock()
-    return Results(judge(search, stock), Limits.of(search, stock), search.sort)
+    return Results(judge(search, stock), Limits(search, stock), search.sort)
 
 
 def similar_ids(title: str, limit: int) -> list[int]:
@@ -92,7 +92,7 @@ class Matcher:
     def matching(self, search: Search) -> list[int]:
         """Those of them that the search would count as matches, in order of id."""
         stock, few = self._stock, self._few
-        if not (allowed := Limits.of(search, few).allowed()).any():
+        if not (allowed := Limits(search, few).allowed()).any():
             return []
         wanted = Wanted(search, stock)
         found = few.ids[allowed & Verdict(wanted, few, self._categories).matches]
@@ -110,9 +110,8 @@ def _heading(verdict: Verdict, near: Mask, has_matches: bool) -> str:
     if not (is_one_thing and queries[0].kinds - goods().topics and are_things.any()):
         return "Related listings:" if has_matches else "No matches. Related listings:"
     *first, last = (word.typed for word in queries[0].name)
-    if last == queries[0].name[-1].root and last.isalpha():
-        plurals = (form for form in spellings(last)[1:] if form.endswith("s") and is_english(form))
-        last = next(plurals, last if goods().named((last,)) <= goods().topics else f"{last}s")
+    if last == queries[0].name[-1].root and goods().named((last,)) - goods().topics:
+        last = next(filter(is_english, plurals(last)), f"{last}s")
     things = " ".join((*first, last))
     others = f"Other {things}:" if are_things.all() else f"Other {things}, and related listings:"
     if has_matches:

@@ -1,33 +1,98 @@
-"""Mending typos, without turning a real word that is not stocked into one that is."""
+"""A query's words as the store would write them: mended, joined and bound to their numbers."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from market.search.goods import goods
-from market.search.grammar import LITTLE_WORDS, OCCASIONS, OPINIONS, PEOPLE, QUALIFIERS
+from market.search.grammar import LITTLE_WORDS, OCCASIONS, OPINIONS, PEOPLE, QUALIFIERS, STOP_WORDS
 from market.search.stock import TITLE_WORDS, Stock
-from market.search.terms import DESCRIPTION
-from market.search.words import singular, spellings
+from market.search.terms import DESCRIPTION, TITLE
+from market.search.words import UNITS, is_number, joined, singular, typed_tokens, words_of
 
 LONGEST_WORD = 24
+MAX_TOKENS = 48
 MOST_TYPOS = 8
 _DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
 GRAMMAR = PEOPLE | LITTLE_WORDS | OCCASIONS | QUALIFIERS
 
 
-def mend(words: Sequence[str], stock: Stock) -> list[str]:
-    """The words as the store would write them."""
+@dataclass(frozen=True)
+class Word:
+    root: str
+    typed: str
+    before: str
+    after: str
+    """The roots on either side."""
+    unmended: str
+    """A seller may have made the same typo."""
+    bonds: tuple[str, ...]
+    """Terms that stand in for the root, as it means little alone: "128gb" for both its parts."""
+
+    @property
+    def pairs(self) -> list[str]:
+        """With each neighbour as one word: the "red" of "red bull" is in "Redbull"."""
+        return [joined(*p) for p in ((self.before, self.root), (self.root, self.after)) if all(p)]
+
+    @property
+    def terms(self) -> set[str]:
+        return {self.root, self.unmended, *self.pairs}
+
+    @property
+    def is_figure(self) -> bool:
+        return bool(self.bonds) or is_number(self.root)
+
+
+Words = tuple[Word, ...]
+
+
+def read_words(text: str, stock: Stock) -> list[Word]:
+    tokens = _rejoined(typed_tokens(text)[:MAX_TOKENS], stock)
+    typed = _mended(tokens, stock)
+    roots = ["", *map(singular, typed), ""]
+    glued = {pair for chunk in text.split() for pair in pairwise(words_of(chunk))}
+
+    def is_bond(first: str, second: str) -> bool:
+        if not (first and second) or is_number(first) == is_number(second):
+            return False
+        return (first, second) in glued or second in UNITS
+
+    words = []
+    for at, word in enumerate(typed):
+        before, root, after = roots[at : at + 3]
+        bonds = (joined(*pair) for pair in ((before, root), (root, after)) if is_bond(*pair))
+        words.append(Word(root, word, before, after, singular(tokens[at]), tuple(bonds)))
+    return words
+
+
+def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
+    """Where most sellers write one word, so does the query: "think pad" is no pad."""
+    words = tokens[:1]
+    for token in tokens[1:]:
+        pair = singular(words[-1]), singular(token)
+        is_open = (words[-1] + token).isalpha() and not STOP_WORDS & {*pair}
+        if is_open and not goods().named(pair) and stock.count(whole := joined(*pair)):
+            apart = (stock.zones(pair[0]) >= TITLE) & (stock.zones(pair[1]) >= TITLE)
+            if stock.count(whole) > 2 * apart.sum():
+                token = words.pop() + token
+        words.append(token)
+    return words
+
+
+def _mended(words: Sequence[str], stock: Stock) -> list[str]:
+    """A real word that is not stocked never becomes one that is."""
     mended = list(words)
     doubtful = [at for at, word in enumerate(words) if _may_be_a_typo(word)]
     for at in sorted(doubtful, key=lambda at: is_english(words[at]))[:MOST_TYPOS]:
         before, word, after = ["", *mended, ""][at : at + 3]
         meant = _in_a_name(before, word, after) or _stocked(word, stock)
         # The singular of "hoodies" is filed as "hoody".
-        mended[at] = next(filter(is_english, spellings(meant)), meant) if meant else word
+        mended[at] = next(filter(is_english, (meant, meant[:-1] + "ie")), meant) if meant else word
     return mended
 
 

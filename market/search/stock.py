@@ -1,6 +1,6 @@
 """What is for sale as arrays with a row for each listing, so that no search loops over them.
 
-Each process has its own copy, which is brought up to date before every search.
+A process starts from the saved one if there is one, and brings it up to date before every search.
 """
 
 import secrets
@@ -136,7 +136,8 @@ class StockKeeper:
         with self._lock:
             stock, (mark, changed) = self._stock, changes.changed_since(self._mark)
             if changed is None:
-                stock, changed = _saved() or (NO_STOCK, _ids_for_sale())
+                everything = for_sale().order_by("pk").values_list("pk", flat=True)
+                stock, changed = _saved() or (NO_STOCK, list(everything))
             if changed:
                 stock = stock.only(~np.isin(stock.ids, changed)).plus(changed)
             # What a transaction sees may yet be rolled back, and is not for other threads.
@@ -167,10 +168,6 @@ def _saved() -> tuple[Stock, list[int]] | None:
         return None
     numbers = map(Codes.of, Codes.every, values)
     return (stock, changed) if all((n == np.arange(len(n))).all() for n in numbers) else None
-
-
-def _ids_for_sale() -> list[int]:
-    return list(for_sale().order_by("pk").values_list("pk", flat=True))
 
 
 _keeper = StockKeeper()

@@ -15,7 +15,10 @@ KIND = "<"
 WHOLE_TITLE, SKU = "=", "@"
 UNITLESS = "#"
 """Before a title's number that has no unit, and after a title's word that has some number."""
+UNSUITED = "!"
+"""Before an age that a listing's "ages 4 to 6" leave out."""
 
+_AGES = re.compile(r"(?i)\bages?:? ([0-9]{1,2})\b(?: ?(?:to|-|–) ?([0-9]{1,2}))?")
 _ABOUT_OTHERS = re.compile(
     r"\b(?:(?:than|unlike|instead of|as good as|(?:similar|compar\w+|upgrad\w+|switch\w+) to"
     r"|trade for|also selling:?)(?! new\b| \W?\d)(?: [\w-]+){1,3}(?:(?:,| or| and) [\w-]+)*"
@@ -28,6 +31,9 @@ def terms_of(title: Title, description: str, sku: str) -> dict[str, int]:
     said, tokens = tokens_of(_ABOUT_OTHERS.sub(";", description.lower())), title.tokens
     numbers = [joined(a, b) for a, b in pairwise(said) if a[0].isdigit() or b[0].isdigit()]
     terms = dict.fromkeys((set(said) - STOP_WORDS).union(numbers), DESCRIPTION)
+    if "age" in terms and (ages := _AGES.search(description)):
+        for age in (*range(int(ages[1])), *range(int(ages[2] or 99) + 1, 18)):
+            terms[f"{UNSUITED}{age}"] = DESCRIPTION
     for at, (token, following) in reversed(list(enumerate(pairwise((*tokens, ";"))))):
         zone = terms[token] = LEAD if at < title.lead else TITLE
         if is_number(following):

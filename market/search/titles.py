@@ -1,8 +1,8 @@
 """What a listing's title, or a category's name, says that it is."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from market.search.goods import NO_KINDS, Kinds, goods
 from market.search.grammar import CHILDREN, JOINS, LINKS, LITTLE_WORDS
@@ -13,8 +13,7 @@ ASIDES = frozenset({"for", "with", "fit", "compatible", "including", "include", 
 """What follows one of these comes with the thing, or is what it is for."""
 
 
-@dataclass(frozen=True, slots=True)
-class Title:
+class Title(NamedTuple):
     tokens: tuple[str, ...]
     lead: int
     """How many of them stand before any aside: "Bike" in "Bike with Honda engine"."""
@@ -41,7 +40,8 @@ def read_title(text: str) -> Title:
     kinds = _kinds(tokens[:lead])
     if not kinds and tokens[lead : lead + 1] == ["for"] and named - goods().topics:
         kinds = frozenset({"accessory"})  # "Otterbox for iPhone 12"
-    return Title(tuple(tokens), lead, *_with_broader(kinds, named))
+    belongs_to = goods().with_broader(kinds | (named & goods().topics))
+    return Title(tuple(tokens), lead, kinds, belongs_to, goods().with_broader(named | kinds))
 
 
 def _ends_the_lead(tokens: list[str], at: int) -> bool:
@@ -68,10 +68,3 @@ def _kinds(tokens: list[str]) -> Kinds:
             break
         clause, is_joined = [], token in JOINING
     return kinds - goods().topics
-
-
-@lru_cache(maxsize=8192)
-def _with_broader(kinds: Kinds, named: Kinds) -> tuple[Kinds, Kinds, Kinds]:
-    """Cached so that the thousands of titles of one kind share their sets."""
-    topics = named & goods().topics
-    return kinds, goods().with_broader(kinds | topics), goods().with_broader(named | kinds)

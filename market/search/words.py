@@ -96,11 +96,9 @@ def singular(word: str) -> str:
     return word[:-2] + "y" if word.endswith("ie") and len(word) > 3 else word
 
 
-def spellings(word: str) -> list[str]:
-    """The ways to write a singular word, itself first."""
-    guesses = (word, word + "s", word + "es", word[:-1] + "ies", word[:-1] + "ie")
-    others = _SAME.get(word, "").split()
-    return [guess for guess in (*guesses, *others) if singular(guess) == word]
+def plurals(word: str) -> list[str]:
+    guesses = (word + "s", word + "es", word[:-1] + "ies", *_SAME.get(word, "").split())
+    return [guess for guess in guesses if guess.endswith("s") and singular(guess) == word]
 
 
 def joined(first: str, second: str) -> str:

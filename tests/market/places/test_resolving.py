@@ -101,6 +101,11 @@ def test_names_that_arrive_together_settle_one_another_in_any_order(names, regio
         assert {place.region.name for place in resolve_all(order).values()} == {region}
 
 
+def test_districts_that_any_town_may_have_do_not_vouch_for_villages():
+    places = resolve_all(["Old Town", "Riverside", "Northgate", "University", "Harbourside"])
+    assert [place.label for place in places.values() if place] == ["Riverside, CA"]
+
+
 def test_a_label_leads_back_to_its_place_or_a_namesake_in_its_country():
     starts = ("ab", "ch", "el", "ko", "mu", "ne", "ro", "st", "wa", "zh", "10", "94")
     chance = random.Random(1)

@@ -93,9 +93,11 @@ def test_one_sellers_typo_does_not_hide_the_rest(stock):
     assert len(found("rechargable batteries")) == 3
 
 
-def test_a_childs_age_asks_for_a_childs_things(stock):
-    stock("Teddy bear", "Oak desk")
-    assert found("toy for a three year old") == found("gift for 7-year-old") == ["Teddy bear"]
+def test_a_stated_age_range_orders_toys(stock):
+    stock("Teddy bear", description="Ages 1-4.")
+    stock("Jigsaw puzzle", description="For ages 6 and up.")
+    assert found("toy for a three year old") == ["Teddy bear", "Jigsaw puzzle"]
+    assert found("gift for 7-year-old") == ["Jigsaw puzzle", "Teddy bear"]
 
 
 def test_an_opening_phrase_is_not_a_need(stock):
