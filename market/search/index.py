@@ -114,12 +114,15 @@ class Index:
             each.live[each.live], rows = np.split(rows, [np.count_nonzero(each.live)])
         return type(self)(segments)
 
-    def zones(self, term: str) -> Zones:
-        least, found = np.uint64(hashed(term)).view(np.int64) << _TERM_SHIFT, []
+    def zones(self, *terms: str) -> Zones:
+        """The best zone in which each row has any of the terms."""
+        least = np.array(list(map(hashed, terms)), np.uint64).view(np.int64) << _TERM_SHIFT
+        found = []
         for each in self.segments:
-            start, end = each.entries.searchsorted([least, least | _ROW_BITS])
-            entries, zones = each.entries[start:end], np.zeros(len(each.live), np.int8)
-            zones[(entries & _ROW_BITS) >> _ROW_SHIFT] = entries & _ZONE_BITS
+            zones = np.zeros(len(each.live), np.int8)
+            for start, end in each.entries.searchsorted([least, least | _ROW_BITS]).T:
+                rows = (each.entries[start:end] & _ROW_BITS) >> _ROW_SHIFT
+                np.maximum.at(zones, rows, each.entries[start:end].astype(np.int8) & _ZONE_BITS)
             found.append(zones[each.live])
         return np.concatenate(found)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -90,21 +90,23 @@ def _mended(words: Sequence[str], stock: Stock) -> list[str]:
     doubtful = [at for at, word in enumerate(words) if _may_be_a_typo(word)]
     for at in sorted(doubtful, key=lambda at: is_english(words[at]))[:MOST_TYPOS]:
         before, word, after = ["", *mended, ""][at : at + 3]
-        meant = _in_a_name(before, word, after) or _stocked(word, stock)
+        meant = _in_a_name(before, word, after) or (
+            "" if is_english(word) else _stocked(word, stock)
+        )
         # The singular of "hoodies" is filed as "hoody".
         mended[at] = next(filter(is_english, (meant, meant[:-1] + "ie")), meant) if meant else word
     return mended
 
 
-@lru_cache(maxsize=8192)
 def is_english(word: str) -> bool:
-    return f"\n{word}\n" in dictionary()
+    return f" {word} " in dictionary().get(word[:2], "")
 
 
 @cache
-def dictionary() -> str:
-    """As one string the words take 2 MB, not 40."""
-    return "\n".join(("", *filter(str.isalpha, SpellChecker().word_frequency.dictionary), ""))
+def dictionary() -> dict[str, str]:
+    """Words by their first two letters. As strings they take 2 MB, not 40."""
+    words = sorted(filter(str.isalpha, SpellChecker().word_frequency.dictionary))
+    return {key: f" {' '.join(group)} " for key, group in groupby(words, lambda word: word[:2])}
 
 
 def is_noun(word: str) -> bool:
@@ -129,7 +131,7 @@ def _in_a_name(before: str, word: str, after: str) -> str:
 
 def _stocked(word: str, stock: Stock) -> str:
     stocked = stock.count(singular(word), DESCRIPTION)
-    if is_english(word) or (stocked and len(word) < 7):
+    if stocked and len(word) < 7:
         return ""
     wares = [*goods().words, *TITLE_WORDS.values]
     close = _within(word, wares, 1)

@@ -7,7 +7,6 @@ import secrets
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -115,8 +114,7 @@ class Stock:
         return np.full(len(self.ids), value)
 
     def zones(self, *terms: str) -> Zones:
-        """The best zone in which each row has any of the terms."""
-        return reduce(np.maximum, map(self.index.zones, terms), np.zeros(len(self.ids), np.int8))
+        return self.index.zones(*terms)
 
     def count(self, term: str, zone: int = TITLE) -> int:
         """How many listings have the term in this zone or a better one."""
