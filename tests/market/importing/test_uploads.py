@@ -11,6 +11,7 @@ from market.importing.models import Import
 from market.importing.services import importer, worker
 from market.importing.services.uploads import forget_old_imports
 from market.jobs import check_uploads, run_imports
+from market.listings.attributes.services import add_category
 from market.listings.models import Category, Listing, Photo
 from tests.market.importing.files import SAMPLES, zipped
 from tests.market.samples import make_listing, make_user, upload
@@ -123,6 +124,18 @@ def test_the_preview_shows_old_and_new_values_however_far_down(client, send):
         ["Title", "Desk", "Oak desk"],
     ]
     assert ">$90</del>" in page(client)
+
+
+def test_a_categorys_fields_are_previewed_and_their_columns_corrected(client, send):
+    cars = add_category(name="Cars")
+    make_listing("Van", "900", sku="v", category=cars, attributes={"mileage": "5000 miles"})
+    send("sku,title,price,Mileage,Year,Built\nv,Van,900,120k,2021,2009\n")
+    assert ">5000 miles</del>" in page(client)
+    confirm(client, **{"field.year": 5})
+    check_uploads()
+    confirm(client)
+    run_imports()
+    assert Listing.objects.get().attributes == {"mileage": "120000 miles", "year": "2009"}
 
 
 def test_an_unreadable_file_names_its_cause(client, send):
