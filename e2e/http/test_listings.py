@@ -108,3 +108,14 @@ def test_a_scam_is_held_until_its_seller_mends_it(seller, visitor):
     assert visitor.open(page.path).status == 404
     seller.press(f"{page.path}edit/", "Save changes", description="Cash at pickup.")
     assert visitor.open(page.path).status == 200
+
+
+def test_a_photo_in_a_message_is_for_its_two_people_and_counts_as_interest(
+    seller, buyer, visitor, listing
+):
+    files = {"photos": ("mine.jpg", photo("teal"), "image/jpeg")}
+    page = buyer.press(f"{listing['url']}message/", "Send message", body="Like this?", files=files)
+    link = page.html.select_one(".letter-photos a")["href"]
+    assert Image.open(io.BytesIO(seller.request("GET", link).content)).size == (800, 600)
+    assert visitor.open(link).path == "/accounts/login/"
+    assert "0 favourites · 1 message" in seller.open(listing["url"]).text

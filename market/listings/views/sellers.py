@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -34,11 +35,11 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     seller = signed_in_user(request)
     own = queries.listings_of(seller)
     counts = queries.status_counts(seller)
-    context = {
-        "counts": counts,
-        "drafts": _rows(own.filter(status=Status.DRAFT)[:ROWS_ON_DASHBOARD]),
-        "latest": _rows(own.exclude(status=Status.DRAFT)[:ROWS_ON_DASHBOARD]),
-    }
+    bare = own.prefetch_related(None)
+    drafts = list(bare.filter(status=Status.DRAFT)[:ROWS_ON_DASHBOARD])
+    latest = list(bare.exclude(status=Status.DRAFT)[:ROWS_ON_DASHBOARD])
+    prefetch_related_objects(drafts + latest, "photos")
+    context = {"counts": counts, "drafts": _rows(drafts), "latest": _rows(latest)}
     return render(request, "market/dashboard.html", context)
 
 
