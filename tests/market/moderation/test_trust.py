@@ -1,9 +1,11 @@
 """What protects people from a new or banned account, and what a case keeps."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +16,7 @@ from market.core.errors import Refused
 from market.inbox.queries import thread_about
 from market.inbox.services import send_message
 from market.listings.models import Listing
+from market.moderation.models import BannedAddress
 from market.moderation.services import ban_person, file_report, unban_person
 from market.notices.models import Mail
 from market.privacy.services import delete_account, purge_deleted_accounts
@@ -55,6 +58,14 @@ def test_a_ban_covers_the_address_even_once_the_account_is_deleted(client, moder
     unban_person(moderator=moderator, person=cheat, note="")
     assert not User.objects.get(pk=cheat.pk).is_active
     assert sign_up(client, "honest", again).status_code == 302
+
+
+def test_the_upgrade_extends_an_earlier_ban_to_its_address(client, moderator):
+    ban_person(moderator=moderator, person=make_person("cheat"), note="Scams")
+    BannedAddress.objects.all().delete()
+    migration = import_module("market.moderation.migrations.0004_addresses_of_earlier_bans")
+    migration.cover_addresses(apps, None)
+    assert "cannot be used here" in sign_up(client, "honest", "cheat@example.com").text
 
 
 def test_a_new_account_reserves_only_a_few_things_at_once():
