@@ -20,7 +20,7 @@ from django.core.management import call_command
 from bench.figures import table
 
 DEPTH = 10
-COLUMNS = ("Set", "Search", "nDCG@10", "Tuning half", "Other half", "No result", "Absent, no match")
+COLUMNS = ("Set", "Search", "nDCG@10", "One half", "Other half", "No result", "Absent, no match")
 FORMAT = """{"judged": {QUERY: {SKU: GRADE}}, "absent": [QUERY]}, with grades from 0 to 1. Beside
 it is a CSV of the same name, with the columns sku, title, description and price."""
 

@@ -14,7 +14,7 @@ import psycopg
 
 from bench.figures import table
 from bench.scale.big_store import read_rows, searches, write_listings
-from bench.scale.stages import Figures, chatting, importing, settled, while_embedding
+from bench.scale.stages import Figures, chatting, importing, reading, settled, while_embedding
 from bench.store import UNLIMITED
 from bench.visiting import some_messages
 from e2e.site import Site
@@ -65,6 +65,7 @@ def main() -> None:
         figures = importing(site, listings, size)
         if not options.embed_all:
             site.manage("shell", "-c", LEND_VECTORS)
+        figures |= reading(site)
         with site:
             figures |= while_embedding(site, asked)
             site.wait_until_warm(timeout=900 + size / 10)

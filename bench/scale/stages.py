@@ -19,7 +19,8 @@ from bench.visiting import send, time_page
 from chat.evaluation.playing import p95
 from e2e.site import MANAGE, Site, SiteError
 
-FIRST_SEARCH = "/api/v1/listings?q=desk"
+READ = """import time; from market.search.stock import save_stock
+started = time.process_time(); save_stock(); print(time.process_time() - started)"""
 UNREADY = ("loading", "priming")
 WATCHED_SECONDS = 5
 """One round of the frequent jobs."""
@@ -44,15 +45,20 @@ def importing(site: Site, listings: Path, size: int) -> Figures:
     return {"Import": f"{seconds:.1f} s", "Import, peak memory": f"{peak / 1e6:.0f} MB"}
 
 
+def reading(site: Site) -> Figures:
+    """It leaves a snapshot, as the job runner would, so that the site's processes need not read."""
+    seconds = site.manage("shell", "-c", READ).stdout.split()[-1]
+    return {"Reading the catalog with no snapshot, CPU": f"{float(seconds):.1f} s"}
+
+
 def while_embedding(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
     """A small store may be embedded before the chat's model is ready, and has no such figures."""
-    first = {"First search, with no snapshot": f"{time_page(site, FIRST_SEARCH):.1f} s"}
     site.wait_until(lambda: site.status()["local"]["state"] not in UNREADY, "the model", 900)
-    # The job runner reads the catalog before it embeds.
+    # The job runner loads its model before it embeds.
     waiting = pending(site)
     site.wait_until(lambda: not waiting or pending(site) < waiting, "embedding to start", 900)
     if not (before := pending(site)):
-        return first
+        return {}
     started = time.perf_counter()
     while (left := pending(site)) and time.perf_counter() - started < WATCHED_SECONDS:
         time.sleep(0.25)
@@ -61,12 +67,12 @@ def while_embedding(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
         timed = time_searches(site, asked[: len(asked) // 2])
         if pending(site):
             figures |= {f"{name}, while embedding": shown for name, shown in timed.summed_up()}
-    return first | figures
+    return figures
 
 
 def settled(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
     site.restart()
-    first = time_page(site, FIRST_SEARCH)
+    first = time_page(site, "/api/v1/listings?q=desk")
     figures = {
         "First search after a restart": f"{first:.1f} s",
         "Pending after a restart": str(pending(site)),
