@@ -25,11 +25,12 @@ from market.search.words import UNITS, words_of
 
 Categories = dict[int | None, Title]
 NO_CATEGORY = read_title("")
+
 # Thresholds on the cosine with the query.
 RELATED = 0.35
 """Enough to settle a doubt that a title leaves."""
 ALIKE = 0.50
-"""Enough by itself, for a title that names no kind, such as "ThinkPad T480"."""
+"""Enough by itself, for a title that names no kind, such as "Nikon D3500"."""
 NEED_LISTING = 0.30
 NEED_KIND = 0.45
 NEED_MARGIN = 0.13
@@ -163,7 +164,7 @@ class Verdict:
         rows |= has_kinds(general.intersection) & says_name
         elsewhere = self.category_is(lambda c: c.belongs_to and broader.isdisjoint(c.belongs_to))
         is_alike = says_name & self.may_reach(RELATED)
-        # Filed under Cars, a saloon is as close to "SUV" as a ThinkPad is to "laptop".
+        # Filed under Cars, a saloon is as close to "SUV" as a Nikon is to "camera".
         is_alike |= (self.closeness >= ALIKE) & self.category_is(lambda c: not c.kinds)
         return rows | (is_unnamed & is_alike & ~elsewhere)
 

@@ -90,9 +90,7 @@ def _mended(words: Sequence[str], stock: Stock) -> list[str]:
     doubtful = [at for at, word in enumerate(words) if _may_be_a_typo(word)]
     for at in sorted(doubtful, key=lambda at: is_english(words[at]))[:MOST_TYPOS]:
         before, word, after = ["", *mended, ""][at : at + 3]
-        meant = _in_a_name(before, word, after) or (
-            "" if is_english(word) else _stocked(word, stock)
-        )
+        meant = _in_a_name(before, word, after, stock) or _stocked(word, stock)
         # The singular of "hoodies" is filed as "hoody".
         mended[at] = next(filter(is_english, (meant, meant[:-1] + "ie")), meant) if meant else word
     return mended
@@ -120,18 +118,19 @@ def _may_be_a_typo(word: str) -> bool:
     return word.isalpha() and 3 < len(word) <= LONGEST_WORD and not is_known
 
 
-def _in_a_name(before: str, word: str, after: str) -> str:
-    """Even a real word is a slip where its neighbour shows it: "yoga matt", "ice marker"."""
+def _in_a_name(before: str, word: str, after: str, stock: Stock) -> str:
+    """Even a real word is a slip where its neighbour shows it, unless a title has the two."""
+    before, root, after = (singular(each or "-") for each in (before, word, after))
     for name in sorted(_within(word, goods().words, 1)):
-        pairs = (singular(before or "-"), name), (name, singular(after or "-"))
-        if any(map(goods().named, pairs)):
-            return name
+        if goods().named((before, name)) or goods().named((name, after)):  # "yoga matt"
+            return "" if stock.count(before + root) or stock.count(root + after) else name
     return ""
 
 
 def _stocked(word: str, stock: Stock) -> str:
-    stocked = stock.count(singular(word), DESCRIPTION)
-    if stocked and len(word) < 7:
+    if is_english(word):
+        return ""
+    if (stocked := stock.count(singular(word), DESCRIPTION)) and len(word) < 7:
         return ""
     wares = [*goods().words, *TITLE_WORDS.values]
     close = _within(word, wares, 1)

@@ -177,6 +177,7 @@ def test_what_a_description_says_of_other_goods_meets_no_requirement(
         ("think pad t480", "ThinkPad T480", "ThinkPad T490"),
         ("sound link speaker", "Bose SoundLink speaker", "Bose speaker"),
         ("yoga matt", "Yoga mat", "Matt black frame"),
+        ("dart bike", "Dart bike", "Dirt bike"),
         ("puffer jackets", "Down winter jacket", "Denim jacket"),
         ("carbon mountain bikes", "Yeti carbon mountain bike large frame", "Carbon road bike"),
         ("iphone 5", "iPhone 5", "Haymaker iPhone 5 & 5S case"),
