@@ -48,7 +48,10 @@ class Card(BaseModel):
     )
     distance_km: float | None = about("In a search with `near`: from town to town. Otherwise null.")
     shipping_price: Money | None = about("Null when it is for pickup only.")
-    status: ListingStatus
+    status: ListingStatus = about(
+        "Only `active` can be bought. Others see `reserved` and `sold` too. `held` waits for a "
+        "moderator, and `expired` for its seller to relist it."
+    )
     featured: bool = about("Whether the operator features it.")
     photo: Link | None = about("The first photo, small.")
     match: bool | None = about("In a search: false for a near miss. Otherwise null.")

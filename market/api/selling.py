@@ -119,6 +119,7 @@ def update_listing(request: ApiRequest, id: int, fields: ListingChanges) -> Prod
     """Change one of your listings
 
     Fields that are left out stay as they are. Anything but a draft needs the scope `sell`.
+    New words can get it held for review, and mending those in `held_for` releases it.
     """
     locking = listings_of(signed_in_user(request)).select_for_update(of=("self",), no_key=True)
     listing = get_object_or_404(locking, pk=id)
@@ -145,7 +146,8 @@ def delete_draft(request: ApiRequest, id: int) -> None:
 def move_listing(request: ApiRequest, id: int, fields: Move) -> Product:
     """Publish, mark sold, withdraw or relist one of your listings
 
-    Relisting also renews one that is for sale, or has expired.
+    Relisting also renews one that is for sale, or has expired. The site may hold it for review
+    instead: see `status` and `held_for` in the reply.
     """
     listing = own_listing(request, id)
     if fields.move == "publish":

@@ -77,7 +77,7 @@ class Operation:
             parts["headers"] = {KEY_HEADER: key}
         if self._body:
             return path, parts | {"json": rest}
-        query = {name: _text(value) for name, value in rest.items() if value is not None}
+        query = {name: _in_query(value) for name, value in rest.items() if value is not None}
         return path, parts | {"params": query}
 
     @property
@@ -112,6 +112,11 @@ def _inlined(node: Any, shapes: Json) -> Any:
         return _inlined(shapes[node["$ref"].rpartition("/")[2]], shapes)
     kept = {k: v for k, v in node.items() if not (k == "title" and isinstance(v, str))}
     return {key: _inlined(value, shapes) for key, value in kept.items()}
+
+
+def _in_query(value: object) -> str | list[str]:
+    """A list repeats its parameter."""
+    return list(map(_text, value)) if isinstance(value, list) else _text(value)
 
 
 def _text(value: object) -> str:

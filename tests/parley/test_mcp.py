@@ -1,3 +1,4 @@
+import httpx2
 import pytest
 
 from parley.api import api
@@ -5,7 +6,7 @@ from parley.mcp.main import main
 from parley.mcp.marking import marked
 from parley.mcp.tools import operations_in
 
-FIXED_WORDS = {"currency", "next", "continue_url", "scopes"}
+FIXED_WORDS = {"currency", "next", "continue_url", "scopes", "scam_caution"}
 
 
 def plain_strings(schema, name=None):
@@ -23,6 +24,17 @@ def plain_strings(schema, name=None):
 def test_no_tool_gives_an_agent_users_text_unmarked():
     operations = operations_in(api.document).values()
     assert {name for it in operations for name in plain_strings(it.reply_schema)} == FIXED_WORDS
+
+
+def test_a_list_of_filters_or_places_repeats_its_parameter():
+    search = operations_in(api.document)["search_catalog"]
+    _, parts = search.request({"field": ["year>=2005", "size=M"], "near": ["York"], "ships": True})
+    assert httpx2.QueryParams(parts["params"]).multi_items() == [
+        ("field", "year>=2005"),
+        ("field", "size=M"),
+        ("near", "York"),
+        ("ships", "true"),
+    ]
 
 
 def test_long_text_is_clipped_and_a_field_that_the_schema_lacks_is_marked():
