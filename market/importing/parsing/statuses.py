@@ -23,7 +23,7 @@ def status_of(product: Product, shop: shops.Shop, report: Report) -> str | None:
     if None in statuses:
         report.note("The status is not a known word, so it counts as unpublished.", [head.number])
         return Status.DRAFT
-    for status in (Status.SOLD, Status.WITHDRAWN, Status.DRAFT):
+    for status in (Status.SOLD, Status.WITHDRAWN, Status.DRAFT, Status.HELD):
         if status in statuses:
             return status
     if head["visibility"].casefold() == "hidden":

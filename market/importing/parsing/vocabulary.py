@@ -36,6 +36,7 @@ STATUSES = _meanings(
         "public, in stock, unsold, not sold, add, revise",
         Status.DRAFT: "draft, unpublished, unlisted, archived, hidden, private, inactive, pending, "
         "staging, out of stock, 2, verifyadd",
+        Status.HELD: "held for review",
         Status.SOLD: "sold, sold out, gone, verkauft",
         # Only an order reserves a listing.
         Status.WITHDRAWN: "withdrawn, reserved, on hold, removed, expired, ended, end",

@@ -58,6 +58,11 @@ class Changes:
     """A file that lists them renews them."""
 
 
+def first_status(item: Item) -> str:
+    """Of a new listing. What was held where it was exported has been approved by nobody."""
+    return Status.DRAFT if item.status == Status.HELD else item.status or Status.ACTIVE
+
+
 def rehearse_batch(items: list[Item], seller: User, report: Report) -> None:
     matched = [item for item in items if item.listing_id]
     report.created += len(items) - len(matched)
@@ -151,7 +156,7 @@ def _compare(
         if item.attributes:
             values["attributes"] = merged(listing.attributes if listing else {}, item.attributes)
         if listing is None:
-            changes.new.append({**values, "status": str(item.status or Status.ACTIVE)})
+            changes.new.append({**values, "status": str(first_status(item))})
             report.created += 1
         elif not (different := _differences(listing, item, values, report)):
             report.updated += 1  # Left untouched, so that it is not indexed again.
@@ -184,10 +189,7 @@ def _differences(
         values = {name: value for name, value in values.items() if name not in POSITION}
     if listing.is_for_sale and values["status"] != Status.ACTIVE:
         report.note("The file says that it is not for sale, so it is taken off sale.", [item.row])
-    elif values["status"] not in (Status.ACTIVE, Status.DRAFT) and item.status in (
-        None,
-        Status.ACTIVE,
-    ):
-        text = f"Its listing stays {listing.status}. An import puts nothing back on sale."
+    elif values["status"] in (*FIXED, Status.WITHDRAWN) and item.status in (None, Status.ACTIVE):
+        text = f"Its listing stays {listing.status}. An import does not put it back on sale."
         report.note(text, [item.row])
     return {name: value for name, value in values.items() if getattr(listing, name) != value}

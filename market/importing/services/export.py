@@ -80,8 +80,8 @@ def _cells(listing: Listing) -> list[str]:
         listing.condition,
         listing.pickup_place,
         _amount(listing.shipping_price),
-        # So that the file takes nothing off sale once it is approved.
-        Listing.Status.ACTIVE if listing.is_held else listing.status,
+        # In other people's sheets, a bare "held" is a thing that is kept for a buyer.
+        "held for review" if listing.is_held else listing.status,
         ", ".join(str(photo.image) for photo in listing.photos.all()),
         exported_id(listing.pk, listing.created_at),
     ]

@@ -10,7 +10,7 @@ from market.importing.parsing.items import Item
 from market.importing.parsing.table import Table
 from market.importing.report import Report
 from market.importing.services.albums import Album
-from market.importing.services.batches import MOVES
+from market.importing.services.batches import MOVES, first_status
 from market.importing.services.importer import Plan
 from market.listings.models import Category, Listing
 
@@ -79,4 +79,4 @@ def _text(name: str, value: Any) -> str:
 
 
 def _outcome(item: Item) -> str:
-    return "Update" if item.listing_id else _text("status", item.status or Listing.Status.ACTIVE)
+    return "Update" if item.listing_id else _text("status", first_status(item))

@@ -12,14 +12,15 @@ from market.core.errors import Refused
 from market.importing.parsing.table import read_table
 from market.importing.report import sentences
 from market.importing.services import uploads, worker
+from market.importing.services.export import write_listings
 from market.importing.services.importer import import_listings
 from market.listings import services as listings
-from market.listings.models import Listing
+from market.listings.models import Listing, Photo
 from market.moderation.models import ScreeningLists
 from market.moderation.queries import hold_reasons, screening_lists, shipped_lists
 from market.moderation.services import approve_listing, ban_person, unban_person
 from market.notices.models import Mail
-from tests.market.samples import make_listing, make_user, status_of, upload
+from tests.market.samples import make_listing, make_offer, make_user, status_of, upload
 
 pytestmark = pytest.mark.django_db
 
@@ -145,6 +146,42 @@ def test_a_sellers_import_is_screened_and_the_operators_only_on_request(tmp_path
     held = Listing.objects.filter(status="held").values_list("seller__username", "sku")
     assert set(held) == {("seller", "b"), ("stranger", "b"), ("stranger", "c")}
     assert seller.listings.get(sku="c").status == "withdrawn"
+
+
+def test_an_export_of_a_held_listing_neither_publishes_it_nor_undoes_its_approval(
+    tmp_path, moderator
+):
+    listing = publish("Rifle display case")
+    with (file := tmp_path / "a.csv").open("wb") as stream:
+        write_listings(listing.seller, stream)
+
+    def imported(name):
+        import_listings(table=read_table(file), seller_name=name)
+        return Listing.objects.get(seller__username=name).status
+
+    assert (imported("elsewhere"), imported("elsewhere")) == ("draft", "draft")
+    assert imported("seller") == "held"
+    approve(listing, moderator)
+    assert imported("seller") == "active"
+
+
+def test_a_file_that_mends_a_held_listing_does_not_say_that_it_stays_held(tmp_path):
+    listing = make_listing("Lamp", sku="a")
+    assert edit(listing, "Handgun") == "held"
+    (file := tmp_path / "a.csv").write_text("sku,title,price\na,Glue gun,5\n")
+    report = import_listings(table=read_table(file), seller_name=listing.seller.username)
+    assert status_of(listing) == "active" and not report.notes
+
+
+def test_a_bidder_gets_no_broken_picture_of_a_held_listing(client):
+    offer = make_offer(listing := publish("Lamp"))
+    assert edit(listing, "Handgun") == "held"
+    photo = Photo.objects.create(
+        listing=listing, image=f"aa/{'b' * 30}.jpg", thumbnail=f"aa/{'b' * 30}-small.jpg"
+    )
+    for user, is_shown in ((offer.buyer, False), (listing.seller, True)):
+        client.force_login(user)
+        assert (photo.thumbnail_url in client.get(offer.get_absolute_url()).text) == is_shown
 
 
 def test_the_operator_edits_the_lists_and_can_go_back(admin_client):
