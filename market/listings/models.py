@@ -194,7 +194,7 @@ class Listing(models.Model):
     renewed_at = models.DateTimeField(default=timezone.now, editable=False)
     """When its time on sale began, or began again."""
     reminded_at = models.DateTimeField(null=True, blank=True, editable=False)
-    """When its seller was told that it will expire."""
+    """When its seller was last told that it will expire, or has."""
     is_featured = models.BooleanField(
         "featured", default=False, help_text="It is shown first on the home page, and marked so."
     )

@@ -1,6 +1,6 @@
 """Listings expire unless their seller renews them, and never without a reminder first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
@@ -13,9 +13,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.content.queries import site_settings
+from market.core.database import locked_user
+from market.core.errors import Refused
 from market.listings.models import Listing
 from market.listings.queries import for_sale, listings_of
-from market.listings.services import MOVES, move_listing
+from market.listings.services import going_public
 from market.notices.models import Kind
 from market.notices.outbox import notify
 from market.trade.queries import live_offers
@@ -48,13 +50,31 @@ def renewable(seller: User) -> QuerySet[Listing]:
     )
 
 
-def renew(*, seller: User, listings: QuerySet[Listing]) -> int:
-    own = listings.filter(seller=seller)
-    count = own.filter(status=Status.ACTIVE).update(renewed_at=timezone.now(), reminded_at=None)
-    for listing in own.filter(status=Status.EXPIRED):
-        move_listing(actor=seller, listing=listing, move=MOVES["relist"])
-        count += listing.is_for_sale  # Or it is held for review.
-    return count
+def renew(*, seller: User, listings: QuerySet[Listing]) -> Counter[str]:
+    """Counts them by their new status, as one that had expired may be held for review."""
+    own = Listing.objects.filter(seller=seller, pk__in=listings.values("pk"))
+    outcomes = Counter[str]()
+    outcomes[Status.ACTIVE] = own.filter(status=Status.ACTIVE).update(
+        renewed_at=timezone.now(), reminded_at=None
+    )
+    while batch := _relist_batch(seller, own.filter(status=Status.EXPIRED)):
+        outcomes.update(listing.status for listing in batch)
+    return outcomes
+
+
+@transaction.atomic
+def _relist_batch(seller: User, expired: QuerySet[Listing]) -> list[Listing]:
+    """Together, since a whole imported shop expires on one day."""
+    if not locked_user(seller).is_active:
+        raise Refused("This account is banned or deleted.")
+    batch = list(expired.select_for_update(no_key=True).order_by("pk")[:BATCH])
+    now = timezone.now()
+    values = {"status": Status.ACTIVE, "renewed_at": now, "reminded_at": None, "updated_at": now}
+    Listing.objects.filter(pk__in=[listing.pk for listing in batch]).update(**values)
+    for listing in batch:
+        vars(listing).update(values)
+    going_public.send(Listing, seller=seller, listings=dict.fromkeys(batch, Status.EXPIRED))
+    return batch
 
 
 def renewal_path(seller: User) -> str:
@@ -72,11 +92,16 @@ def seller_for(token: str) -> User | None:
 
 def remind_and_expire() -> None:
     now, life = timezone.now(), lifetime()
-    ending = for_sale().filter(renewed_at__lte=now - life + NOTICE) if life else for_sale().none()
     # The operator may have lengthened the period since.
-    for_sale().exclude(reminded_at=None).exclude(pk__in=ending).update(reminded_at=None)
+    too_early = for_sale().exclude(reminded_at=None)
+    if life:
+        too_early = too_early.filter(renewed_at__gt=now - life + NOTICE)
+    # Read first, or every hour would scan the catalog under SQLite's write lock.
+    if too_early.exists():
+        too_early.update(reminded_at=None)
     if not life:
         return
+    ending = for_sale().filter(renewed_at__lte=now - life + NOTICE)
     due = ending.filter(reminded_at=None)
     for seller, titles in _change_in_batches(due, reminded_at=now):
         day = date(timezone.localtime(now + NOTICE), "j F")
@@ -84,7 +109,8 @@ def remind_and_expire() -> None:
     # An offer would end with its listing, so the listing waits for it.
     over = ending.filter(renewed_at__lte=now - life, reminded_at__lte=now - NOTICE)
     over = over.exclude(pk__in=live_offers().values("listing"))
-    for seller, titles in _change_in_batches(over, status=Status.EXPIRED, updated_at=now):
+    expired = {"status": Status.EXPIRED, "reminded_at": now, "updated_at": now}
+    for seller, titles in _change_in_batches(over, **expired):
         has = pluralize(len(titles), "has,have")
         _tell(seller, titles, f"{has} expired", "Put back on sale what you still have:")
 

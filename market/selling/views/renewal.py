@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from market.core.errors import Refused
 from market.core.forms import ids_in
 from market.core.http import page_of, require_form_methods
+from market.listings.models import Listing
 from market.selling import expiry
 
 
@@ -26,8 +27,16 @@ def renew(request: HttpRequest, token: str) -> HttpResponse:
     if "listing" in request.POST:
         listings = listings.filter(pk__in=ids_in(request.POST, "listing"))
     try:
-        if count := expiry.renew(seller=seller, listings=listings):
-            messages.success(request, f"{count:,} listing{pluralize(count, ' is,s are')} renewed.")
+        outcomes = expiry.renew(seller=seller, listings=listings)
     except Refused as refusal:
         messages.error(request, str(refusal))
+    else:
+        if count := outcomes[Listing.Status.ACTIVE]:
+            messages.success(request, f"{_so_many_are(count)} renewed.")
+        if count := outcomes[Listing.Status.HELD]:
+            messages.warning(request, f"{_so_many_are(count)} held for review. See My listings.")
     return redirect(request.path)
+
+
+def _so_many_are(count: int) -> str:
+    return f"{count:,} listing{pluralize(count, ' is,s are')}"

@@ -82,6 +82,34 @@ def test_the_mailed_link_renews_one_or_all_and_only_that_sellers(client, seller)
     assert not Listing.objects.filter(seller=seller).exclude(reminded_at=None).exists()
 
 
+def test_renewing_a_shop_screens_it_in_a_few_queries(client, seller, django_assert_max_num_queries):
+    for title in ("Handgun", *["Lamp"] * 40):
+        make_listing(title, seller=seller)
+    after(58)
+    after(3)
+    path = expiry.renewal_path(seller)
+    with django_assert_max_num_queries(35):
+        client.post(path)
+    page = client.get(path).text
+    assert "40 listings are renewed" in page and "1 listing is held for review" in page
+    assert list(Listing.objects.exclude(status="active").values_list("title", "status")) == [
+        ("Handgun", "held")
+    ]
+
+
+def test_the_link_offers_what_expired_long_after_its_reminder(client, seller):
+    listing = make_listing(seller=seller)
+    after(58)
+    Listing.objects.update(status="reserved")
+    after(35)
+    Listing.objects.update(status="active")
+    after(0)
+    after(29)
+    assert status_of(listing) == "expired"
+    client.post(expiry.renewal_path(seller))
+    assert status_of(listing) == "active"
+
+
 def test_an_old_link_renews_nothing(client, seller, monkeypatch):
     path = expiry.renewal_path(seller)
     monkeypatch.setattr(expiry, "RENEWABLE_FOR", timedelta(seconds=-1))
