@@ -200,8 +200,10 @@ def reprice_listing(*, actor: User, listing: Listing, price: Decimal) -> None:
     _lock(listing)
     if listing.status not in EDITABLE:
         raise Refused(obstacle(listing))
-    listing.price = price
+    old, listing.price = listing.price, price
     listing.save(update_fields=["price", "updated_at"])
+    if price != old:
+        price_changed.send(Listing, listing=listing, old=old)
 
 
 def stamp_of(listing: Listing) -> str:

@@ -195,6 +195,8 @@ def test_a_price_changed_in_the_listing_form_is_changed_in_the_pasted_text(clien
     data = {"title": "Desk", "price": "75", "description": desk.description, "pickup_place": "Ely"}
     client.post(reverse("market:edit", args=[desk.pk]), data)
     assert descriptions() == ["Desk - $75, paid $200"]
+    client.post(reverse("market:change", args=[desk.pk]), {"price": "60"})
+    assert descriptions() == ["Desk - $60, paid $200"]
 
 
 def test_merged_drafts_keep_all_their_text_and_photos(client, seller, drafted):
