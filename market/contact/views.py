@@ -1,7 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,7 +11,7 @@ from market.contact.services import mark_enquiry, send_enquiry
 from market.content.models import Page
 from market.content.queries import pages_for
 from market.core.errors import AlreadyDone, TooFast
-from market.core.http import go_back, page_of, require_form_methods, signed_in_user, visiting_user
+from market.core.http import go_back, page_of, require_form_methods, signed_in_staff, visiting_user
 from market.rates.limits import client_address
 
 
@@ -40,7 +39,7 @@ def write(request: HttpRequest) -> HttpResponse:
 @require_safe
 @login_required
 def enquiries(request: HttpRequest, *, done: bool) -> HttpResponse:
-    _member_of_staff(request)
+    signed_in_staff(request)
     rows = (done_enquiries() if done else waiting_enquiries()).select_related("sender")
     return render(request, "contact/enquiries.html", {"page": page_of(request, rows), "done": done})
 
@@ -48,13 +47,7 @@ def enquiries(request: HttpRequest, *, done: bool) -> HttpResponse:
 @require_POST
 @login_required(redirect_field_name=None)
 def mark(request: HttpRequest, pk: int) -> HttpResponse:
-    actor = _member_of_staff(request)
+    actor = signed_in_staff(request)
     enquiry = get_object_or_404(Enquiry, pk=pk)
     mark_enquiry(actor=actor, enquiry=enquiry, done="reopen" not in request.POST)
     return go_back(request, "contact:waiting")
-
-
-def _member_of_staff(request: HttpRequest) -> User:
-    if not (user := signed_in_user(request)).is_staff:
-        raise Http404
-    return user

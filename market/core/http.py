@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods
@@ -46,6 +46,13 @@ def signed_in_user(request: HttpRequest) -> User:
     if not request.user.is_authenticated:
         raise PermissionDenied
     return request.user
+
+
+def signed_in_staff(request: HttpRequest) -> User:
+    """To anyone else, the page does not exist."""
+    if not (user := signed_in_user(request)).is_staff:
+        raise Http404
+    return user
 
 
 def visiting_user(request: HttpRequest) -> User | None:

@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from market.core.http import signed_in_user
+from market.core.http import signed_in_staff, signed_in_user
 from market.listings.models import Listing
 from market.listings.queries import for_cards
 from market.moderation.queries import may_judge
@@ -20,15 +20,8 @@ def reportable_person(request: HttpRequest, pk: int) -> User:
     return get_object_or_404(others, pk=pk)
 
 
-def moderator(request: HttpRequest) -> User:
-    user = signed_in_user(request)
-    if not user.is_staff:
-        raise Http404
-    return user
-
-
 def listing_to_judge(request: HttpRequest, pk: int) -> Listing:
-    user = moderator(request)
+    user = signed_in_staff(request)
     once_shown = Listing.objects.exclude(status=Listing.Status.DRAFT)
     listing = get_object_or_404(for_cards(once_shown), pk=pk)
     if not may_judge(user, listing.seller_id):
@@ -37,6 +30,6 @@ def listing_to_judge(request: HttpRequest, pk: int) -> Listing:
 
 
 def person_to_judge(request: HttpRequest, pk: int) -> User:
-    if not may_judge(moderator(request), pk):
+    if not may_judge(signed_in_staff(request), pk):
         raise Http404
     return get_object_or_404(User, pk=pk)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from market.core.errors import Refused
 from market.core.form_drafts import hands_back, keeps_form, requested_draft
-from market.core.http import page_of, require_form_methods, signed_in_user
+from market.core.http import page_of, require_form_methods, signed_in_staff, signed_in_user
 from market.listings.models import Listing
 from market.listings.queries import listings_of
 from market.listings.services import stamp_of
@@ -46,7 +46,7 @@ def report_person(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 @require_safe
 def queue(request: HttpRequest) -> HttpResponse:
-    moderator = access.moderator(request)
+    moderator = signed_in_staff(request)
     rows = queries.queue_for(moderator)
     page, holds = page_of(request, rows), queries.holds_for(moderator)
     context = {
@@ -62,14 +62,14 @@ def queue(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def held(request: HttpRequest) -> HttpResponse:
-    page = page_of(request, queries.holds_for(access.moderator(request)))
+    page = page_of(request, queries.holds_for(signed_in_staff(request)))
     return render(request, "moderation/held.html", {"page": page})
 
 
 @login_required
 @require_safe
 def record(request: HttpRequest, in_force: bool = False) -> HttpResponse:
-    access.moderator(request)
+    signed_in_staff(request)
     rows = queries.decisions_in_force() if in_force else queries.decisions()
     page = page_of(request, rows)
     return render(request, "moderation/record.html", {"page": page, "in_force": in_force})

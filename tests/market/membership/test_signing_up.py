@@ -15,6 +15,7 @@ from market.content.models import Page, SiteSettings
 from market.core.errors import Refused
 from market.membership import services
 from market.membership.models import Consent, Invitation
+from market.moderation.services import ban_person
 from market.notices.models import Mail
 from market.privacy.services import delete_account
 from tests.market.samples import PASSWORD
@@ -89,6 +90,14 @@ def test_a_mailed_invitation_works_once_and_confirms_its_own_address(closed, adm
         ("ann@example.com", True)
     ]
     assert "used already" in sign_up("bob", link).text
+    assert usernames() == {"ann"}
+
+
+def test_an_invitation_does_not_let_a_banned_address_back_in(closed, admin_user):
+    banned = User.objects.create_user("ann", "ann@mill.example")
+    ban_person(moderator=admin_user, person=banned, note="Scams")
+    invitation = Invitation.objects.create(email="ann+again@mill.example")
+    assert "cannot be used here" in sign_up("anna", invitation.path).text
     assert usernames() == {"ann"}
 
 
