@@ -200,7 +200,9 @@ def _answer(reports: QuerySet[Report], decision: Decision) -> int:
         report.decision = decision
         about = f"“{report.listing_title}”" if report.listing_title else report.person.username
         body = f"Thank you for reporting {about}. {report.outcome}"
-        _tell(report.reporter, "Your report was dealt with", body, reverse("market:dashboard"))
+        _tell(
+            report.reporter, "Your report was dealt with", body, reverse("moderation:own_reports")
+        )
     return reports.update(decision=decision)
 
 

@@ -7,6 +7,7 @@ app_name = "moderation"
 urlpatterns = [
     path("listings/<int:pk>/report/", views.report_listing, name="report_listing"),
     path("people/<int:pk>/report/", views.report_person, name="report_person"),
+    path("reports/", views.own_reports, name="own_reports"),
     path("moderation/", views.queue, name="queue"),
     path("moderation/held/", views.held, name="held"),
     path("moderation/in-force/", views.record, {"in_force": True}, name="in_force"),

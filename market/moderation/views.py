@@ -23,7 +23,7 @@ Action = Decision.Action
 
 LATEST = 25
 HELD_IN_QUEUE = 5
-REPORTED = "Thank you. A moderator will look at it, and your dashboard will say what happened."
+REPORTED = "Thank you. A moderator will look at it, and your dashboard links to the outcome."
 
 
 @require_form_methods
@@ -41,6 +41,13 @@ def report_person(request: HttpRequest, pk: int) -> HttpResponse:
     person = access.reportable_person(request, pk)
     back = reverse("market:profile", args=[pk])
     return _report(request, person, {"person": person, "back": back})
+
+
+@login_required
+@require_safe
+def own_reports(request: HttpRequest) -> HttpResponse:
+    page = page_of(request, queries.all_reports().filter(reporter=signed_in_user(request)))
+    return render(request, "moderation/own_reports.html", {"page": page})
 
 
 @login_required

@@ -4,8 +4,6 @@ from django.contrib.auth.models import User
 from market.moderation import evidence, queries
 from market.moderation.models import Report
 
-REPORTS_ON_DASHBOARD = 5
-
 register = template.Library()
 register.simple_tag(queries.ban_of)
 register.simple_tag(queries.removal_of)
@@ -16,11 +14,6 @@ register.simple_tag(queries.hold_reasons)
 def waiting_cases(moderator: User) -> int:
     cases = queries.queue_for(moderator).count() + queries.holds_for(moderator).count()
     return cases + queries.disputes_for(moderator)
-
-
-@register.simple_tag
-def reports_by(reporter: User) -> list[Report]:
-    return list(queries.all_reports().filter(reporter=reporter)[:REPORTS_ON_DASHBOARD])
 
 
 @register.simple_tag

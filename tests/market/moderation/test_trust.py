@@ -111,7 +111,10 @@ def test_a_case_keeps_the_reported_text_and_one_step_removes_bans_and_tells(clie
     outcome = "banned the seller, and the listing is off the site"
     assert outcome in Mail.objects.get(user=witness).body
     client.force_login(witness)
-    dashboard = client.get(reverse("market:dashboard")).text
-    assert outcome in dashboard and "private reason" not in dashboard
+    own = reverse("moderation:own_reports")
+    page = client.get(own).text
+    assert outcome in page and "private reason" not in page
+    client.force_login(make_user("bystander"))
+    assert "You have reported nothing" in client.get(own).text
     unban_person(moderator=moderator, person=listing.seller, note="")
     assert status_of(listing) == "removed"
