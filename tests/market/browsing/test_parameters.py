@@ -21,6 +21,8 @@ EVERYTHING = Search(
     min_price=Decimal(50),
     max_price=Decimal(300),
     category="home",
+    fields=("year>=2005",),
+    unstated=True,
     condition="like_new",
     ships=True,
     place="Docks",
