@@ -18,6 +18,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from market.content.models import SiteSettings, SiteText
+from market.moderation.models import ScreeningLists
 from market.notices.links import opt_out_path
 from market.selling.expiry import renewal_path
 from market.trade.services.orders import mark_seen
@@ -336,6 +337,7 @@ def test_the_admin_gives_an_object_to_no_one_without_its_permission(scene, sessi
     Group.objects.create(name="Helpers")
     SiteText.objects.create()
     SiteSettings.objects.create()
+    ScreeningLists.objects.create()
     models = {f"admin:{m._meta.app_label}_{m._meta.model_name}": m for m in admin.site._registry}
     pages = {
         route.name for route in all_routes() if route.name.startswith("admin:") and route.parameters

@@ -26,7 +26,7 @@ _FREE = re.compile(r"\bfree\b|\bgiv(?:e|ing)\b.*\baway\b", re.IGNORECASE)
 _NOT_FOR_VISITORS = re.compile(r"://|\w\.[a-z]{2,}\b|\w@\w|\bL[0-9]+\b|(?:[0-9][ ()-]{0,2}){7}")
 """Links, addresses and phone numbers, which a listing could have planted, and L-refs."""
 _AROUND_ID = r"""[][(){}<>【】#*`"',\s]"""
-_ONLY_IDS = re.compile(rf"(?:{_AROUND_ID}*+[Ll]?[0-9]++)++{_AROUND_ID}*+")
+_ONLY_IDS = re.compile(rf"(?>{_AROUND_ID}*+[Ll]?[0-9]++)+{_AROUND_ID}*+")
 _BRACKETED_ID = re.compile(r"[\[(<][Ll]([0-9]+)[\])>]")
 
 

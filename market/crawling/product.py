@@ -40,7 +40,7 @@ def product_of(request: HttpRequest, listing: Listing) -> dict[str, Any]:
         offer["seller"] = {"@type": "Person", "name": listing.seller.username}
     if listing.pickup_place:
         offer["availableAtOrFrom"] = {"@type": "Place", "name": listing.pickup_place}
-    if listing.ships:
+    if listing.shipping_price is not None:
         rate = {"value": CURRENCY.written(listing.shipping_price), "currency": currency}
         offer["shippingDetails"] = {
             "@type": "OfferShippingDetails",

@@ -1,9 +1,10 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 from market.listings.attributes.standard import standard_fields, standard_keys
 
 
-def give_standard_fields(apps, schema_editor):
+def give_standard_fields(apps: Apps, schema_editor: object) -> None:
     """To the categories with well-known names. No category or listing is changed."""
     attributes, shipped = apps.get_model("market", "Attribute").objects, standard_fields()
     for category in apps.get_model("market", "Category").objects.order_by("pk"):

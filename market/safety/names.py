@@ -35,7 +35,8 @@ def poses_as_site(name: str, site_names: Iterable[str]) -> bool:
         if any(re.fullmatch(title, _shape(word)) for word in (*words, *pairs)):
             return True
         for whole in {_shape(seen), _shape(re.sub(r"^[\d\W_]+|[\d\W_]+$", "", seen))}:
-            is_all_ours = re.fullmatch(f"(?:{site}|{staff}|{filler})++", whole)
+            # Not "++", which Python before 3.11.5 gets wrong after a group.
+            is_all_ours = re.fullmatch(f"(?>{site}|{staff}|{filler})+", whole)
             if is_all_ours and re.search(f"{site}|{staff}", whole):
                 return True
             if re.search(f"(?:{site})(?:{title})|(?:{title})(?:{site})", whole):

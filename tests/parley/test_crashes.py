@@ -21,6 +21,9 @@ def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_s
     site = new_site(new_database() | {"PARLEY_WORKERS": "2"})
     site.start()
     pairs = [(Shopper(site.url), Shopper(site.url)) for _ in range(3)]
+    # A new account can reserve only a few things.
+    age = "User.objects.update(date_joined='2020-01-01T00:00Z')"
+    site.manage("shell", "--no-imports", "-c", f"from django.contrib.auth.models import User;{age}")
     listings, orders, numbers = [], [], itertools.count()
 
     def trade(seller, buyer):

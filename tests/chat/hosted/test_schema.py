@@ -19,7 +19,8 @@ def test_the_schema_is_strict_and_covers_the_vocabulary():
         assert part["required"] == list(part["properties"])
         assert part["additionalProperties"] is False
     vocabulary = {name for kind in KINDS.values() for name in kind.model_fields}
-    assert set(FIELDS) == vocabulary - {"url", "listings", "answered", "foreign", "category"}
+    set_by_code = {"url", "listings", "answered", "foreign", "category", "fields", "unstated"}
+    assert set(FIELDS) == vocabulary - set_by_code
     assert sum("anyOf" in field for field in FIELDS.values()) <= 16  # Anthropic's limit.
 
 

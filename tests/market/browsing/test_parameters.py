@@ -86,7 +86,7 @@ def test_a_bad_parameter_is_named(query, cause):
 
 @pytest.mark.django_db
 def test_each_part_is_named_and_removes_only_itself():
-    parts = parts_of(EVERYTHING)
+    parts = parts_of(EVERYTHING.but(fields=(), unstated=False))
     labels = [part.label for part in parts]
     assert " | ".join(labels).replace("\xa0", " ") == (
         "couch | with blue | not leather | in home | $50 to $300 | condition: like new"
