@@ -66,7 +66,8 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
     if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
         fields.pop("max_price", None)
     dropped = [word for word in asked.drop if word not in _FILTERS]
-    gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required]
+    options = (option for each in new.required for option in re.split("(?i) or ", each))
+    gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
     query = [*new.query.split(), *_without(last.query, gone).split()]
     fields |= new.model_dump(exclude_defaults=True)
     return Criteria(**fields).but(

@@ -164,3 +164,9 @@ def test_a_turn_as_the_first_release_stored_it_carries_on(talk):
     Turn.objects.update(screen={"shown": shown, "focus": [], "search": search, "sale": None})
     assert talk("show last").named == cards[-1:]
     assert talk("refine | min 100").cards == ["city-bike"]
+
+
+def test_a_new_alternative_lifts_its_exclusion(talk):
+    talk("search bike | not Trek")
+    action = talk("refine | with Trek or Giant").action
+    assert (action["required"], action["excluded"]) == (["Trek or Giant"], [])
