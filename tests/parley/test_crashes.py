@@ -90,7 +90,7 @@ def test_a_model_process_that_keeps_dying_is_explained_in_the_log_monitor_and_do
     )
     site = new_site({"PARLEY_LOCAL_MODEL": f"{tmp_path}/model.gguf", "PYTHONPATH": str(tmp_path)})
     site.start()
-    operator = Shopper(site.url, "operator")
+    operator = Shopper(site.url)
     with closing(sqlite3.connect(site.data_dir / DATABASE, timeout=60)) as store, store:
         store.execute("UPDATE auth_user SET is_staff = true")
     site.wait_until(lambda: "2 times in a row" in site.log(), "a second death")
