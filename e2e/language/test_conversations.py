@@ -35,7 +35,8 @@ def test_a_follow_up_narrows_and_a_later_one_drops(chat, stock, maker):
 
 def test_an_exclusion_and_alternatives(chat, stock, maker):
     assert matches(chat.say(f"I need a {maker} rug, but not wool"), stock) == {"silk rug"}
-    chat.say(f"start over: {maker} rugs")
+    chat.forget()
+    chat.say(f"{maker} rugs")
     assert matches(chat.say("in wool or cotton"), stock) == {"wool rug"}
 
 

@@ -21,3 +21,4 @@ class Conversation:
     def forget(self):
         if self._token:
             self._deployment.anyone.post("/chat/forget", {"conversation": self._token})
+            self._token = None

@@ -10,7 +10,8 @@ from tests.parley.shopper import PASSWORD, Guest, Shopper
 SCOPES = ["read", "message", "offer", "draft", "sell", "orders"]
 MAKE_STAFF = """
 from django.contrib.auth.models import Group, Permission, User
-User.objects.filter(username="operator").update(is_staff=True, is_superuser=True)
+founder = User.objects.filter(username="founder")
+founder.update(username="operator", is_staff=True, is_superuser=True)
 freely = Permission.objects.get(codename="import_freely")
 shops = Group.objects.create(name="Shops")
 shops.permissions.add(freely)
@@ -36,7 +37,7 @@ class Filling:
         self.guest = Guest(site.url)
         self.seller = Shopper(site.url, "seller", "seller@example.com")
         self.buyer = Shopper(site.url, "buyer", "buyer@example.com")
-        self.operator = Shopper(site.url, "operator")
+        self.operator = Shopper(site.url, "founder")
         self.spammer = Shopper(site.url, "spammer")
 
     def without_the_model(self):
