@@ -22,12 +22,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(self._execute_in_turn)
 
     def _execute_in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
-        if self.connection.in_transaction:
+        if self.connection.in_transaction or not _WRITES.match(sql):
             return execute(sql, *rest)
         name, usual = str(self.settings_dict["NAME"]), self.settings_dict["OPTIONS"]["timeout"]
-        if not _WRITES.match(sql):
-            queue_for(name).right_of_way.give()
-            return execute(sql, *rest)
         deadline = time.monotonic() + usual
         # SQLite ends a transaction by itself at some errors, such as a full disk.
         self._turn.close()
@@ -56,11 +53,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _end_turn_if_done(self) -> None:
         if self.connection is None or not self.connection.in_transaction:
             self._turn.close()
-
-    def close_if_unusable_or_obsolete(self) -> None:
-        """Django calls this around each request."""
-        queue_for(str(self.settings_dict["NAME"])).right_of_way.leave()
-        super().close_if_unusable_or_obsolete()
 
     def _commit(self) -> None:
         try:

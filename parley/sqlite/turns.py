@@ -15,8 +15,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from parley.sqlite.right_of_way import RightOfWay
-
 _POLL_SECONDS = 0.002
 _WRITERS_SWITCH_SECONDS = 0.0002
 _USUAL_SWITCH_SECONDS = sys.getswitchinterval()
@@ -28,7 +26,6 @@ class Queue:
     def __init__(self) -> None:
         self._guard = threading.Lock()
         self._places: deque[threading.Event] = deque()
-        self.right_of_way = RightOfWay()
 
     def __len__(self) -> int:
         return len(self._places)
@@ -37,14 +34,12 @@ class Queue:
     def turn(self, deadline: float) -> Iterator[None]:
         """Raises TimeoutError."""
         place = threading.Event()
-        self.right_of_way.leave()
         try:
             with self._guard:
                 self._places.append(place)
                 self._call_next()
             if not place.wait(deadline - time.monotonic()):
                 raise TimeoutError
-            self.right_of_way.take()
             yield
         finally:
             with self._guard:
@@ -52,12 +47,11 @@ class Queue:
                 self._call_next()
 
     def _call_next(self) -> None:
-        # A thread that has not given way would keep the GIL from the writer for 5 ms at a time.
+        # A writer gives up the GIL at each call into SQLite. To get it back it would wait 5 ms for
+        # every thread that is drawing a page, and hold the write lock all that time.
         sys.setswitchinterval(_WRITERS_SWITCH_SECONDS if self._places else _USUAL_SWITCH_SECONDS)
         if self._places:
             self._places[0].set()
-        else:
-            self.right_of_way.clear()
 
 
 _queues: dict[str, Queue] = {}
@@ -65,7 +59,7 @@ os.register_at_fork(after_in_child=_queues.clear)
 
 
 def queue_for(database: str) -> Queue:
-    return _queues[database] if database in _queues else _queues.setdefault(database, Queue())
+    return _queues.setdefault(database, Queue())
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 import time
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
@@ -14,7 +14,6 @@ from django.test import Client
 
 from market.trade.models import Order
 from parley.outages import FULL, outage_behind
-from parley.sqlite import right_of_way
 from parley.sqlite.turns import gate, queue_for
 from tests.market.samples import make_listing, make_user
 from tests.observing import wait_until
@@ -81,30 +80,6 @@ def test_no_writer_passes_another_process_that_is_waiting(impatient):
         with pytest.raises(OperationalError, match="database is locked"):
             make_user("ann")
     assert make_user("ann").pk
-
-
-def test_a_reader_stands_still_until_the_writers_are_done(monkeypatch):
-    def names():
-        with closing(connection):
-            return [user.username for user in User.objects.all()]
-
-    monkeypatch.setattr(right_of_way, "PATIENCE_SECONDS", 60)
-    monkeypatch.setattr(queue_for(NAME), "right_of_way", right_of_way.RightOfWay())
-    with ThreadPoolExecutor() as pool, transaction.atomic():
-        read = pool.submit(names)
-        assert not wait([read], timeout=0.1).done
-        make_user("ann")
-    assert read.result() == ["ann"]
-
-
-def test_a_long_transaction_keeps_no_reader_waiting():
-    def count():
-        with closing(connection):
-            return User.objects.count()
-
-    with ThreadPoolExecutor() as pool, transaction.atomic():
-        make_user("ann")
-        assert pool.submit(count).result(timeout=60) == 0
 
 
 def test_a_turn_ends_however_its_write_does():
