@@ -13,7 +13,7 @@ from market.core.text import one_line
 from market.listings.models import Listing, Photo
 from market.listings.photos import MAX_PHOTOS, TOO_MANY, count_upload, store_photo
 from market.listings.queries import usable_photos
-from market.rates.limits import client_address
+from market.rates.limits import requester
 
 STEPS = {"earlier": -1, "later": 1}
 BUTTONS = (*STEPS, "remove", "upload")
@@ -62,9 +62,7 @@ def only_arranging(request: HttpRequest) -> bool:
 
 
 def receive_photo(request: HttpRequest, upload: "UploadedFile[bytes]") -> Photo:
-    # A new visitor costs nothing to make, so those without an account are counted by address.
-    user = request.user.pk
-    count_upload(sender=f"user {user}" if user else f"address {client_address(request)}")
+    count_upload(sender=requester(request))
     return store_photo(uploader=current_visitor(request), upload=upload)
 
 

@@ -49,6 +49,12 @@ def forget_closed_windows() -> None:
     RateWindow.objects.filter(closes_at__lte=timezone.now()).delete()
 
 
+def requester(request: HttpRequest) -> str:
+    """A new visitor costs nothing to make, so those without an account are counted by address."""
+    user = request.user.pk
+    return f"user {user}" if user else f"address {client_address(request)}"
+
+
 def client_address(request: HttpRequest) -> str:
     """Behind the operator's proxies, middleware has already put the visitor's in REMOTE_ADDR."""
     text = str(request.META.get("REMOTE_ADDR", ""))

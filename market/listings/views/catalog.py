@@ -9,7 +9,7 @@ from market.listings import access, queries
 from market.listings.attributes.schema import Schema
 from market.listings.comparison import MAX_COMPARED
 from market.listings.services import EDITABLE, count_view, moves_for
-from market.rates.limits import client_address
+from market.rates.limits import requester
 
 NEWEST_ON_HOME = 12
 FEATURED_ON_HOME = 12
@@ -46,10 +46,9 @@ def listing(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def viewed(request: HttpRequest, pk: int) -> HttpResponse:
     """Sent by the page once it is open, so that crawlers do not count and no page waits."""
-    shown, user = access.visible_listing(request, pk), request.user.pk
-    if shown.seller_id != user:
-        viewer = f"user {user}" if user else f"address {client_address(request)}"
-        count_view(listing=shown, viewer=viewer)
+    shown = access.visible_listing(request, pk)
+    if shown.seller_id != request.user.pk:
+        count_view(listing=shown, viewer=requester(request))
     return HttpResponse(status=204)
 
 
