@@ -138,11 +138,13 @@ def load_backend() -> Backend:
     check_fit(model, adapter)
     _import_engine()
     from chat.local.engine.backend import Engine
+    from chat.local.engine.kernels import compiled_kernels
 
     return Engine(
         model,
         adapter,
         threads=settings.PARLEY_LOCAL_THREADS or usable_cores(),
+        kernels=compiled_kernels(settings.PARLEY_MODEL_DIR),
         snapshots=settings.PARLEY_DATA_DIR,
     )
 

@@ -43,11 +43,14 @@ class Engine:
         adapter: Path | None = None,
         *,
         threads: int,
+        kernels: Path | None = None,
         snapshots: Path | None = None,
         drafting: bool = True,
     ) -> None:
         seats = range(_FIRST_SEAT, _FIRST_SEAT + SEATS)
-        llama = Llama(model, adapter, threads=threads, context=_CONTEXT, sequences=seats.stop)
+        llama = Llama(
+            model, adapter, threads=threads, context=_CONTEXT, sequences=seats.stop, kernels=kernels
+        )
         self._llama, self.vocabulary, self._adapted = llama, llama.vocabulary, adapter is not None
         self.drafting = drafting and llama.can_rewind
         try:

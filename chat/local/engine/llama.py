@@ -1,7 +1,9 @@
 """The few calls into llama.cpp that the engine needs. Not thread-safe, but for the vocabulary."""
 
 import ctypes
+import mmap
 import os
+import sys
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -11,9 +13,11 @@ from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from chat.local.backend import BackendError
+from chat.local.engine.kernels import Kernels
 
 Logits = NDArray[np.float32]
 BATCH = 128
@@ -119,13 +123,32 @@ def _context_params(threads: int, context: int, sequences: int) -> Any:
     return params
 
 
+def _release_pages(path: Path) -> None:
+    """Takes a mapped file out of this process's memory. A page comes back when it is read."""
+    if sys.platform == "linux":
+        for mapping in psutil.Process().memory_maps(grouped=False):
+            if mapping.path == str(path.resolve()):
+                start, end = (int(address, 16) for address in mapping.addr.split("-"))
+                span = ctypes.c_void_p(start), ctypes.c_size_t(end - start)
+                ctypes.CDLL(None).madvise(*span, mmap.MADV_DONTNEED)
+
+
 class Llama:
     def __init__(
-        self, path: Path, adapter: Path | None, *, threads: int, context: int, sequences: int
+        self,
+        path: Path,
+        adapter: Path | None,
+        *,
+        threads: int,
+        context: int,
+        sequences: int,
+        kernels: Path | None = None,
     ) -> None:
+        """`kernels` is the library that `compiled_kernels` gives."""
         _complaints.clear()
         self._adapter, self._adapted = None, False
         self.invocation: list[int] = []
+        self.kernels: Kernels | None = None
         params = _context_params(threads, context, sequences)
         # A load that fails is tried again, so it must leave no weights or cache behind.
         with ExitStack() as allocated:
@@ -133,6 +156,11 @@ class Llama:
             if not self._model:
                 raise _failure(f"load {path}")
             allocated.callback(c.llama_model_free, self._model)
+            if kernels:
+                # The second half is room for the adapter.
+                self.kernels = Kernels(kernels, 2 * c.llama_model_size(self._model))
+                allocated.callback(self.kernels.close)
+                self.kernels.attach(params)
             self._context = c.llama_init_from_model(self._model, params)
             if not self._context:
                 raise _failure(f"start {path}")
@@ -153,6 +181,8 @@ class Llama:
         self.can_rewind = not (
             c.llama_model_is_recurrent(self._model) or c.llama_model_is_hybrid(self._model)
         )
+        if self.kernels:
+            self._pack_weights(path)
 
     def can_shorten(self, length: int) -> bool:
         """Whether a cached prompt this long can be cut. What is past a sliding window is lost."""
@@ -202,6 +232,14 @@ class Llama:
         data = ctypes.cast(ctypes.c_char_p(state), ctypes.POINTER(ctypes.c_uint8))
         if not c.llama_state_seq_set_data(self._context, data, len(state), sequence):
             raise _failure("restore its cache")
+
+    def _pack_weights(self, path: Path) -> None:
+        """The kernels copy the weights in their first pass. The file's pages are then spare."""
+        self.adapt(True)
+        self.read([Read(0, 0, [0], 1)])
+        self.adapt(False)
+        self.forget(0)
+        _release_pages(path)
 
     def _load_adapter(self, path: Path) -> None:
         self._adapter = c.llama_adapter_lora_init(self._model, os.fsencode(path))

@@ -4,6 +4,7 @@ import pytest
 from django.conf import settings
 
 from chat.local.engine.backend import Engine
+from chat.local.engine.kernels import compiled_kernels
 from chat.local.engine.llama import Llama
 from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
 from tests.chat.local.asking import prime
@@ -15,9 +16,14 @@ def model():
 
 
 @pytest.fixture(scope="package")
-def engine(model):
+def kernels():
+    return compiled_kernels(settings.PARLEY_MODEL_DIR)
+
+
+@pytest.fixture(scope="package")
+def engine(model, kernels):
     """On one thread: several would wait for each other whenever another test has a core."""
-    with closing(Engine(model, SHIPPED_ADAPTER, threads=1)) as made:
+    with closing(Engine(model, SHIPPED_ADAPTER, threads=1, kernels=kernels)) as made:
         prime(made)
         yield made
 

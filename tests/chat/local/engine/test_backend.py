@@ -111,8 +111,8 @@ def test_drafts_save_passes_and_change_no_reply(engine, passes, monkeypatch):
     assert len(passes) > count
 
 
-def test_without_an_adapter_replies_are_still_commands(model):
-    with closing(Engine(model, threads=1)) as bare:
+def test_without_an_adapter_replies_are_still_commands(model, kernels):
+    with closing(Engine(model, threads=1, kernels=kernels)) as bare:
         bare.prime("Reply with one command.")
         for message in ("write me a poem", "any kettles?", "日本語 {}"):
             assert parse(ask(bare, message).text)

@@ -22,7 +22,7 @@ def saved(tmp_path):
 
 
 def test_shared_restored_and_freshly_read_prefixes_give_the_same_replies(
-    engine, model, tmp_path, passes
+    engine, model, kernels, tmp_path, passes
 ):
     messages = ["tagline: Mend it", "I'll have the oak desk", "any lamps?", "hmm", "bigger text"]
 
@@ -31,7 +31,9 @@ def test_shared_restored_and_freshly_read_prefixes_give_the_same_replies(
         return [each.text for each in done], [each.confidence for each in done]
 
     def started():
-        return closing(Engine(model, SHIPPED_ADAPTER, threads=1, snapshots=tmp_path))
+        return closing(
+            Engine(model, SHIPPED_ADAPTER, threads=1, kernels=kernels, snapshots=tmp_path)
+        )
 
     prime(engine, "Oak desk", "Old boots")
     prefix = prime(engine, "Oak desk", "Brass lamp")
