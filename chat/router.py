@@ -1,13 +1,8 @@
 """Who reads a message: the hosted model, else the local one, else plain search."""
 
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import Literal
-
-from django.conf import settings
 
 from chat.acting.searching import as_action
 from chat.hosted import tier as hosted
@@ -42,29 +37,19 @@ def choose(question: Question, tiers: Sequence[str] = tuple(TIERS)) -> Choice:
     for name in tiers[:-1]:
         try:
             # A tier that is off says so at once, however busy the others are.
-            with _a_thread_to_wait_in(question) if _IS_ON[name]() else nullcontext():
-                return replace(TIERS[name](question), passed=tuple(passed))
+            if _IS_ON[name]():
+                _check_it_may_wait(question)
+            return replace(TIERS[name](question), passed=tuple(passed))
         except TierUnavailable as unavailable:
             passed.append((name, unavailable.cause))
     return replace(TIERS[tiers[-1]](question), passed=tuple(passed))
 
 
-@cache
-def _threads_for_waiting() -> threading.Semaphore:
-    """A quarter of a worker's threads never wait for a model, so that pages are still served."""
-    return threading.Semaphore(max(1, settings.PARLEY_THREADS * 3 // 4))
-
-
-@contextmanager
-def _a_thread_to_wait_in(question: Question) -> Iterator[None]:
+def _check_it_may_wait(question: Question) -> None:
     if question.gone():
         raise TierUnavailable("The visitor has left.", "left")
-    if not _threads_for_waiting().acquire(blocking=False):
+    if not question.may_wait:
         raise TierUnavailable("Too many messages are waiting for a model.", "busy")
-    try:
-        yield
-    finally:
-        _threads_for_waiting().release()
 
 
 def keyword_notice(choice: Choice) -> str:

@@ -14,6 +14,7 @@ from chat.acting.reply import Reply
 from chat.actions import ACTIONS, Nothing
 from chat.actions.state import Screen
 from chat.core.disconnects import Gone, has_hung_up
+from chat.core.line import admission
 from chat.core.openai_client import Usage
 from chat.models import Turn
 from chat.monitor import recording
@@ -71,7 +72,7 @@ def handle_chat(
 
     `viewing` is a listing that was opened since the last message, and `page` any page's address.
     """
-    started = time.monotonic()
+    started, may_wait = admission.get() or (time.monotonic(), True)
     message = limits.checked_message(message)
     limits.count_visitor(visitor.pk)
     recent = list(visitor.turns.order_by("-id")[:HISTORY_TURNS])
@@ -91,6 +92,7 @@ def handle_chat(
         user=visitor.user_id,
         address=caller.address,
         gone=caller.gone,
+        may_wait=may_wait,
         deadline=started + settings.PARLEY_CHAT_TIMEOUT,
     )
     choice = router.choose(question, tiers)

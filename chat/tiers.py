@@ -43,6 +43,8 @@ class Question:
     user: int | None = None
     address: str = ""
     gone: Gone = lambda: False
+    may_wait: bool = True
+    """False when the web worker has no thread left to wait for a model in."""
     deadline: float = math.inf
     """By `time.monotonic`: when the whole message must be answered, by whichever tier."""
 

@@ -4,7 +4,7 @@ import shutil
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -12,8 +12,11 @@ from gunicorn import util
 from gunicorn.http.body import Body, LengthReader
 from gunicorn.workers.gthread import ThreadWorker
 
+from chat.core.line import Admission, Line, admission
 from market.core import disk
+from parley.config import load_config
 
+CHAT_PATHS = ("/chat/say", "/api/v1/chat")
 HEADERS_SECONDS = 20
 SILENCE_SECONDS = 60
 IN_MEMORY_BYTES = 256 * 1024
@@ -25,6 +28,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def get_thread_pool(self) -> ThreadPoolExecutor:
         self._django = ThreadPoolExecutor(self.cfg.threads, "django")
+        self._line = Line(self.cfg.threads, load_config().chat_timeout)
         self._headers_due: dict[Any, float] = {}
         return ThreadPoolExecutor(self.cfg.worker_connections, "receiving")
 
@@ -60,7 +64,12 @@ class Worker(ThreadWorker):  # type: ignore[misc]
                 req.body = drained
 
     def _answer(self, req: Any, conn: Any) -> bool:
-        return bool(self._django.submit(super().handle_request, req, conn).result())
+        with self._line.turn() if req.path in CHAT_PATHS else nullcontext() as admitted:
+            return self._django.submit(self._run_django, req, conn, admitted).result()
+
+    def _run_django(self, req: Any, conn: Any, admitted: Admission | None) -> bool:
+        admission.set(admitted)
+        return bool(super().handle_request(req, conn))
 
 
 def _awaited_bytes(req: Any) -> int:

@@ -1,10 +1,12 @@
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
+import time
+from contextvars import copy_context
 
 import pytest
 
 from chat import router
+from chat.core.line import Admission, admission
 from chat.hosted.mock import MockHosted
 from chat.models import Turn
 from chat.monitor.counts import Name
@@ -67,12 +69,16 @@ def test_no_quota_is_spent_on_a_visitor_who_has_already_left(db, settings):
     assert choice.passed == (("hosted", "left"),)
 
 
-def test_some_threads_are_always_kept_for_pages(settings, stuck_model):
-    settings.PARLEY_LOCAL_HINTS, settings.PARLEY_CHAT_TIMEOUT, left = 0, 600, threading.Event()
-    question, tiers = Question("desks", Look(), gone=left.is_set), ("local", "keyword")
-    with ThreadPoolExecutor(settings.PARLEY_THREADS) as pool:
-        sent = [pool.submit(router.choose, question, tiers) for _ in range(settings.PARLEY_THREADS)]
-        wait_until(lambda: sum(each.done() for each in sent) == 6 and len(stuck_model) == 18)
-        assert {each.result().passed for each in sent if each.done()} == {(("local", "busy"),)}
-        assert router.choose(question).passed == (("hosted", "off"), ("local", "busy"))
-        left.set()
+def test_a_message_that_found_no_thread_to_wait_in_is_told_that_the_model_is_busy(db, stuck_model):
+    context = copy_context()
+    context.run(admission.set, Admission(time.monotonic(), may_wait=False))
+    turn = context.run(handle_chat, visitor=new_visitor(), message="desks").turn
+    assert (turn.tier, stuck_model) == ("keyword", [])
+    assert turn.reply.startswith("The chat model is busy")
+
+
+def test_the_time_spent_in_line_counts_against_the_deadline(db, settings, stuck_model):
+    settings.PARLEY_CHAT_TIMEOUT, context = 3600, copy_context()
+    context.run(admission.set, Admission(time.monotonic() - 3600, may_wait=True))
+    turn = context.run(handle_chat, visitor=new_visitor(), message="desks").turn
+    assert turn.reply.startswith("The chat model could not answer in time")

@@ -1,6 +1,7 @@
 """How many threads llama.cpp should use. More than the CPU quota allows is many times slower."""
 
 import os
+import re
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,12 @@ def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
         if len(parts) == 2 and all(part.isdigit() for part in parts):
             limits.append(int(parts[0]) // int(parts[1]))
     return max(1, min(limits))
+
+
+def idle_cores(load: Path = Path("/proc/loadavg")) -> int:
+    """How many cores have nothing else to run at this moment. Without Linux's count, all."""
+    running = re.search(r"(\d+)/", _text(load))
+    return max(1, (os.cpu_count() or 1) - (int(running[1]) - 1 if running else 0))
 
 
 def _text(path: Path) -> str:

@@ -17,6 +17,7 @@ import psutil
 from numpy.typing import NDArray
 
 from chat.local.backend import BackendError
+from chat.local.engine.cores import idle_cores
 from chat.local.engine.kernels import Kernels
 
 Logits = NDArray[np.float32]
@@ -146,7 +147,7 @@ class Llama:
     ) -> None:
         """`kernels` is the library that `compiled_kernels` gives."""
         _complaints.clear()
-        self._adapter, self._adapted = None, False
+        self._threads, self._adapter, self._adapted = threads, None, False
         self.invocation: list[int] = []
         self.kernels: Kernels | None = None
         params = _context_params(threads, context, sequences)
@@ -207,6 +208,9 @@ class Llama:
                 batch.n_seq_id[i], batch.seq_id[i][0] = 1, sequence
                 i += 1
         batch.n_tokens = i
+        # The threads meet a thousand times in a pass, so one that shares its core stalls them all.
+        threads = min(self._threads, idle_cores())
+        c.llama_set_n_threads(self._context, threads, threads)
         if c.llama_decode(self._context, batch):
             raise _failure("read the prompt")
         return [[self._logits(row) for row in rows] for rows in outputs]

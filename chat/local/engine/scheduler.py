@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 PASS_TOKENS = 64
 """A larger batch is no faster for each token, and makes the first in it wait for the last."""
+REST, LONGEST_REST_SECONDS, LULL_SECONDS = 9, 3, 0.2
+"""After a step, priming rests this many times as long, unless visitors pause for a moment."""
 STUCK_SECONDS = 120
 """No model that is fast enough to use takes this long over one batch."""
 
@@ -37,6 +39,7 @@ class Scheduler:
         self._queue = Queue()
         self._seated: list[_Seated] = []
         self._chores: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._rested_at = self._lull_at = 0.0
         self._closed = False
         self._step_began: float | None = None
         self._thread = threading.Thread(target=self._run, name="llama", daemon=True)
@@ -70,7 +73,7 @@ class Scheduler:
     def alone(self, chore: Callable[[], T]) -> T:
         """Run a short step of priming while no reply is under way.
 
-        It waits for those who have already waited for one such step, and for nobody else. So no
+        Once rested, it waits only for those who have already waited for one such step. So no
         visitor waits for two, and no crowd can starve it.
         """
         result: Future[T] = Future()
@@ -82,18 +85,29 @@ class Scheduler:
     def _run(self) -> None:
         while True:
             with self._changed:
-                while not (self._seated or self._queue.jobs or self._chores):
-                    if self._closed:
+                while not self._has_work():
+                    if self._closed and not self._chores:
                         return
-                    self._changed.wait()
+                    self._changed.wait(self._rest_left() if self._chores else None)
                 self._queue.drop_stale()
                 self._seat_newcomers()
             self._step_began = time.monotonic()
             if self._seated:
                 self._decode()
-            elif self._chores:
+            elif self._chore_is_due():
                 self._do_chore()
             self._step_began = None
+
+    def _has_work(self) -> bool:
+        """Background messages wait for priming, even while it rests."""
+        ready = (job for job in self._queue.jobs if not (job.sender.background and self._chores))
+        return bool(self._seated) or any(ready) or self._chore_is_due()
+
+    def _rest_left(self) -> float:
+        return min(self._rested_at, self._lull_at) - time.monotonic()
+
+    def _chore_is_due(self) -> bool:
+        return bool(self._chores) and self._rest_left() <= 0
 
     def _step_seconds(self) -> float:
         began = self._step_began
@@ -107,7 +121,8 @@ class Scheduler:
                 return
             if first.sender.background and (jobs or self._chores):
                 return
-            if self._chores and not any(job.saw_priming for job in (*jobs, *self._queue.jobs)):
+            has_waited = any(job.saw_priming for job in (*jobs, *self._queue.jobs))
+            if self._chore_is_due() and not has_waited:
                 return
             job, sequence = self._queue.take(), min(free)
             try:
@@ -117,11 +132,13 @@ class Scheduler:
                 job.result.set_exception(error)
 
     def _do_chore(self) -> None:
-        chore, result = self._chores.popleft()
+        (chore, result), started = self._chores.popleft(), time.monotonic()
         try:
             result.set_result(chore())
         except Exception as error:
             result.set_exception(error)
+        ended = time.monotonic()
+        self._rested_at = ended + min(REST * (ended - started), LONGEST_REST_SECONDS)
         with self._changed:
             for job in self._queue.jobs:
                 job.saw_priming = not job.sender.background
@@ -141,6 +158,8 @@ class Scheduler:
                 self._leave(each, error)
             return
         self._queue.note_work(time.monotonic() - started)
+        if not all(each.job.sender.background for each in batch):
+            self._lull_at = time.monotonic() + LULL_SECONDS
         for (each, read), rows in zip(batch.items(), logits, strict=True):
             self._advance(each, read, rows)
 

@@ -1,6 +1,5 @@
 """The one copy of the prompt in llama.cpp's cache, and how it is replaced while in use."""
 
-import math
 import time
 from functools import partial
 
@@ -9,11 +8,9 @@ from chat.local.engine.llama import BATCH, Llama, Read
 from chat.local.engine.scheduler import Scheduler
 from chat.local.engine.snapshots import Snapshots, digest, shared_length
 
-PRIMING_CHUNK = 16
+PRIMING_CHUNK = 32
 SNAPSHOT_EVERY = 60
 """Seconds. A busy catalog would otherwise write tens of megabytes for each change."""
-OPENINGS_AFTER = 10
-"""Seconds without a change. Reading them costs three times as much as a new listing does."""
 _LIVE, _NEXT, FIRST_OPENING = range(3)
 
 
@@ -30,7 +27,6 @@ class SharedPrefix:
         self._llama, self._alone, self._snapshots = llama, scheduler.alone, snapshots
         self._openings = dict(enumerate(openings, FIRST_OPENING))
         self._opened = False
-        self._changed_at = -math.inf
         self._seconds_per_token = 0.0
         self._saved: list[int] = []
         self._next_save = 0.0
@@ -60,8 +56,6 @@ class SharedPrefix:
             if kept < len(tokens):
                 self._seconds_per_token = seconds / (len(tokens) - kept)
             self._alone(partial(self._switch_to, tokens))
-            if in_use:
-                self._changed_at = time.monotonic()
         # After a restart visitors are waiting, and can be answered without this.
         if not restored:
             self.tend()
@@ -69,8 +63,7 @@ class SharedPrefix:
 
     def tend(self) -> None:
         """Cache the openings too, and save a snapshot, when each is due."""
-        is_quiet = time.monotonic() - self._changed_at >= OPENINGS_AFTER
-        if self.tokens and is_quiet and not self._opened:
+        if self.tokens and not self._opened:
             self._alone(self._read_openings)
         if self._snapshots and self.tokens != self._saved and time.monotonic() >= self._next_save:
             state = self._alone(partial(self._llama.export, _LIVE))

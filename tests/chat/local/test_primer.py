@@ -1,6 +1,5 @@
 import pytest
 
-from chat.local.engine import shared_prefix
 from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from chat.local.primer import LONGEST_DEBOUNCE, POLL_SECONDS, Primer
 from chat.monitor.models import Priming
@@ -31,20 +30,17 @@ def primer(engine, db):
 def test_priming_reads_only_the_changed_tail_in_small_chunks(engine, passes):
     before = prime(engine, "Oak desk")
     passes.clear()
-    after = prime(engine, "Oak desk", *["Tall brass lamp"] * 4)
+    after = prime(engine, "Oak desk", *["Tall brass lamp"] * 8)
     assert after.fingerprint != before.fingerprint
     assert first_read(passes) >= before.tokens - 3
+    assert len(passes) > 2
     assert max(len(read.tokens) for reads in passes for read in reads) <= PRIMING_CHUNK
 
 
-def test_the_openings_are_cached_again_only_once_the_catalog_is_quiet(engine, monkeypatch):
+def test_the_openings_are_cached_again_after_a_change(engine):
     prefix = prime(engine, "Oak stool")
-    busy = ask(engine, "bigger text")
-    monkeypatch.setattr(shared_prefix, "OPENINGS_AFTER", 0)
-    engine.check()
-    quiet = ask(engine, "bigger text")
-    assert quiet.cached_tokens > busy.cached_tokens == prefix.tokens
-    assert quiet.text == busy.text == " larger"
+    done = ask(engine, "bigger text")
+    assert (done.text, done.cached_tokens > prefix.tokens) == (" larger", True)
 
 
 def test_a_thousand_changes_in_ten_seconds_cause_a_handful_of_primings(primer, engine):

@@ -6,7 +6,6 @@ import pytest
 
 from chat.hosted.mock import MockHosted
 from chat.local import crashes, process, tier
-from chat.local.engine import shared_prefix
 from chat.local.process import ModelProcess
 from chat.pile import titles
 from chat.pile.jobs import draft_pasted_items
@@ -75,7 +74,6 @@ def test_the_real_model_titles_each_pasted_item_from_a_few_fresh_tokens(
 ):
     monkeypatch.setattr(process, "load_backend", lambda: engine)
     monkeypatch.setattr(titles, "SECONDS", 900)
-    monkeypatch.setattr(shared_prefix, "OPENINGS_AFTER", 0)
     model, requests = ModelProcess(), []
     model.keep_warm()
     advert = "We have a Graco stroller that the twins have outgrown. " + "It folds flat. " * 50

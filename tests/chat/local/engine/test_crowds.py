@@ -2,12 +2,15 @@
 
 import itertools
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from chat.local.backend import BackendError, Workload
+from chat.local.engine import scheduler
 from chat.local.engine.queue import MAX_WAITING, SEATS
 from chat.local.engine.shared_prefix import PRIMING_CHUNK
 from tests.chat.local.asking import ask, first_read, prime
@@ -17,15 +20,15 @@ from tests.observing import wait_until
 @contextmanager
 def held(engine):
     """Gives a way to send messages, all of which are queued before the model goes on."""
-    scheduler, entered, release, sent = engine._scheduler, threading.Event(), threading.Event(), []
+    entered, release, sent = threading.Event(), threading.Event(), []
 
     def send(message, **sender):
         sent.append(pool.submit(ask, engine, message, **sender))
         wait_until(lambda: engine.workload().waiting + sum(s.done() for s in sent) >= len(sent))
         return sent[-1]
 
-    with ThreadPoolExecutor(40) as pool:
-        pool.submit(scheduler.alone, lambda: entered.set() or release.wait())
+    with ThreadPoolExecutor(SEATS + MAX_WAITING + 2) as pool:
+        pool.submit(engine._scheduler.alone, lambda: entered.set() or release.wait())
         entered.wait()
         try:
             yield send
@@ -87,7 +90,8 @@ def test_background_work_goes_after_every_visitor(engine, passes):
     assert not any("banner" in text and "skis" in text for text in texts)
 
 
-def test_a_crowd_cannot_starve_priming_and_nobody_waits_for_two_chunks(engine, passes):
+def test_a_crowd_cannot_starve_priming_and_nobody_waits_for_two_chunks(engine, passes, monkeypatch):
+    monkeypatch.setattr(scheduler, "LONGEST_REST_SECONDS", 0.05)
     old = prime(engine)
     primed, waits = threading.Event(), []
 
@@ -104,7 +108,7 @@ def test_a_crowd_cannot_starve_priming_and_nobody_waits_for_two_chunks(engine, p
 
     with ThreadPoolExecutor(3) as pool:
         crowd = [pool.submit(keep_asking, visitor) for visitor in range(3)]
-        new = prime(engine, *["Tall brass lamp"] * 6)
+        new = prime(engine, *["Tall brass lamp"] * 12)
         still_asking = not any(each.done() for each in crowd)
         primed.set()
     assert still_asking
@@ -112,3 +116,17 @@ def test_a_crowd_cannot_starve_priming_and_nobody_waits_for_two_chunks(engine, p
     assert max(waited for waited, _ in waits) <= 1
     assert {done.text for _, done in waits} == {" undo"}
     assert any(old.tokens <= done.cached_tokens < new.tokens for _, done in waits)
+
+
+def test_priming_rests_while_visitors_keep_coming_and_goes_on_in_a_lull(engine, monkeypatch):
+    old, now = prime(engine), [time.monotonic()]
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    now[0] += scheduler.LONGEST_REST_SECONDS
+    ask(engine, "undo")
+    engine._scheduler.alone(lambda: now.__setitem__(0, now[0] + scheduler.LULL_SECONDS / 2))
+    with ThreadPoolExecutor(1) as pool:
+        priming = pool.submit(prime, engine, "Tall brass lamp")
+        assert [ask(engine, "undo").text for _ in range(3)] == [" undo"] * 3
+        assert len(engine.prefix) == old.tokens
+        now[0] += 60
+        assert priming.result().tokens > old.tokens

@@ -44,10 +44,12 @@ def test_newcomers_cannot_keep_a_second_message_waiting_for_ever():
     assert second in taken
 
 
-@pytest.mark.parametrize(("seconds_each", "admitted"), [(0.3, 24), (1, 14), (6, 3), (60, 1)])
+@pytest.mark.parametrize(
+    ("seconds_each", "admitted"), [(0.05, 72), (0.3, 30), (1, 14), (6, 3), (60, 1)]
+)
 def test_a_message_whose_turn_would_come_too_late_is_refused_at_once(seconds_each, admitted):
     queue = paced(seconds_each)
-    for number in range(40):
+    for number in range(80):
         try:
             queue.add(job(number), [])
         except BackendError as error:

@@ -50,9 +50,8 @@ def test_shared_restored_and_freshly_read_prefixes_give_the_same_replies(
     assert fresh[0] == texts
     with started() as changed_meanwhile:
         passes.clear()
-        assert (
-            PRIMING_CHUNK < prime(changed_meanwhile, "Oak desk", *["Kettle"] * 4).read_tokens < 50
-        )
+        changed = prime(changed_meanwhile, "Oak desk", *["Kettle"] * 7)
+        assert PRIMING_CHUNK < changed.read_tokens < 80
         assert len(passes) == 1
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from chat.local.backend import BackendError
 from chat.local.engine import llama
-from chat.local.engine.cores import usable_cores
+from chat.local.engine.cores import idle_cores, usable_cores
 from chat.local.weights.files import (
     DEFAULT_MODEL,
     DEFAULT_WEIGHTS,
@@ -103,3 +103,10 @@ def test_threads_follow_the_cpu_quota_rounded_down(tmp_path, files):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert usable_cores(tmp_path) == 1
+
+
+@pytest.mark.parametrize(("running", "idle"), [("1/180", 8), ("3/180", 6), ("40/180", 1), ("", 8)])
+def test_a_pass_leaves_other_work_its_cores(tmp_path, monkeypatch, running, idle):
+    monkeypatch.setattr("os.cpu_count", lambda: 8)
+    (tmp_path / "loadavg").write_text(f"0.52 0.31 0.20 {running} 4711")
+    assert idle_cores(tmp_path / "loadavg") == idle
