@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-PATIENCE = 1 / 3
-"""The part of its time that a message may spend in any one queue."""
+PATIENCE = 1 / 2
+"""The part of its time that a message may spend in the line."""
 
 
 class Admission(NamedTuple):

@@ -43,7 +43,7 @@ def test_behind_a_slow_model_a_message_is_turned_away_without_waiting(monkeypatc
     slow, clock = Line(1, 3600), SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(line, "time", clock)
     with slow.turn():
-        clock.monotonic = lambda: 3000
+        clock.monotonic = lambda: 2000
     with slow.turn() as first, slow.turn() as second:
         assert (first.may_wait, second.may_wait) == (True, False)
 

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from chat.core.line import PATIENCE
 from chat.local.backend import BackendError, Completion, Sender
 
 if TYPE_CHECKING:
@@ -19,6 +18,8 @@ Work = Generator["Read", list["Logits"], Completion]
 SEATS = 8
 """How many messages are decoded together."""
 MAX_WAITING = 64
+PATIENCE = 1 / 3
+"""The part of its time that a message may spend waiting for a seat."""
 _REPLY_COST = 15
 """Writing a reply takes about as long as reading this many tokens."""
 _MEMORY = 0.95
