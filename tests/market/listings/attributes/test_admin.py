@@ -2,6 +2,7 @@ from importlib import import_module
 
 from django.apps import apps
 
+from market.listings.attributes import standard
 from market.listings.attributes.schema import Schema
 from market.listings.models import Attribute, Category, Listing
 from tests.market.samples import make_listing
@@ -59,3 +60,11 @@ def test_the_migration_gives_fields_only_to_well_known_categories(db):
     assert list(Attribute.objects.values_list("categories__name", "key")) == [
         ("Bicycles", key) for key in ("brand", "frame-size", "wheel-size")
     ]
+
+
+def test_the_migration_does_not_follow_the_shipped_fields(db, monkeypatch):
+    monkeypatch.setattr(standard, "CATEGORIES", {})
+    monkeypatch.setattr(standard, "_MAKES", "Trabant")
+    Category.objects.create(name="Autos", slug="autos")
+    import_module("market.migrations.0008_standard_fields").give_standard_fields(apps, None)
+    assert Attribute.objects.get(key="make").choices.startswith("Acura\nAlfa Romeo\n")
