@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.contrib.auth.models import User
-from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import UploadedFile
 
 from market.core.errors import Refused
 from market.inbox.models import MessagePhoto
 from market.listings.images import render_photo
 from market.listings.photo_field import not_added
-from market.listings.photos import count_upload, new_photo_name
+from market.listings.photos import count_upload, remove_files, write_files
 
 MAX_PHOTOS = 4
-FOLDER = "messages"
+FOLDER = "messages/"
 """The route that serves listings' photos to everyone matches no name in it."""
 
 
@@ -30,15 +29,11 @@ def stored_photos(
         for photo, upload in zip(photos, uploads, strict=True):
             count_upload(sender=f"user {sender.pk}")
             try:
-                picture = render_photo(upload)
+                write_files(photo, render_photo(upload), folder=FOLDER)
             except Refused as refusal:
                 raise Refused(not_added(upload, refusal)) from refusal
-            name = f"{FOLDER}/{new_photo_name()}"
-            photo.image.save(f"{name}.jpg", ContentFile(picture.full), save=False)
-            photo.thumbnail.save(f"{name}-small.jpg", ContentFile(picture.thumbnail), save=False)
         yield photos
     finally:
         for photo in photos:
             if photo.pk is None:
-                photo.image.delete(save=False)
-                photo.thumbnail.delete(save=False)
+                remove_files(photo)

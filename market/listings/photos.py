@@ -53,12 +53,22 @@ def store_photo(*, uploader: Visitor, upload: IO[bytes]) -> Photo:
 
 def create_photo(*, renditions: Renditions, uploader: Visitor | None = None) -> Photo:
     """A photo that waits for its listing. No limit is checked."""
-    name = new_photo_name()
-    return Photo.objects.create(
-        uploader=uploader,
-        image=ContentFile(renditions.full, f"{name}.jpg"),
-        thumbnail=ContentFile(renditions.thumbnail, f"{name}-small.jpg"),
-    )
+    photo = Photo(uploader=uploader)
+    write_files(photo, renditions)
+    photo.save()
+    return photo
+
+
+def write_files(photo: Any, renditions: Renditions, *, folder: str = "") -> None:
+    """Gives a listing's or a message's photo its two files. The row is not saved."""
+    name = folder + new_photo_name()
+    photo.image.save(f"{name}.jpg", ContentFile(renditions.full), save=False)
+    photo.thumbnail.save(f"{name}-small.jpg", ContentFile(renditions.thumbnail), save=False)
+
+
+def remove_files(photo: Any) -> None:
+    photo.image.delete(save=False)
+    photo.thumbnail.delete(save=False)
 
 
 def delete_abandoned_photos() -> None:
@@ -88,9 +98,4 @@ def set_photos(*, listing: Listing, photos: Sequence[Photo]) -> None:
 
 def delete_files(*, instance: Any, **kwargs: Any) -> None:
     """Receives a photo's post_delete, so that cascades and the admin leave no files either."""
-
-    def delete() -> None:
-        instance.image.delete(save=False)
-        instance.thumbnail.delete(save=False)
-
-    transaction.on_commit(delete, robust=True)
+    transaction.on_commit(lambda: remove_files(instance), robust=True)

@@ -34,6 +34,7 @@ def test_a_photo_is_sent_once_without_its_metadata_and_at_no_public_address(clie
         client.post(thread.get_absolute_url(), {"photos": SimpleUploadedFile("a.jpg", picture)})
     photo = MessagePhoto.objects.get()
     assert len(files() - before) == 2
+    assert photo.thumbnail.name == photo.image.name.replace(".jpg", "-small.jpg")
     client.force_login(thread.buyer)
     assert f"{photo.url}?small" in client.get(thread.get_absolute_url()).text
     response = client.get(photo.url)
