@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from market.api.authentication import sent_secret
 from market.api.errors import ApiError, is_for_api
 from market.api.services import live_token, note_use
-from market.content.queries import published_pages, site_settings
+from market.content.queries import published_pages, settings_for
 
 OPEN_ROUTES = frozenset(
     {
@@ -43,7 +43,7 @@ class MembersOnlyMiddleware(MiddlewareMixin):
     ) -> HttpResponse | None:
         assert request.resolver_match
         route = request.resolver_match.view_name
-        if route in OPEN_ROUTES or not site_settings().is_closed:
+        if route in OPEN_ROUTES or not settings_for(request).is_closed:
             return None
         request.META[_GUARDED] = True
         if request.user.is_authenticated:

@@ -12,11 +12,13 @@ from chat.actions import Action, Manage, Nothing, Sell, listing_ref
 from chat.language.pointers import read_pointer
 from chat.language.quantities import reduced
 from chat.language.words import keywords
+from market.content.queries import site_settings
 from market.core.money import format_price, plain_amount
 from market.listings.models import Listing
 from market.listings.queries import listings_of
 from market.listings.services import EDITABLE, MOVES, obstacle
 from market.search import Search, best_named, search_listings
+from market.selling.expiry import expiry_of
 
 _CANDIDATES = 100
 _MOVES = {
@@ -108,6 +110,8 @@ def _confirm(reply: Reply, listing: Listing, action: Manage) -> Action:
         url, change = reverse("market:delete", args=[listing.pk]), f"delete the draft {title}"
     else:
         move, phrase = _MOVES[action.change]
+        if action.change == "relist" and listing.is_for_sale:
+            phrase = "renew {}"
         url, change = f"{url}?move={move.name}", phrase.format(title)
     reply.say(f"Confirm to {change}. Nothing changes until you do.")
     reply.open("Go to the confirmation", url)
@@ -118,6 +122,8 @@ def _refusal(listing: Listing, action: Manage) -> str:
     if action.change == "price":
         return "" if listing.status in EDITABLE else obstacle(listing)
     move, _ = _MOVES[action.change]
+    if action.change == "relist" and expiry_of(listing, site_settings()):
+        return ""
     if listing.status == move.target:
         return f"“{listing.title}” is {listing.get_status_display().lower()} already."
     if listing.status in move.sources or (listing.is_draft and action.change == "remove"):

@@ -69,8 +69,8 @@ class Manage(ListingAction):
     private = frozenset({"off"})
     hosted_fields = ("change", "refs", "amount", "off")
     rule = (
-        "They reprice their OWN published listing, mark it sold, take it down or put it back on "
-        "sale. refs: their words for it. amount: the new price. off: a reduction as typed."
+        "They reprice their OWN published listing, mark it sold, take it down, or renew or relist "
+        "it. refs: their words for it. amount: the new price. off: a reduction as typed."
     )
     usage = "price X | at AMOUNT, sold X, remove X, relist X (their own)"
     verbs = (

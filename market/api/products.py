@@ -7,10 +7,12 @@ from django.conf import settings
 from pydantic import BaseModel
 
 from market.api.fields import Condition, Link, ListingStatus, Money, Person, Written, about
+from market.content.queries import site_settings
 from market.listings import models
 from market.listings.attributes import values
 from market.listings.attributes.schema import Fact, Schema
 from market.moderation.queries import hold_reasons
+from market.selling.expiry import expiry_of
 
 
 class FieldValue(BaseModel):
@@ -102,6 +104,9 @@ class Product(Card):
     seller: Person
     photos: list[Photo]
     published_at: datetime | None
+    expires_at: datetime | None = about(
+        "When it leaves sale unless it is renewed. Null if it is not `active`, or nothing expires."
+    )
     held_for: list[Written] = about("Why it is held for review. Empty unless `status` is `held`.")
 
     @classmethod
@@ -118,5 +123,6 @@ class Product(Card):
             seller=Person.of(listing.seller),
             photos=[Photo.of(photo) for photo in listing.photos.all()],
             published_at=None if listing.is_draft else listing.published_at,
+            expires_at=expiry_of(listing, site_settings()),
             held_for=hold_reasons(listing),
         )

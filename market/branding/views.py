@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from market.branding.models import Picture
 from market.branding.pictures import ICON_SIDES
 from market.branding.queries import icon_url, picture_url
-from market.content.queries import site_name, site_settings
+from market.content.queries import settings_for, site_name
 from market.look.contrast import ink_for, to_hex, to_rgb
 from market.look.palette import palette
 from market.look.values import Look, SiteColours
@@ -36,7 +36,7 @@ def mark(request: HttpRequest) -> HttpResponse:
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     """Browsers fetch it without cookies, so it holds only what a sign-in page shows."""
-    site = site_settings()
+    site = settings_for(request)
     colours = palette(Look(), "light", SiteColours.of(site))
     icons = [
         {"src": url, "sizes": f"{side}x{side}", "type": "image/png"}

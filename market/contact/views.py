@@ -9,7 +9,7 @@ from market.contact.models import Enquiry
 from market.contact.queries import done_enquiries, waiting_enquiries
 from market.contact.services import mark_enquiry, send_enquiry
 from market.content.models import Page
-from market.content.queries import pages_for
+from market.content.queries import pages_for, settings_for
 from market.core.errors import AlreadyDone, TooFast
 from market.core.http import go_back, page_of, require_form_methods, signed_in_staff, visiting_user
 from market.rates.limits import client_address
@@ -32,7 +32,8 @@ def write(request: HttpRequest) -> HttpResponse:
         if not form.errors:
             messages.success(request, "Thank you. Your message has reached our staff.")
             return redirect("contact:write")
-    context = {"form": form, "shown": pages_for(user).filter(slug=Page.CONTACT).first()}
+    shown = pages_for(user, settings_for(request)).filter(slug=Page.CONTACT).first()
+    context = {"form": form, "shown": shown}
     return render(request, "contact/write.html", context, status=status)
 
 

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 
 from market.content.models import Page, Policy, SiteSettings, SiteText
 
@@ -40,6 +41,7 @@ DEFAULT_TEXT = {
     "headline": "Good things, second time round",
     "tagline": "Say what you want. We will find it.",
 }
+_SETTINGS = "parley.site_settings"
 
 
 def policy_text(topic: str) -> str:
@@ -64,13 +66,21 @@ def site_settings() -> SiteSettings:
     return SiteSettings.objects.first() or SiteSettings()
 
 
+def settings_for(request: HttpRequest) -> SiteSettings:
+    """Read once, for the middleware, the view and the page."""
+    if _SETTINGS not in request.META:
+        request.META[_SETTINGS] = site_settings()
+    site: SiteSettings = request.META[_SETTINGS]
+    return site
+
+
 def published_pages(*, for_outsider: bool) -> QuerySet[Page]:
     """An outsider is someone who is not signed in to a site that is for members only."""
     pages = Page.objects.filter(is_published=True)
     return pages.filter(Q(needs_consent=True) | Q(for_outsiders=True)) if for_outsider else pages
 
 
-def pages_for(user: User | None) -> QuerySet[Page]:
+def pages_for(user: User | None, site: SiteSettings) -> QuerySet[Page]:
     if user and user.has_perm("content.change_page"):
         return Page.objects.all()
-    return published_pages(for_outsider=user is None and site_settings().is_closed)
+    return published_pages(for_outsider=user is None and site.is_closed)

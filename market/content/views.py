@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from market.content.models import Policy
-from market.content.queries import pages_for, policy_texts
+from market.content.queries import pages_for, policy_texts, settings_for
 from market.core.http import visiting_user
 
 
@@ -16,7 +16,7 @@ def how_it_works(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    shown = get_object_or_404(pages_for(visiting_user(request)), slug=slug)
+    shown = get_object_or_404(pages_for(visiting_user(request), settings_for(request)), slug=slug)
     if shown.get_absolute_url() != request.path:
         return redirect(shown)
     return render(request, "content/page.html", {"shown": shown})

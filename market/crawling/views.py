@@ -12,7 +12,7 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from market.content.queries import published_pages, site_settings
+from market.content.queries import published_pages, settings_for
 from market.core.http import absolute_url
 from market.listings.models import Listing
 from market.listings.queries import for_sale, stocked_categories
@@ -26,7 +26,7 @@ for_an_hour = cache_control(public=True, max_age=3600)
 @for_an_hour
 def robots(request: HttpRequest) -> HttpResponse:
     sitemap_url = absolute_url(request, reverse("crawling:sitemap"))
-    context = {"sitemap": sitemap_url, "is_closed": site_settings().is_closed}
+    context = {"sitemap": sitemap_url, "is_closed": settings_for(request).is_closed}
     text = render_to_string("crawling/robots.txt", context)
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -78,6 +78,8 @@ MOVES = {
         Move("relist", "Relist", (Status.WITHDRAWN, Status.SOLD, Status.EXPIRED), Status.ACTIVE),
     )
 }
+RENEWAL = Move("relist", "Renew", (Status.ACTIVE, Status.EXPIRED), Status.ACTIVE)
+"""Relisting, as it is offered for a listing whose time is running out or has."""
 _OBSTACLES: dict[str, str] = {
     Status.DRAFT: "is a draft. Publish it first.",
     Status.HELD: "is held for review. Its page says why.",
@@ -230,9 +232,9 @@ def _mark(name: str, value: object) -> str:
 
 def moves_for(listing: Listing) -> list[Move]:
     moves = {name: move for name, move in MOVES.items() if listing.status in move.sources}
-    if listing.reminded_at and listing.status in (Status.ACTIVE, Status.EXPIRED):
+    if listing.reminded_at and listing.status in RENEWAL.sources:
         moves.pop("relist", None)
-        return [replace(MOVES["relist"], label="Renew"), *moves.values()]
+        return [RENEWAL, *moves.values()]
     return list(moves.values())
 
 
@@ -241,21 +243,37 @@ def move_listing(*, actor: User, listing: Listing, move: Move) -> None:
     """The operator can do this too, in the admin. Relisting renews what is for sale already."""
     check_actor(actor, owner=listing.seller_id, permission="market.change_listing")
     _lock(listing)
-    if move.target == Status.ACTIVE:
-        listing.renewed_at, listing.reminded_at = timezone.now(), None
-        listing.save(update_fields=["renewed_at", "reminded_at"])
     if listing.status == move.target:
+        if renew_listings(Listing.objects.filter(pk=listing.pk)):
+            listing.refresh_from_db()
         return
     if listing.status not in move.sources:
         raise Refused(obstacle(listing))
     if move.target in Listing.PUBLIC and not listing.seller.is_active:
         raise Refused(f"The seller of “{listing.title}” is banned or has left.")
+    if move.target == Status.ACTIVE:
+        put_on_sale(seller=listing.seller, listings=[listing])
+        return
     was, listing.status = listing.status, move.target
     listing.save(update_fields=["status", "updated_at"])
     if was != Status.ACTIVE:
         _announce(listing, was=was)
-    if move.target != Status.ACTIVE:
-        left_sale.send(Listing, listing=listing)
+    left_sale.send(Listing, listing=listing)
+
+
+def renew_listings(listings: QuerySet[Listing]) -> int:
+    """Starts a new period for those that are for sale, and counts them."""
+    return listings.filter(status=Status.ACTIVE).update(renewed_at=timezone.now(), reminded_at=None)
+
+
+def put_on_sale(*, seller: User, listings: Sequence[Listing]) -> None:
+    """Relists them for a new period. They must be locked, and screening may hold some."""
+    earlier, now = {listing: listing.status for listing in listings}, timezone.now()
+    values = {"status": Status.ACTIVE, "renewed_at": now, "reminded_at": None, "updated_at": now}
+    Listing.objects.filter(pk__in=[listing.pk for listing in listings]).update(**values)
+    for listing in listings:
+        vars(listing).update(values)
+    going_public.send(Listing, seller=seller, listings=earlier)
 
 
 def count_view(*, listing: Listing, viewer: str) -> None:

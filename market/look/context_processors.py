@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 
 from market.accounts.visitors import existing_visitor
-from market.content.queries import site_settings, site_texts
+from market.content.queries import settings_for, site_texts
 from market.look import get_look, stylesheet_url
 from market.look.values import SiteColours
 
@@ -15,7 +15,7 @@ def page(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     visitor = existing_visitor(request) if user else None
     look = get_look(visitor)
-    texts, site = site_texts(), site_settings()
+    texts, site = site_texts(), settings_for(request)
     return {
         "site_name": texts["logo"],
         "site_settings": site,

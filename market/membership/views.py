@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from market.content.queries import site_settings
+from market.content.queries import settings_for
 from market.core.errors import Refused, TooFast
 from market.core.http import absolute_url, require_form_methods
 from market.membership.forms import JoinForm, SignupForm
@@ -26,7 +26,7 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
         return live_invitation(token) if token else None
 
     def is_open(self) -> bool:
-        return self.invitation is not None or not site_settings().is_closed
+        return self.invitation is not None or not settings_for(self.request).is_closed
 
     def closed(self) -> HttpResponse:
         if "invitation" in self.request.GET:
@@ -48,7 +48,7 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
 @require_form_methods
 def join(request: HttpRequest) -> HttpResponse:
     """How to become a member, for someone who has no invitation."""
-    if request.user.is_authenticated or not site_settings().is_closed:
+    if request.user.is_authenticated or not settings_for(request).is_closed:
         return redirect("account_signup")
     form = JoinForm(request.POST if request.method == "POST" else None)
     status = 400 if form.errors else 200

@@ -12,12 +12,13 @@ from django.template.defaultfilters import date, pluralize
 from django.urls import reverse
 from django.utils import timezone
 
+from market.content.models import SiteSettings
 from market.content.queries import site_settings
 from market.core.database import locked_user
 from market.core.errors import Refused
 from market.listings.models import Listing
 from market.listings.queries import for_sale, listings_of
-from market.listings.services import going_public
+from market.listings.services import put_on_sale, renew_listings
 from market.notices.models import Kind
 from market.notices.outbox import notify
 from market.trade.queries import live_offers
@@ -32,13 +33,10 @@ TITLES_IN_MAIL = 10
 _SALT = "market.selling.renewal"
 
 
-def lifetime() -> timedelta | None:
-    return timedelta(days=site_settings().listing_days) or None
-
-
-def expiry_of(listing: Listing, life: timedelta | None) -> datetime | None:
-    if not life or not listing.is_for_sale:
+def expiry_of(listing: Listing, site: SiteSettings) -> datetime | None:
+    if not (site.listing_days and listing.is_for_sale):
         return None
+    life = timedelta(days=site.listing_days)
     return max(listing.renewed_at + life, (listing.reminded_at or timezone.now()) + NOTICE)
 
 
@@ -53,10 +51,7 @@ def renewable(seller: User) -> QuerySet[Listing]:
 def renew(*, seller: User, listings: QuerySet[Listing]) -> Counter[str]:
     """Counts them by their new status, as one that had expired may be held for review."""
     own = Listing.objects.filter(seller=seller, pk__in=listings.values("pk"))
-    outcomes = Counter[str]()
-    outcomes[Status.ACTIVE] = own.filter(status=Status.ACTIVE).update(
-        renewed_at=timezone.now(), reminded_at=None
-    )
+    outcomes = Counter[str]({Status.ACTIVE: renew_listings(own)})
     while batch := _relist_batch(seller, own.filter(status=Status.EXPIRED)):
         outcomes.update(listing.status for listing in batch)
     return outcomes
@@ -68,12 +63,7 @@ def _relist_batch(seller: User, expired: QuerySet[Listing]) -> list[Listing]:
     if not locked_user(seller).is_active:
         raise Refused("This account is banned or deleted.")
     batch = list(expired.select_for_update(no_key=True).order_by("pk")[:BATCH])
-    now = timezone.now()
-    values = {"status": Status.ACTIVE, "renewed_at": now, "reminded_at": None, "updated_at": now}
-    Listing.objects.filter(pk__in=[listing.pk for listing in batch]).update(**values)
-    for listing in batch:
-        vars(listing).update(values)
-    going_public.send(Listing, seller=seller, listings=dict.fromkeys(batch, Status.EXPIRED))
+    put_on_sale(seller=seller, listings=batch)
     return batch
 
 
@@ -91,7 +81,7 @@ def seller_for(token: str) -> User | None:
 
 
 def remind_and_expire() -> None:
-    now, life = timezone.now(), lifetime()
+    now, life = timezone.now(), timedelta(days=site_settings().listing_days)
     # The operator may have lengthened the period since.
     too_early = for_sale().exclude(reminded_at=None)
     if life:

@@ -1,7 +1,6 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from decimal import Decimal
 
 from django import template
@@ -18,6 +17,7 @@ from market.selling import expiry
 
 register = template.Library()
 register.simple_tag(mailbox_of)
+register.filter(expiry.expiry_of)
 
 _ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
 
@@ -30,11 +30,6 @@ def price(amount: Decimal | str | None) -> str:
 @register.filter
 def shipping(listing: Listing) -> str:
     return comparison.shipping_terms(listing)
-
-
-@register.filter
-def expiry_of(listing: Listing) -> datetime | None:
-    return expiry.expiry_of(listing, expiry.lifetime())
 
 
 @register.simple_tag

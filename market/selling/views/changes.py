@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from market.content.queries import settings_for
 from market.core import form_drafts
 from market.core.errors import Refused
 from market.core.http import go_back, require_form_methods, signed_in_user
@@ -15,12 +16,14 @@ from market.listings.forms import PriceForm
 from market.listings.services import (
     EDITABLE,
     MOVES,
+    RENEWAL,
     delete_draft,
     move_listing,
     obstacle,
     publish_draft,
     reprice_listing,
 )
+from market.selling.expiry import expiry_of
 from market.trade.queries import live_offers
 
 
@@ -54,7 +57,9 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     asked = MOVES.get(request.GET.get("move", ""))
     if request.method == "POST":
         form, asked = PriceForm(request.POST), None
-    if asked and listing.status == asked.target:
+    if asked == MOVES["relist"] and expiry_of(listing, settings_for(request)):
+        asked = RENEWAL
+    elif asked and listing.status == asked.target:
         return redirect(listing)
     try:
         if listing.status not in (asked.sources if asked else EDITABLE):

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
+from market.content.queries import settings_for
 from market.core.errors import Refused
 from market.core.forms import ids_in
 from market.core.http import page_of, require_form_methods
@@ -21,9 +22,9 @@ def renew(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "market/renew.html", status=404)
     listings = expiry.renewable(seller)
     if request.method != "POST":
-        page, life = page_of(request, listings), expiry.lifetime()
-        rows = [(listing, expiry.expiry_of(listing, life)) for listing in page]
-        return render(request, "market/renew.html", {"page": page, "rows": rows, "life": life})
+        page, site = page_of(request, listings), settings_for(request)
+        rows = [(listing, expiry.expiry_of(listing, site)) for listing in page]
+        return render(request, "market/renew.html", {"page": page, "rows": rows})
     if "listing" in request.POST:
         listings = listings.filter(pk__in=ids_in(request.POST, "listing"))
     try:

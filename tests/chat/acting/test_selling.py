@@ -1,13 +1,16 @@
+from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from chat import router
 from chat.actions import Sell
 from chat.local.catalog import visitor_message
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
+from market.content.models import SiteSettings
 from market.listings.models import Listing
 from market.search import embed_pending
 from tests.market.samples import make_listing, make_offer, make_order, make_user, status_of
@@ -210,7 +213,23 @@ def test_a_move_is_made_once_it_is_confirmed(talk, seller, client, verb, before,
     assert f'action="{url}"' in page.text
     client.post(url, {"move": page.context["move"].name})
     assert status_of(shelf) == after
-    assert talk(f"{verb} it").text.endswith("already.")
+    assert verb == "relist" or talk(f"{verb} it").text.endswith("already.")
+
+
+def test_relisting_what_is_on_sale_renews_it_once_that_is_confirmed(talk, trek, client):
+    earlier = timezone.now() - timedelta(days=20)
+    Listing.objects.filter(pk=trek.pk).update(renewed_at=earlier)
+    said = talk("relist Trek")
+    assert said.text.startswith("Confirm to renew “Trek FX hybrid bike”.")
+    page = client.get(said.go_to)
+    assert "Renew it?" in page.text and "for 60 days from now" in page.text
+    assert Listing.objects.get(pk=trek.pk).renewed_at == earlier
+    client.post(reverse("market:move", args=[trek.pk]), {"move": page.context["move"].name})
+    assert Listing.objects.get(pk=trek.pk).renewed_at > earlier + timedelta(days=19)
+
+    SiteSettings.objects.create(listing_days=0)
+    assert talk("relist Trek").text == "“Trek FX hybrid bike” is for sale already."
+    assert client.get(said.go_to).url == trek.get_absolute_url()
 
 
 def test_the_confirmation_says_that_offers_will_end(talk, trek, client):

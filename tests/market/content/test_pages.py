@@ -2,9 +2,12 @@ import re
 
 import pytest
 from bs4 import BeautifulSoup
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from market.content.models import Page, Policy
+from market.content.models import Page, Policy, SiteSettings
+from tests.market.samples import make_listing
 
 pytestmark = pytest.mark.django_db
 
@@ -43,3 +46,15 @@ def test_the_page_named_contact_stands_above_the_form(client):
 def test_a_help_answer_keeps_its_lines_and_links(client):
     Policy.objects.create(topic="fees", text="None.\nSee [terms](/pages/terms/).")
     assert 'None.<br>\nSee <a href="/pages/terms/">terms</a>.' in client.get("/help/").text
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_page_reads_the_sites_settings_once(client, is_closed):
+    SiteSettings.objects.create(is_closed=is_closed)
+    page = Page.objects.create(title="Rules", slug="rules", body="Be kind.", is_published=True)
+    listing = make_listing()
+    client.force_login(listing.seller)
+    for url in ("/", listing.get_absolute_url(), page.get_absolute_url(), "/robots.txt"):
+        with CaptureQueriesContext(connection) as queries:
+            assert client.get(url).status_code == 200, url
+        assert sum(SiteSettings._meta.db_table in query["sql"] for query in queries) == 1, url

@@ -1,5 +1,5 @@
 import re
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
@@ -150,3 +150,32 @@ def test_an_import_renews_what_it_lists(seller, tmp_path):
         call_command("import_listings", sheet, seller="seller")
         assert status_of(kept) == "active" and kept.reminded_at is None
     assert status_of(dropped) == "expired"
+
+
+@pytest.mark.parametrize("way", ["link", "button"])
+def test_either_way_of_relisting_starts_a_new_period_and_is_screened(client, seller, way):
+    lamp, gun = (make_listing(title, seller=seller) for title in ("Lamp", "Handgun"))
+    after(58)
+    after(3)
+    started = timezone.now()
+    client.force_login(seller)
+    for listing in (lamp, gun):
+        if way == "link":
+            client.post(expiry.renewal_path(seller), {"listing": listing.pk})
+        else:
+            client.post(f"/listings/{listing.pk}/status/", {"move": "relist"})
+    assert (status_of(lamp), status_of(gun)) == ("active", "held")
+    assert lamp.reminded_at is None and min(lamp.renewed_at, lamp.updated_at) >= started
+
+
+def test_the_api_gives_the_date_of_expiry(client, seller):
+    def expires_at():
+        return client.get(f"/api/v1/listings/{listing.pk}").json()["expires_at"]
+
+    listing = make_listing(seller=seller, renewed_at=datetime(2999, 1, 1, tzinfo=UTC))
+    assert expires_at() == "2999-03-02T00:00:00Z"
+    Listing.objects.update(status="sold")
+    assert expires_at() is None
+    Listing.objects.update(status="active")
+    SiteSettings.objects.create(listing_days=0)
+    assert expires_at() is None
