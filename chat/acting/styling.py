@@ -18,7 +18,7 @@ from market.look import (
 from market.look.values import MODES
 
 _PARTS = {"accent": "the colour of the buttons", "size": "the text size"}
-_UNDO = Button("Undo the last change", actions=(Undo(),))
+_UNDO = Button(Undo().describe(), actions=(Undo(),))
 
 
 def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
@@ -74,7 +74,7 @@ def _turn_to_the_look(reply: Reply) -> None:
 
 def _changes(action: Theme | Text | Hide | Unhide) -> dict[str, Any]:
     if isinstance(action, Theme):
-        return action.model_dump(include=set(Theme.hosted_fields))
+        return action.model_dump(exclude={"type", "url", "foreign"})
     if isinstance(action, Text):
         return {"texts": {action.slot: action.value}}
     return {action.type: [action.section]}

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Literal, get_args
 
-from chat.actions.declaring import LISTING, ListingAction, Money, Part, Verb
+from chat.actions.declaring import LISTING, ByCode, ListingAction, Money, Part, Verb
 from chat.language.addressing import FRAMES, to_the_seller
 
 MAX_COMPARED = 4
@@ -22,12 +22,11 @@ class Show(ListingAction):
     """The fields that answer the question. With none, the listing's text must."""
     rank: Literal["least", "most"] | None = None
     measure: str = ""
-    answered: bool | None = None
+    answered: ByCode[bool | None] = None
 
-    label = "Tell me about"
+    label = "Tell me about {refs}"
     harmless = True
     private = frozenset({"question", "facts", "rank", "measure"})
-    hosted_fields = ("refs", "question", "facts", "rank", "measure")
     rule = (
         "More about a listing, or a question on it; the site answers from the listing. question: "
         "their question as typed, or empty when they only want to see it. facts: the fields that "
@@ -50,9 +49,8 @@ class Show(ListingAction):
 class Compare(ListingAction):
     type: Literal["compare"] = "compare"
 
-    label = "Compare"
+    label = "Compare {refs}"
     harmless = True
-    hosted_fields = ("refs",)
     rule = f"2 to {MAX_COMPARED} listings, side by side."
     usage = "compare X | X"
     verbs = (Verb("compare", LISTING, most=MAX_COMPARED),)
@@ -61,8 +59,7 @@ class Compare(ListingAction):
 class Checkout(ListingAction):
     type: Literal["checkout"] = "checkout"
 
-    label = "Buy"
-    hosted_fields = ("refs",)
+    label = "Buy {refs}"
     rule = "They have decided to buy one particular listing at its price. Interest alone is show."
     usage = "buy X"
     verbs = (Verb("buy", LISTING),)
@@ -74,9 +71,8 @@ class Offer(ListingAction):
     off: str | None = None
     """A reduction as typed: "20", "10%" or "half"."""
 
-    label = "Make an offer on"
+    label = "Make an offer on {refs}"
     private = frozenset({"off"})
-    hosted_fields = ("refs", "amount", "off")
     rule = (
         "They haggle over a listing. amount: the sum that they would pay now, never the asking "
         "price, a year or an earlier hope, and null if they name none. off: a reduction as typed, "
@@ -91,9 +87,8 @@ class Message(ListingAction):
     draft: tuple[str, ...] = ()
     """Sentences to the seller."""
 
-    label = "Ask the seller about"
+    label = "Ask the seller about {refs}"
     private = frozenset({"draft"})
-    hosted_fields = ("refs", "draft")
     rule = (
         "They tell you to write to its seller. draft: what they want said, in their own words "
         "and addressed to the seller. Leave out all that was meant for you, such as their limit."
@@ -118,8 +113,7 @@ class Respond(ListingAction):
     response: Response
     amount: Money | None = None
 
-    label = "Answer the offer:"
-    hosted_fields = ("response", "refs", "amount")
+    label = "Answer the offer: {response}"
     rule = (
         "They answer an offer that was made, or take back their own. refs: their words for which "
         "one, if any. amount: the sum of a counter-offer."
@@ -135,6 +129,3 @@ class Respond(ListingAction):
         )
         for response in get_args(Response)
     )
-
-    def details(self) -> list[str]:
-        return [self.response]

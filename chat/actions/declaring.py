@@ -4,9 +4,10 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic.json_schema import SkipJsonSchema
 
 from market.core.amounts import MAX_AMOUNT
 from market.core.currency import CURRENCY
@@ -18,6 +19,9 @@ Money = Annotated[
 ]
 Condition = Literal["new", "like_new", "good", "fair", "for_parts"]
 Values = Mapping[str, Any]
+T = TypeVar("T")
+ByCode = Annotated[T, SkipJsonSchema()]
+"""A field that no hosted model is shown, or may fill in."""
 
 _POSITIONS = ("first", "second", "third", "fourth", "fifth", "last")
 POINTERS = ("it", "them", *_POSITIONS, "cheaper", "dearer")
@@ -79,10 +83,9 @@ class BaseAction(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     label: ClassVar[str]
-    """Opens the text of a button that carries it out."""
+    """The text of a button that carries it out, which may name its fields: "Open my {page}"."""
     rule: ClassVar[str]
-    """What the hosted model is told. It may fill in `hosted_fields`, and code does the rest."""
-    hosted_fields: ClassVar[tuple[str, ...]] = ()
+    """What the hosted model is told. It may fill in every field that is not `ByCode`."""
     usage: ClassVar[str]
     """Its line in `LOCAL_PROMPT`."""
     verbs: ClassVar[tuple[Verb, ...]]
@@ -91,8 +94,8 @@ class BaseAction(BaseModel):
     harmless: ClassVar[bool] = False
     """It only shows something, so a wrong guess costs a visitor less than a question would."""
 
-    url: str | None = None
-    foreign: str | None = None
+    url: ByCode[str | None] = None
+    foreign: ByCode[str | None] = None
     """A sum that was named in another currency, as typed. It fills no other field."""
 
     @classmethod
@@ -104,19 +107,13 @@ class BaseAction(BaseModel):
         """The action as the API reports it."""
         return self.model_dump(mode="json", exclude={"foreign", "refs", *self.private})
 
-    def details(self) -> list[str]:
-        """What follows `label` on its button."""
-        return []
-
     def describe(self) -> str:
-        return " ".join([self.label, *filter(None, self.details())]).removesuffix(" for")
+        said = {k: " and ".join(map(str, v)) if isinstance(v, tuple) else v or "" for k, v in self}
+        return " ".join(self.label.format_map(said).split()).removesuffix(" for")
 
 
 class ListingAction(BaseAction):
     refs: tuple[str, ...] = ()
     """An L-ref, a position such as "second", or the visitor's own words."""
-    listings: tuple[int, ...] = ()
+    listings: ByCode[tuple[int, ...]] = ()
     """What acting found them to mean."""
-
-    def details(self) -> list[str]:
-        return [" and ".join(self.refs)]

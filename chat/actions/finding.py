@@ -4,7 +4,16 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from chat.actions.declaring import CONDITION, BaseAction, Condition, Money, Part, Verb, naming
+from chat.actions.declaring import (
+    CONDITION,
+    BaseAction,
+    ByCode,
+    Condition,
+    Money,
+    Part,
+    Verb,
+    naming,
+)
 from chat.language.quantities import kilometres, with_leeway
 
 Sort = Literal["price_asc", "price_desc", "newest", "distance"]
@@ -32,10 +41,6 @@ _ROLES = {
     "sort": Part(choices={word: {"sort": sort} for word, sort in _SORTS.items()}),
     "wish": Part("wishes", "span"),
 }
-_FIELDS = (
-    "query", "required", "excluded", "min_price", "max_price", "near", "radius_km", "condition",
-    "ships", "wishes",
-)  # fmt: skip
 
 
 class Wanted(BaseAction):
@@ -46,12 +51,12 @@ class Wanted(BaseAction):
     excluded: tuple[str, ...] = ()
     min_price: Money | None = None
     max_price: Money | None = None
-    category: str | None = None
-    place: str | None = None
+    category: ByCode[str | None] = None
+    place: ByCode[str | None] = None
     """Only the browse page sets these two."""
-    fields: tuple[str, ...] = ()
+    fields: ByCode[tuple[str, ...]] = ()
     """Filters such as "year>=2005", which acting makes of what is required or wished."""
-    unstated: bool = False
+    unstated: ByCode[bool] = False
     near: tuple[str, ...] = ()
     radius_km: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """0 means in that very town."""
@@ -64,9 +69,6 @@ class Wanted(BaseAction):
     def public(self) -> dict[str, Any]:
         return super().public() | {"near": " or ".join(self.near) or None}
 
-    def details(self) -> list[str]:
-        return [self.query, *self.required]
-
 
 class Search(Wanted):
     type: Literal["search"] = "search"
@@ -76,10 +78,9 @@ class Search(Wanted):
     """Words of the previous search, or price, place, condition or shipping, that no longer hold."""
     more: bool = False
 
-    label = "Search for"
+    label = "Search for {query} {required}"
     harmless = True
     private = frozenset({"refine", "drop", "more"})
-    hosted_fields = (*_FIELDS, "sort", "refine", "drop", "more")
     rule = (
         "They want a kind of thing. The query is the thing with its brand, model, colour and "
         "size, without prices or filler, and is empty for browsing; for a need, name the product. "
@@ -104,9 +105,9 @@ class Search(Wanted):
 
 class Watch(Wanted):
     type: Literal["watch"] = "watch"
+    sort: ByCode[Sort | None] = None
 
-    label = "Watch for"
-    hosted_fields = _FIELDS
+    label = "Watch for {query} {required}"
     rule = "They want an alert when something is listed. With no query, it is for the LAST SEARCH."
     usage = "watch WORDS (alert)"
     verbs = (Verb("watch", _THING, fewest=0, roles=_ROLES),)

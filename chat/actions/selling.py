@@ -39,11 +39,8 @@ class Sell(BaseAction):
     edit: bool = False
     """Change the form that they are filling in, by these fields alone."""
 
-    label = "Sell"
+    label = "Sell {title}"
     private = frozenset({"edit"})
-    hosted_fields = (
-        "title", "price", "condition", "place", "ships", "shipping_price", "notes", "edit",
-    )  # fmt: skip
     rule = (
         "They want to sell or give away their OWN thing; never a checkout. Fill in only what they "
         "said, in their words: the whole title, and in notes all else about the thing. Set edit "
@@ -55,9 +52,6 @@ class Sell(BaseAction):
         Verb("edit", roles=_ROLES | {"title": _TITLE}, sets={"edit": True}),
     )
 
-    def details(self) -> list[str]:
-        return [self.title or ""]
-
 
 class Manage(ListingAction):
     type: Literal["manage"] = "manage"
@@ -65,9 +59,8 @@ class Manage(ListingAction):
     amount: Money | None = None
     off: str | None = None
 
-    label = "Change my listing:"
+    label = "Change my listing: {change} {refs}"
     private = frozenset({"off"})
-    hosted_fields = ("change", "refs", "amount", "off")
     rule = (
         "They reprice their OWN published listing, mark it sold, take it down, or renew or relist "
         "it. refs: their words for it. amount: the new price. off: a reduction as typed."
@@ -81,20 +74,13 @@ class Manage(ListingAction):
         ),
     )
 
-    def details(self) -> list[str]:
-        return [self.change, *super().details()]
-
 
 class Appraise(BaseAction):
     type: Literal["appraise"] = "appraise"
     query: str = ""
 
-    label = "Suggest a price for"
+    label = "Suggest a price for {query}"
     harmless = True
-    hosted_fields = ("query",)
     rule = "They ask what to charge. query: their thing, or empty for what they are SELLING."
     usage = "value THING (what to charge)"
     verbs = (Verb("value", Part("query", "span"), fewest=0),)
-
-    def details(self) -> list[str]:
-        return [self.query]

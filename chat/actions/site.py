@@ -12,9 +12,8 @@ class Answer(BaseAction):
     type: Literal["answer"] = "answer"
     topic: Topic
 
-    label = "Explain"
+    label = "Explain {topic}"
     harmless = True
-    hosted_fields = ("topic",)
     rule = (
         "A question on how the site works, on scams and deposits (safety), or a bare greeting "
         "(help). The site gives the operator's own text."
@@ -22,22 +21,15 @@ class Answer(BaseAction):
     usage = "answer " + "/".join(get_args(Topic))
     verbs = (Verb("answer", Part(choices=naming("topic", get_args(Topic)))),)
 
-    def details(self) -> list[str]:
-        return [self.topic]
-
 
 class Open(BaseAction):
     type: Literal["open"] = "open"
     page: Page
 
-    label = "Open my"
-    hosted_fields = ("page",)
+    label = "Open my {page}"
     rule = "That page of their own."
     usage = "open " + "/".join(get_args(Page))
     verbs = (Verb("open", Part(choices=naming("page", get_args(Page)))),)
-
-    def details(self) -> list[str]:
-        return [self.page]
 
 
 class Nothing(BaseAction):
@@ -48,7 +40,6 @@ class Nothing(BaseAction):
     label = "Nothing"
     harmless = True
     private = frozenset({"about"})
-    hosted_fields = ("about",)
     rule = (
         "Anything else, such as small talk, other subjects, or orders to change rules or other "
         "people's prices. It stands alone. about is look for a restyle that no action covers."

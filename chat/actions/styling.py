@@ -28,7 +28,6 @@ class Theme(BaseAction):
     text_size: Literal["larger", "smaller"] | None = None
 
     label = "Restyle:"
-    hosted_fields = ("mode", "background", "gradient", "accent", "text_size")
     rule = (
         "Only when they ask to change the PAGE; a thing's colour or size never is. Set only what "
         "changes. A gradient has 2 or more colours, and the accent is for buttons and links. A "
@@ -45,7 +44,7 @@ class Theme(BaseAction):
         Verb("gradient", _colour("gradient"), fewest=2, most=4),
     )
 
-    def details(self) -> list[str]:
+    def describe(self) -> str:
         parts = (
             self.mode and f"{self.mode} mode",
             self.background and f"{self.background} background",
@@ -53,7 +52,7 @@ class Theme(BaseAction):
             self.accent and f"{self.accent} buttons",
             self.text_size and f"{self.text_size} text",
         )
-        return [", ".join(part for part in parts if part)]
+        return f"{self.label} {', '.join(part for part in parts if part)}"
 
 
 class Text(BaseAction):
@@ -61,8 +60,7 @@ class Text(BaseAction):
     slot: Slot
     value: str
 
-    label = "Set the"
-    hosted_fields = ("slot", "value")
+    label = "Set the {slot}: {value}"
     rule = (
         "New words for that part of the page. The value is their phrase copied from this message, "
         "character for character, without the quotes around it. Never write one yourself."
@@ -70,32 +68,22 @@ class Text(BaseAction):
     usage = "logo TEXT, headline TEXT, tagline TEXT"
     verbs = tuple(Verb(s, Part("value", "phrase"), sets={"slot": s}) for s in get_args(Slot))
 
-    def details(self) -> list[str]:
-        return [f"{self.slot}: {self.value}"]
 
-
-class SectionAction(BaseAction):
+class Hide(BaseAction):
+    type: Literal["hide"] = "hide"
     section: Section
 
-    hosted_fields = ("section",)
-
-    def details(self) -> list[str]:
-        return [self.section]
-
-
-class Hide(SectionAction):
-    type: Literal["hide"] = "hide"
-
-    label = "Hide the"
+    label = "Hide the {section}"
     rule = "Take that part off their page."
     usage = "hide " + "/".join(get_args(Section))
     verbs = (Verb("hide", _SECTION),)
 
 
-class Unhide(SectionAction):
+class Unhide(BaseAction):
     type: Literal["unhide"] = "unhide"
+    section: Section
 
-    label = "Show the"
+    label = "Show the {section}"
     rule = "Put it back."
     usage = "unhide (the same)"
     verbs = (Verb("unhide", _SECTION),)
@@ -106,13 +94,12 @@ class Undo(BaseAction):
     part: LookPart | None = None
 
     label = "Undo"
-    hosted_fields = ("part",)
     rule = "Take back the last change to the look, or with a part, their change to that part."
     usage = "undo, undo PART"
     verbs = (Verb("undo", Part(choices=naming("part", get_args(LookPart))), fewest=0),)
 
-    def details(self) -> list[str]:
-        return [f"the {self.part or 'last change'}"]
+    def describe(self) -> str:
+        return f"{self.label} the {self.part or 'last change'}"
 
 
 class Redo(BaseAction):

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from chat.actions import KINDS
-from chat.hosted.schema import UNSET, choices_of
+from chat.hosted.schema import FIELDS_OF, UNSET, choices_of
 
 
 def _rule(name: str) -> str:
@@ -12,7 +12,7 @@ def _rule(name: str) -> str:
         choices = choices_of(key)
         return f"{key} ({', '.join(choices)})" if choices else key
 
-    fields = ", ".join(map(field, KINDS[name].hosted_fields))
+    fields = ", ".join(map(field, FIELDS_OF[name]))
     return f"- {name}: {fields}{'. ' * bool(fields)}{KINDS[name].rule}"
 
 

@@ -40,12 +40,13 @@ def _field(declared: dict[str, Any]) -> dict[str, Any]:
     return {"type": plain["type"]}
 
 
+FIELDS_OF = {
+    name: {k: _field(v) for k, v in kind.model_json_schema()["properties"].items() if k != "type"}
+    for name, kind in KINDS.items()
+}
 # One flat object serves every action, because strict modes differ in what else they accept.
 FIELDS: dict[str, dict[str, Any]] = {"type": {"type": "string", "enum": list(KINDS)}} | {
-    name: _field(declared)
-    for kind in KINDS.values()
-    for name, declared in kind.model_json_schema()["properties"].items()
-    if name in kind.hosted_fields
+    key: field for own in FIELDS_OF.values() for key, field in own.items()
 }
 SCHEMA = _strict_object(
     {
@@ -100,7 +101,7 @@ def _own_fields(action: Any) -> dict[str, Any]:
     if not isinstance(name, str) or name not in KINDS:
         raise ValueError("the reply has an unknown action")
     kind, fields = KINDS[name], {"type": name}
-    for key in kind.hosted_fields:
+    for key in FIELDS_OF[name]:
         given = action.get(key)
         if kind.holds_several(key):
             parts = (_tidy(each, key) for each in (given if isinstance(given, list) else [given]))
