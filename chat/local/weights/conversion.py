@@ -1,14 +1,15 @@
 """Writing a Llama-architecture checkpoint, or a LoRA adapter for one, as GGUF without PyTorch."""
 
 import json
-import struct
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import gguf
+import ml_dtypes  # noqa: F401 (it teaches NumPy bfloat16)
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 from chat.local.backend import BackendError
 
@@ -82,27 +83,15 @@ def read_adapter(
 
 
 def read_tensors(folder: Path) -> Iterator[tuple[str, Floats]]:
-    """Read safetensors files, whose own library cannot hand bfloat16 to NumPy."""
     files = sorted(folder.glob("*.safetensors"))
     if not files:
         raise BackendError(f"{folder} holds no .safetensors file.")
     for path in files:
-        with path.open("rb") as file:
-            (size,) = struct.unpack("<Q", file.read(8))
-            header = json.loads(file.read(size))
-            header.pop("__metadata__", None)
-            for name, entry in header.items():
-                start, end = entry["data_offsets"]
-                file.seek(8 + size + start)
-                yield name, _widened(file.read(end - start), entry["dtype"]).reshape(entry["shape"])
-
-
-def _widened(data: bytes, dtype: str) -> Floats:
-    if dtype == "BF16":
-        return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
-    if dtype not in ("F16", "F32"):
-        raise BackendError(f"Weights of type {dtype} cannot be converted; use a .gguf file.")
-    return np.frombuffer(data, np.float16 if dtype == "F16" else np.float32).astype(np.float32)
+        with safe_open(path, "numpy", backend="pread") as file:
+            for name in file.offset_keys():
+                if (kind := file.get_slice(name).get_dtype()) not in ("BF16", "F16", "F32"):
+                    raise BackendError(f"{kind} weights cannot be converted; use a .gguf file.")
+                yield name, file.get_tensor(name).astype(np.float32)
 
 
 def _heads(config: Json) -> tuple[int, int]:
