@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from chat.limits import MAX_MESSAGE_CHARACTERS
+from chat.tiers import Tier
 from market.api.fields import Body, Link, about
 from market.api.products import Card
 
@@ -39,7 +40,7 @@ class Usage(BaseModel):
 class ChatReply(BaseModel):
     conversation: str = about("Whoever holds it is that visitor.")
     reply: str
-    tier: Literal["hosted", "local", "keyword"] = about("What chose the actions.")
+    tier: Tier = about("What chose the actions.")
     actions: list[dict[str, Any]] = about("One to three, each with a `type`.")
     cards: list[Card] = about("Search results in order, and every listing that is named.")
     buttons: list[Button]

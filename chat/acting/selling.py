@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm
 from chat.actions import Action, Sell
-from chat.language.words import keywords
+from chat.language.words import capitalised, keywords
 from market.core.money import format_price, plain_amount
 from market.listings.models import MAX_PLACE, MAX_TITLE, Listing
 from market.listings.queries import listings_of
@@ -207,13 +207,8 @@ def _ask_for_shipping(reply: Reply, sale: Sell, action: Sell) -> None:
 
 
 def _title(sale: Sell) -> str:
-    return _capitalised(sale.title or "")[:MAX_TITLE]
+    return capitalised(sale.title or "")[:MAX_TITLE]
 
 
 def _sentence(note: str) -> str:
-    return _capitalised(note) + ("." if note[-1:].isalnum() else "")
-
-
-def _capitalised(text: str) -> str:
-    """An iPhone stays one."""
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+    return capitalised(note) + ("." if note[-1:].isalnum() else "")

@@ -1,1 +1,1 @@
-"""Reading what a visitor typed: its words, sums, budgets and pointers. Imports no Django."""
+"""Converting a span of what a visitor typed to words, a sum or a position. Imports no Django."""

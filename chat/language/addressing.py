@@ -2,6 +2,8 @@
 
 import re
 
+from chat.language.words import capitalised
+
 FRAMES = {
     "if": "Could you tell me whether {}?",
     "what": "Could you tell me {}?",
@@ -34,8 +36,7 @@ def to_the_seller(frame: str, span: str) -> str:
         text = text.replace("’", "'").rstrip("?!.,")
         for pattern, replacement in _TO_SECOND_PERSON:
             text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
-    sentence = re.sub(r"\bi\b", "I", FRAMES[frame].format(text))
-    return sentence[:1].upper() + sentence[1:]
+    return capitalised(re.sub(r"\bi\b", "I", FRAMES[frame].format(text)))
 
 
 def questions_in(text: str) -> tuple[str, ...]:

@@ -3,6 +3,8 @@
 import re
 from decimal import Decimal
 
+from babel.numbers import get_currency_symbol
+
 from market.core.amounts import MAX_AMOUNT, Amount, find_amounts, find_numbers
 from market.core.budget import AROUND
 from market.core.currency import CURRENCY
@@ -53,12 +55,24 @@ def said_sum(value: Decimal, message: str, currency: str) -> Decimal | None:
 
 def _in_ours(numbers: list[Amount], message: str, currency: str) -> Decimal | None:
     for number in numbers:
-        end = number.end + len(re.match(r" ?[^\W\d]*", number.after)[0])  # type: ignore[index]
-        for mark in _MARK.finditer(message, number.start, end):
-            codes = (c for p, c in _CURRENCIES.items() if re.fullmatch(p, mark[0], re.IGNORECASE))
-            if currency not in next(codes, (currency,)):
-                raise ForeignSum(message[number.start : max(number.end, mark.end())])
+        if typed := foreign_text(number, message, currency):
+            raise ForeignSum(typed)
     return next((number.value for number in numbers if number.value <= MAX_AMOUNT), None)
+
+
+def foreign_text(number: Amount, text: str, currency: str) -> str:
+    """The sum as it was typed, if that is in another currency. Otherwise nothing."""
+    symbol = get_currency_symbol(currency, "en_US")
+    # The NZ of "NZ$20".
+    country = re.search(r"\b[A-Z]{1,2}$", number.before) if text[number.start] == "$" else None
+    if country and not (currency.startswith(country[0]) or symbol == f"{country[0]}$"):
+        return country[0] + text[number.start : number.end]
+    end = number.end + len(re.match(r" ?[^\W\d]*", number.after)[0])  # type: ignore[index]
+    for mark in _MARK.finditer(text, number.start, end):
+        codes = (c for p, c in _CURRENCIES.items() if re.fullmatch(p, mark[0], re.IGNORECASE))
+        if currency not in next(codes, (currency,)) and mark[0] != symbol[-1]:
+            return text[number.start : max(number.end, mark.end())]
+    return ""
 
 
 def with_leeway(amount: Decimal) -> Decimal:

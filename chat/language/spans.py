@@ -8,7 +8,7 @@ CLOSE_ENOUGH = 80
 """Percent similarity, below which a phrase counts as invented."""
 REACH = 12
 """How many characters each end of a rough match may move."""
-QUOTES = ('""', "''", "“”", "‘’", "«»", "„“", "「」")
+QUOTES = ('""', "''", "“”", "‘’", "«»", "„“", "「」", "``")
 _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR")
 
 

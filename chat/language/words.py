@@ -40,3 +40,8 @@ def keywords(text: str) -> list[str]:
 def search_words(text: str) -> list[str]:
     """The words of a whole message that may describe a thing."""
     return [word for word in words(text) if word not in NOT_IN_A_NAME]
+
+
+def capitalised(text: str) -> str:
+    """An iPhone stays one."""
+    return text if text[1:2].isupper() else text[:1].upper() + text[1:]

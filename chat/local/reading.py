@@ -6,9 +6,8 @@ from typing import Any
 from chat.actions import KINDS, Action, joined
 from chat.actions.declaring import Part, Values
 from chat.language.quantities import ForeignSum, labelled_sum
+from chat.language.spans import QUOTES
 from chat.local.commands import TYPES, VERBS, Command
-
-_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "「": "」", "`": "`"}
 
 
 def to_actions(commands: list[Command], message: str, currency: str) -> tuple[Action, ...]:
@@ -46,7 +45,7 @@ def _values(part: Part, text: str, message: str, currency: str) -> Values:
 
 def exact_phrase(span: str, message: str) -> str:
     """Quotation marks say where a phrase ends better than a model can."""
-    pairs = (rf"(?<!\w){left}(?=\S)(.+?)(?<=\S){right}(?!\w)" for left, right in _QUOTES.items())
+    pairs = (rf"(?<!\w){ends[0]}(?=\S)(.+?)(?<=\S){ends[1]}(?!\w)" for ends in QUOTES)
     quotes = [quote for pair in pairs for quote in re.finditer(pair, message)]
     if any(quote[1] == span for quote in quotes):
         return span

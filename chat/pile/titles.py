@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from chat.core.openai_client import Usage
-from chat.language.words import words
+from chat.language.words import capitalised, words
 from chat.local import tier
 from chat.local.commands import parse
 from chat.pile.parsing.leads import EDGES
@@ -50,6 +50,4 @@ def chosen_span(commands: str, lead: str) -> str:
 
 
 def _finished(title: str) -> str:
-    """A capital, unless the word has its own: iPhone."""
-    first = title.partition(" ")[0]
-    return (title[0].upper() + title[1:] if first.islower() else title)[:MAX_TITLE]
+    return capitalised(title)[:MAX_TITLE]

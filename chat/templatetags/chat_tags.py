@@ -2,7 +2,6 @@ from typing import Any
 
 from django import template
 from django.conf import settings
-from django.http import HttpRequest
 
 from chat import suggestions
 from chat.local import progress
@@ -28,24 +27,19 @@ def chat_state(context: template.Context) -> dict[str, Any]:
     # An error page may be drawn before the session has been read.
     visitor = existing_visitor(request) if request and hasattr(request, "user") else None
     entries = recent_entries(visitor)
+    page = getattr(getattr(request, "resolver_match", None), "view_name", "")
     return {
         "entries": entries,
         "notice": model_notice(),
-        "suggestions": _suggestions(context, entries),
-        "form_page": _form_page(request),
+        "suggestions": _suggestions(page, context, entries),
+        "form_page": request.get_full_path() if request and page in FORM_PAGES else "",
     }
 
 
-def _form_page(request: HttpRequest | None) -> str:
-    match = getattr(request, "resolver_match", None)
-    return request.get_full_path() if request and match and match.view_name in FORM_PAGES else ""
-
-
-def _suggestions(context: template.Context, entries: list[Entry]) -> tuple[Suggestion, ...]:
-    match = getattr(context.get("request"), "resolver_match", None)
-    if match and match.view_name in FORM_PAGES:
+def _suggestions(page: str, context: template.Context, said: list[Entry]) -> tuple[Suggestion, ...]:
+    if page in FORM_PAGES:
         return suggestions.BESIDE_THE_FORM
-    if match and match.view_name == "market:listing" and "listing" in context:
+    if page == "market:listing" and "listing" in context:
         own = context.get("is_own")
         return suggestions.ANYWHERE if own else suggestions.about_listing(context["listing"])
-    return suggestions.after(entries[-1]) if entries else suggestions.ANYWHERE
+    return suggestions.after(said[-1]) if said else suggestions.ANYWHERE

@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from django.conf import settings
 
+from chat.language.quantities import foreign_text
 from market.core.amounts import Amount, find_amounts
-from market.core.money import MAX_PRICE, format_price, parse_amount
+from market.core.money import MAX_PRICE, format_price
 
 EACH = "The price is for each."
 _TERMS = r"(?:o\.?b\.?o|o\.?n\.?o|ovno|or (?:best|nearest) offer|each|ea|apiece|firm|neg\w*)\b\.?"
@@ -65,8 +66,6 @@ _FREE = re.compile(
     rf"{_EXTRA}))|\b(?P<gift>giving (?:it |them )?away)\b",
     re.IGNORECASE,
 )
-_NAMED_CURRENCIES = {"dol": "$", "dlr": "$", "buc": "$", "qui": "£", "eur": "EUR", "rup": "INR"}
-_MARK = re.compile(r"[$€£¥₹]|(?<![a-z])(?:dol|dlr|buc|qui|eur|rup|usd|gbp|inr|cad|aud)", re.I)
 
 
 @dataclass(frozen=True)
@@ -168,20 +167,8 @@ def _tag(line: str, amount: Amount) -> Tag:
     if rate := _RATE.match(amount.after):
         end += rate.end()
         return Tag(None, start, end, f"“{line[start:end]}” is a rate, so name the whole price.")
-    start -= len(found[0]) if (found := re.search(r"\b[A-Z]{1,2}$", amount.before)) else 0
-    if not _is_our_currency(line[start : amount.start], line[amount.start : end]):
-        doubt = f"“{line[start:end]}” is not in {settings.PARLEY_CURRENCY}, so name the price."
-        return Tag(None, amount.start, end, doubt)
+    if typed := foreign_text(amount, line, currency := settings.PARLEY_CURRENCY):
+        return Tag(None, start, end, f"“{typed}” is not in {currency}, so name the price.")
     terms = found[0] if (found := _HAS_TERMS.match(amount.after)) else ""
     doubt = EACH if _EACH.match(amount.after) else ""
-    return Tag(amount.value, amount.start, end + len(terms), doubt, terms, amount.certain)
-
-
-def _is_our_currency(country: str, written: str) -> bool:
-    """`country` is the NZ of "NZ$20"."""
-    for mark in _MARK.findall(written):
-        try:
-            parse_amount(f"{country * (mark == '$')}{_NAMED_CURRENCIES.get(mark.lower(), mark)}1")
-        except ValueError:
-            return False
-    return True
+    return Tag(amount.value, start, end + len(terms), doubt, terms, amount.certain)

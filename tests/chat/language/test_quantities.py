@@ -23,6 +23,10 @@ texts = st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
         ("80", "€80", "EUR", "80"),
         ("80", "80 bucks", "EUR", "80"),
         ("80", "80 dollars", "CAD", "80"),
+        ("80", "US$80", "USD", "80"),
+        ("80", "C$80", "CAD", "80"),
+        ("80", "R$80", "BRL", "80"),
+        ("80", "my TV $80", "USD", "80"),
         ("80", "80 European style", "USD", "80"),
         ("80", "80, it cost €200", "USD", "80"),
         ("free", "giving it away", "USD", "0"),
@@ -37,6 +41,8 @@ def test_a_labelled_sum(figure, message, currency, value):
     ("typed", "currency"),
     [
         *((typed, "USD") for typed in ("€80", "80€", "£ 80", "80 pounds", "80 CAD", "80 yen")),
+        *((typed, "USD") for typed in ("NZ$80", "C$80", "R$80")),
+        ("US$80", "CAD"),
         *((typed, "EUR") for typed in ("$80", "80 dollars", "usd 80")),
     ],
 )
