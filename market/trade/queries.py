@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.db.models import Avg, Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Avg, Count, Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from market.listings.models import Listing
@@ -45,25 +45,35 @@ def standing_order(listing: Listing, buyer: User) -> Order | None:
 
 def orders_waiting_for(user: User) -> QuerySet[Order]:
     """Those in which the next step is theirs. In a dispute, that is to give their side."""
-    status = Order.Status
-    theirs = Q(seller=user, status__in=(status.RESERVED, status.ACCEPTED))
-    theirs |= Q(buyer=user, status__in=(status.ACCEPTED, status.HANDED_OVER))
-    dispute = OrderEvent.objects.filter(order=OuterRef("order"), status=status.DISPUTED)
-    since = OrderEvent.objects.filter(
-        Exists(dispute.filter(pk__lte=OuterRef("pk"))), order=OuterRef("pk")
-    )
-    for role in (Role.BUYER, Role.SELLER):
-        theirs |= Q(~Exists(since.filter(by=role)), status=status.DISPUTED, **{role.value: user})
-    return orders_of(user).filter(theirs)
+    return orders_of(user).filter(_order_waits_for(user))
 
 
 def orders_with_news_for(user: User) -> QuerySet[Order]:
-    unseen = Q(buyer=user, buyer_has_news=True) | Q(seller=user, seller_has_news=True)
-    return orders_of(user).filter(unseen)
+    return orders_of(user).filter(_order_has_news_for(user))
 
 
 def orders_to_look_at(user: User) -> QuerySet[Order]:
-    return orders_waiting_for(user) | orders_with_news_for(user)
+    return orders_of(user).filter(_order_waits_for(user) | _order_has_news_for(user))
+
+
+def _order_waits_for(user: User) -> Q:
+    status = Order.Status
+    # A join, since every page counts these, and Django is slow to build nested subqueries.
+    their_side = OrderEvent.objects.filter(
+        Q(by=Role.BUYER, order__buyer=user) | Q(by=Role.SELLER, order__seller=user),
+        order=OuterRef("pk"),
+        order__events__status=status.DISPUTED,
+        order__events__pk__lte=F("pk"),
+    )
+    return (
+        Q(seller=user, status__in=(status.RESERVED, status.ACCEPTED))
+        | Q(buyer=user, status__in=(status.ACCEPTED, status.HANDED_OVER))
+        | Q(Q(status=status.DISPUTED), ~Exists(their_side))
+    )
+
+
+def _order_has_news_for(user: User) -> Q:
+    return Q(buyer=user, buyer_has_news=True) | Q(seller=user, seller_has_news=True)
 
 
 def live_offers() -> QuerySet[Offer]:
@@ -84,30 +94,34 @@ def offers_of(user: User) -> QuerySet[Offer]:
 
 def latest_offers_of(user: User) -> QuerySet[Offer]:
     """Where each of their negotiations stands."""
-    later = Offer.objects.filter(
-        listing=OuterRef("listing"), buyer=OuterRef("buyer"), pk__gt=OuterRef("pk")
-    )
-    return offers_of(user).exclude(Exists(later))
+    return offers_of(user).filter(_offer_is_latest())
 
 
 def offers_waiting_for(user: User) -> QuerySet[Offer]:
     """Those that they can answer or check out now."""
-    return offers_of(user).filter(
+    return offers_of(user).filter(_offer_waits_for(user))
+
+
+def offers_to_look_at(user: User) -> QuerySet[Offer]:
+    unseen = Q(buyer=user, news_for=Role.BUYER) | Q(listing__seller=user, news_for=Role.SELLER)
+    return offers_of(user).filter(_offer_waits_for(user) | Q(unseen, _offer_is_latest()))
+
+
+def _offer_is_latest() -> Q:
+    later = Offer.objects.filter(
+        listing=OuterRef("listing"), buyer=OuterRef("buyer"), pk__gt=OuterRef("pk")
+    )
+    return ~Q(Exists(later))
+
+
+def _offer_waits_for(user: User) -> Q:
+    return Q(
         Q(buyer=user, status=Offer.Status.ACCEPTED)
         | Q(buyer=user, status=Offer.Status.PENDING, made_by=Role.SELLER)
         | Q(listing__seller=user, status=Offer.Status.PENDING, made_by=Role.BUYER),
         expires_at__gt=timezone.now(),
         listing__status=Listing.Status.ACTIVE,
     )
-
-
-def offers_with_news_for(user: User) -> QuerySet[Offer]:
-    unseen = Q(buyer=user, news_for=Role.BUYER) | Q(listing__seller=user, news_for=Role.SELLER)
-    return latest_offers_of(user).filter(unseen)
-
-
-def offers_to_look_at(user: User) -> QuerySet[Offer]:
-    return offers_waiting_for(user) | offers_with_news_for(user)
 
 
 def reviews_of(person: User) -> QuerySet[Review]:
