@@ -1,5 +1,6 @@
 """Reaching a server that may be on this machine, to which no proxy leads."""
 
+import ssl
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,8 +14,8 @@ def client_options(url: str) -> dict[str, Any]:
     # Imported here because it is large, and most stores never call a server.
     import httpx2
 
-    return {
-        "trust_env": not is_loopback(url),
-        # Ignoring the environment's proxy would also ignore its certificates.
-        "verify": httpx2.create_ssl_context(trust_env=url.startswith("https:")),
-    }
+    # Ignoring the environment's proxy would also ignore its certificates. Plain HTTP needs none,
+    # and they are slow to read.
+    is_plain = urlsplit(url).scheme == "http"
+    trusted = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else httpx2.create_ssl_context()
+    return {"trust_env": not is_loopback(url), "verify": trusted}
