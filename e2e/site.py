@@ -79,8 +79,7 @@ class Site:
 
     def start(self) -> None:
         """Returns once pages are served. The model may still be loading."""
-        if self.templates:
-            self._take_templates(self.templates)
+        self.take_templates()
         verb, env = ["serve"], self.env
         if self._staging:
             verb = ["staging", "--data-dir", str(self.data_dir)]
@@ -104,7 +103,10 @@ class Site:
 
         self.url = self.wait_until(announced, "the site to start")[1]
 
-    def _take_templates(self, templates: Path) -> None:
+    def take_templates(self) -> None:
+        """Starting does this. Before that, it spares a command the migrations."""
+        if not (templates := self.templates):
+            return
         template, own = templates / data_dir.DATABASE, self.data_dir / data_dir.DATABASE
         is_new = not self.data_dir.exists() and not self.env.get("DATABASE_URL")
         with FileLock(templates / "lock"):

@@ -12,7 +12,7 @@ from allauth.account.models import EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
 from django.contrib import admin
 from django.contrib.auth.models import Group
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -212,6 +212,9 @@ def sessions(scene):
     return {who: client.cookies for who, client in clients.items()}
 
 
+READS = re.compile(r"SELECT |(RELEASE |ROLLBACK TO )?SAVEPOINT ")
+
+
 def client_with(cookies, headers=None):
     client = Client(headers=headers)
     client.cookies = deepcopy(cookies)
@@ -220,12 +223,19 @@ def client_with(cookies, headers=None):
 
 def outcome(send, *arguments):
     """What one request does. It is undone afterwards."""
+    statements = []
+
+    def note(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
     with transaction.atomic():
-        before = all_rows()
-        response = send(*arguments)
-        changed = all_rows() != before
+        with connection.execute_wrapper(note):
+            response = send(*arguments)
+        # Reading every table takes longer than most requests, and most write nothing.
+        after = None if all(map(READS.match, statements)) else all_rows()
         transaction.set_rollback(True)
-    return named(response, changed)
+    return named(response, changed=after is not None and after != all_rows())
 
 
 def named(response, changed):

@@ -96,6 +96,7 @@ def test_conversations_are_played_on_the_town_store(tmp_path):
     (tmp_path / "cases").write_text("\n".join(map(json.dumps, cases)))
     options = ("--conversations", "--tier", "keyword", "--cases", tmp_path / "cases", "--json")
     with closing(Site({"PARLEY_LOCAL_MODEL": "off"})) as site:
+        site.take_templates()
         total = json.loads(site.manage("chat_eval", *options).stdout)
     assert (total["right"], total["cases"]) == (1, 2)
 
@@ -127,6 +128,7 @@ def test_a_bad_case_is_named_by_its_line(tmp_path, line):
 
 def test_the_command_scores_the_real_model_and_leaves_the_store_alone():
     with closing(Site(SHARING_THE_CORES)) as site:
+        site.take_templates()
         total = json.loads(site.manage("chat_eval", "--limit", "20", "--json").stdout)
         count = "from market.listings.models import Listing; print(Listing.objects.count())"
         assert site.manage("shell", "--no-imports", "-c", count).stdout == "0\n"
@@ -136,6 +138,7 @@ def test_the_command_scores_the_real_model_and_leaves_the_store_alone():
 
 def test_a_tier_that_cannot_answer_stops_the_command():
     with closing(Site({"PARLEY_LOCAL_MODEL": "off"})) as site:
+        site.take_templates()
         refused = site.manage("chat_eval", "--tier", "hosted", check=False)
     assert refused.returncode == 1
     assert "Stopped after 0 cases" in refused.stderr

@@ -52,12 +52,12 @@ def test_no_request_gets_a_5xx_or_a_reply_that_the_document_does_not_describe(sc
 
 
 def fuzz(operation, mode, scene, callers):
-    statuses = set()
+    statuses, cases = set(), operation.as_strategy(generation_mode=mode)
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=HealthCheck)
     @given(st.data())
     def send(data):
-        case = data.draw(operation.as_strategy(generation_mode=mode))
+        case = data.draw(cases)
         if mode.is_positive:
             aim(case, scene)
         for name in [name for name in case.headers or () if name.lower() == "authorization"]:

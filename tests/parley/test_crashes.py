@@ -61,6 +61,7 @@ def test_nothing_confirmed_is_lost_when_everything_is_killed(new_database, new_s
 
 def test_a_killed_model_costs_one_keyword_answer_and_comes_back(new_site, catalog):
     site = new_site(SHARING_THE_CORES)
+    site.take_templates()
     site.manage("import_listings", catalog, "--seller", "shop")
     site.start()
     site.wait_until_warm()
@@ -108,7 +109,8 @@ def test_a_commit_waits_for_the_disk(new_site):
         "from django.db import connection;"
         "print(connection.cursor().execute('PRAGMA synchronous').fetchone())"
     )
-    assert new_site().manage("shell", "--no-imports", "-c", ask).stdout == "(2,)\n"
+    (site := new_site()).take_templates()
+    assert site.manage("shell", "--no-imports", "-c", ask).stdout == "(2,)\n"
 
 
 def test_a_photo_and_its_folders_are_on_the_disk_when_it_is_saved(monkeypatch):
