@@ -1,7 +1,6 @@
 """What the job runner does for `market`, and how often."""
 
 import logging
-from functools import lru_cache
 
 from django.core.management import call_command
 
@@ -18,12 +17,12 @@ from market.notices.sending import forget_old_mail, send_due
 from market.privacy.services import purge_deleted_accounts
 from market.rates.limits import forget_closed_windows
 from market.search import embed_pending, embedder
-from market.search.stock import current_stock, save_stock
+from market.search.keeper import save_stock
 from market.selling.expiry import remind_and_expire
 from market.trade.services.disputes import remind_operators
 from market.trade.services.offers import expire_offers
 from market.trade.services.orders import advance_overdue_orders
-from market.watching.alerts import BATCH, forget_old_alerts, raise_alerts
+from market.watching.alerts import Rounds, forget_old_alerts
 from market.watching.digests import send_digests
 
 logger = logging.getLogger(__name__)
@@ -37,7 +36,7 @@ def embed_listings() -> None:
         pass
 
 
-every(60)(save_stock)
+every(5)(save_stock)
 
 
 @every(6 * 3600)
@@ -109,17 +108,13 @@ every(3600)(remind_and_expire)
 every(6 * 3600)(remind_operators)
 
 
+_alert_rounds = Rounds()
+
+
 @every(5)
 def alert_watchers() -> None:
-    _alert_once(current_stock(), embedder.get_embedder())
+    _alert_rounds.run()
     send_digests()
-
-
-@lru_cache(maxsize=1)
-def _alert_once(*state: object) -> None:
-    """Cached, as there is nothing to do while no search could give another result."""
-    while raise_alerts() == BATCH:
-        pass
 
 
 every(6 * 3600)(forget_old_alerts)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
 from market.api.errors import ApiError, is_for_api
+from market.core import traffic
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -44,6 +45,14 @@ def keep_pages_private(get_response: Handler) -> Handler:
         # Only no-store keeps Back from showing a page again after signing out.
         response.setdefault("Cache-Control", "no-store" if has_session else "private, no-cache")
         return response
+
+    return middleware
+
+
+def note_traffic(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        with traffic.serving():
+            return get_response(request)
 
     return middleware
 

@@ -94,6 +94,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "parley.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "parley.middleware.note_traffic",
     "parley.middleware.check_host",
     "parley.middleware.limit_request_size",
     "parley.middleware.keep_pages_private",

@@ -15,6 +15,7 @@ from market.api.paging import Page, Paging, bad_cursor
 from market.api.products import Card, Product
 from market.api.routes import Routes
 from market.browsing.forms import MAX_PHRASES, MAX_RADIUS_KM
+from market.core.database import MAX_ID
 from market.core.errors import Refused
 from market.core.text import one_line
 from market.listings import models
@@ -24,7 +25,14 @@ from market.listings.attributes.schema import Schema
 from market.listings.places import resolve
 from market.listings.queries import category_tree, listings_by_id
 from market.places import MAX_TOWN
-from market.search import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, SORTS, Search, search_listings
+from market.search import (
+    DEFAULT_RADIUS_KM,
+    MAX_QUERY_LENGTH,
+    SORTS,
+    Results,
+    Search,
+    search_listings,
+)
 
 CURSOR = re.compile(r"([1-9][0-9]{0,8})-([0-9]{1,19})")
 
@@ -134,10 +142,11 @@ def search_catalog(request: ApiRequest, search: Query[CatalogQuery]) -> CardPage
         sort=search.sort,
     )
     results = search_listings(wanted)
-    found = results.ids(0, results.count) + results.near_ids(0, results.near_count)
-    offset = _resume(found, int(cursor[1]), int(cursor[2])) if cursor else 0
-    ids = found[offset : offset + search.limit]
+    offset = _resume(results, int(cursor[1]), int(cursor[2])) if cursor else 0
+    ids = results.ids(offset, search.limit)
+    ids += results.near_ids(offset - results.count, search.limit - len(ids))
     end = offset + len(ids)
+    has_more = end < results.count or end < results.count + results.near_count
     return CardPage(
         count=results.count,
         results=[
@@ -149,7 +158,7 @@ def search_catalog(request: ApiRequest, search: Query[CatalogQuery]) -> CardPage
             )
             for listing in listings_by_id(ids)
         ],
-        next=f"{end}-{ids[-1]}" if ids and end < len(found) else None,
+        next=f"{end}-{ids[-1]}" if ids and has_more else None,
     )
 
 
@@ -181,8 +190,7 @@ def list_categories(request: ApiRequest) -> Categories:
     return Categories(results=found)
 
 
-def _resume(ids: list[int], offset: int, last_id: int) -> int:
+def _resume(results: Results, offset: int, last_id: int) -> int:
     """Carry on after the last listing sent, even if others were added or sold meanwhile."""
-    if ids[offset - 1 : offset] == [last_id]:
-        return offset
-    return ids.index(last_id) + 1 if last_id in ids else offset - 1
+    place = results.place_of(min(last_id, MAX_ID))
+    return offset - 1 if place is None else place + 1

@@ -1,9 +1,8 @@
 """The values of the categories' fields, as arrays with an entry for each value that is known."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,67 +12,49 @@ from market.listings.attributes.schema import Fact, Schema
 from market.listings.attributes.values import Value
 from market.search.index import Codes, Mask, Numbers, hashed
 
-Column = NDArray[np.float64]
-"""A number for each listing, or NaN. A text is a number that stands for it."""
+Entries = NDArray[np.void]
+"""Of one field: a `row`, its `value` as a number, and the code of its `text`, or -1."""
 
+NO_ENTRIES: Entries = np.empty(0, [("row", np.int32), ("text", np.int32), ("value", np.float64)])
 _BOUNDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_TEXTS = Codes[str]()
 
 
-@dataclass(frozen=True, eq=False)
-class FieldValues:
-    size: int
-    rows: NDArray[np.int64]
-    keys: Column
-    values: Column
-    texts: Numbers
-
-    @classmethod
-    def read(cls, listings: Sequence[Sequence[Fact]]) -> Self:
-        known = [(row, fact) for row, facts in enumerate(listings) for fact in facts]
-        return cls(
-            len(listings),
-            np.array([row for row, _ in known], np.int64),
-            np.array([_code(fact.attribute.key) for _, fact in known], np.float64),
-            np.array([_code(fact.value) for _, fact in known], np.float64),
-            _TEXTS.of(fact.value if isinstance(fact.value, str) else "" for _, fact in known),
-        )
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        starts = np.cumsum([0, *(part.size for part in parts)]).tolist()
-        moved = [(p.rows + starts[at], p.keys, p.values, p.texts) for at, p in enumerate(parts)]
-        return cls(starts[-1], *map(np.concatenate, zip(*moved, strict=True)))
-
-    def only(self, rows: Mask) -> Self:
-        kept = rows[self.rows]
-        arrays: list[Any] = [(np.cumsum(rows) - 1)[self.rows], self.keys, self.values, self.texts]
-        return type(self)(int(rows.sum()), *(array[kept] for array in arrays))
-
-    def column(self, key: str) -> Column:
-        column, own = np.full(self.size, np.nan), self.keys == _code(key)
-        column[self.rows[own]] = self.values[own]
-        return column
-
-    def counts(self, key: str, rows: Mask, most: int) -> dict[str, int]:
-        """The commonest choices or texts of these rows."""
-        own = (self.keys == _code(key)) & rows[self.rows]
-        _, first, counts = np.unique(self.values[own], return_index=True, return_counts=True)
-        texts, numbers = _TEXTS.values, self.texts[own][first]
-        best = np.argsort(-counts)[:most]
-        return {texts[numbers[at]]: int(counts[at]) for at in best if texts[numbers[at]]}
+def read_fields(listings: Sequence[Sequence[Fact]], texts: Codes) -> dict[str, Entries]:
+    entries = defaultdict(list)
+    for row, facts in enumerate(listings):
+        for fact in facts:
+            text = texts.of([fact.value])[0] if isinstance(fact.value, str) else -1
+            entries[fact.attribute.key].append((row, text, _number(fact.value)))
+    return {key: np.array(each, NO_ENTRIES.dtype) for key, each in entries.items()}
 
 
-def meeting(column: Column, filters: Iterable[Filter], schema: Schema) -> Mask:
-    """For one field. A filter that the site no longer offers is met by nothing."""
-    rows, options = ~np.isnan(column), []
+def moved(entries: Entries, places: Numbers) -> Entries:
+    """`places` has the new row for each row, or -1 to leave it out."""
+    entries = entries.copy()
+    entries["row"] = places.take(entries["row"])
+    return entries[entries["row"] >= 0]
+
+
+def commonest(entries: Entries, rows: Mask, texts: Codes, most: int) -> dict[str, int]:
+    """The choices or texts of these rows, with their counts."""
+    own = entries.compress((entries["text"] >= 0) & rows.take(entries["row"]))
+    _, first, counts = np.unique(own["value"], return_index=True, return_counts=True)
+    names = texts.values
+    return {names[own["text"][first[at]]]: int(counts[at]) for at in np.argsort(-counts)[:most]}
+
+
+def meeting(entries: Entries, filters: Iterable[Filter], schema: Schema) -> Numbers:
+    """The rows, for one field. A filter that the site no longer offers is met by nothing."""
+    is_met, options = np.full(len(entries), True), []
     for each in filters:
-        wanted = np.nan if (value := each.value(schema)) is None else _code(value)
+        wanted = np.nan if (value := each.value(schema)) is None else _number(value)
         if each.operator == "=":
             options.append(wanted)
         else:
-            rows &= _BOUNDS[each.operator](column, wanted)
-    return rows & np.isin(column, options) if options else rows
+            is_met &= _BOUNDS[each.operator](entries["value"], wanted)
+    if options:
+        is_met &= np.isin(entries["value"], options)
+    return np.compress(is_met, entries["row"])
 
 
 def searchable(facts: Iterable[Fact], description: str) -> str:
@@ -82,5 +63,5 @@ def searchable(facts: Iterable[Fact], description: str) -> str:
     return "; ".join([*given, description])
 
 
-def _code(value: Value) -> float:
+def _number(value: Value) -> float:
     return float(hashed(value.casefold()) % 2**53 if isinstance(value, str) else value)

@@ -2,17 +2,19 @@
 
 SQLite drops a table's triggers when a migration rebuilds the table, and both databases refuse some
 changes while a trigger depends on them. So the triggers are not part of a migration: they are
-lifted before migrations run and put back afterwards.
+lifted before such migrations run and put back afterwards.
 """
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import connection, connections, transaction
+from django.db.migrations import Migration
 
 EVERYTHING = 0
 """Logged in place of an id when any listing may have changed unseen."""
 
+_INDEXED = ("listing", "embedding", "category", "attribute")
 _OUTDATE = """DELETE FROM market_embedding WHERE listing_id = old.id AND NOT EXISTS (
     SELECT 1 FROM market_listing WHERE id = old.id
     AND (title, description, status) = (old.title, old.description, old.status));"""
@@ -98,8 +100,10 @@ def log(pk: int) -> None:
     _run(connection.alias, [statement.format(int(pk)) for statement in LOG[connection.vendor]])
 
 
-def lift_triggers(*, using: str, plan: Sequence[object] = (), **_: Any) -> None:
-    if plan:
+def lift_triggers(*, using: str, plan: Sequence[tuple[Migration, bool]] = (), **_: Any) -> None:
+    """Only where it is needed, since the whole catalog is read again afterwards."""
+    steps = [step for each, _ in plan if each.app_label == "market" for step in each.operations]
+    if any(step.references_model(name, "market") for step in steps for name in _INDEXED):
         _run(using, LIFT[connections[using].vendor])
 
 

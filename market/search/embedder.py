@@ -31,11 +31,18 @@ class Embedder:
         self._name_vectors = np.load(folder / _NAMES_FILE) if has_names else np.empty(0)
 
     def encode(self, text: str) -> Vector:
-        """A unit vector. One text at a time, as int8 results would vary with the batch."""
+        """A unit vector."""
+        return self.encode_tokens([self.tokens(text)])[0]
+
+    def tokens(self, text: str) -> list[int]:
         text = text[:MAX_CHARACTERS].encode(errors="replace").decode()
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+        return list(self._tokenizer.encode(text).ids)
+
+    def encode_tokens(self, texts: Sequence[list[int]]) -> list[Vector]:
+        """Texts of one length. They share the scale of int8, so each moves the others a little."""
+        ids = np.array(texts, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        return unit(self._session.run(None, inputs)[0][0].mean(axis=0))
+        return [unit(each.mean(axis=0)) for each in self._session.run(None, inputs)[0]]
 
     def kind_similarities(self, text: str) -> dict[str, float]:
         """How close each kind of goods is, by the closest of its names."""

@@ -1,23 +1,37 @@
 """Embedding the listings that lack an embedding."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, groupby, islice
 
 import numpy as np
 from django.db import transaction
 from django.db.models import F
 
+from market.core.traffic import wait_for_a_lull
 from market.listings.models import Listing
 from market.listings.queries import for_sale
 from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, unit
+from market.search.keeper import current_stock, stock_at_hand
 from market.search.models import Embedding
-from market.search.stock import current_stock
+from market.search.order import Order
 
-BATCH = 64
+BATCH = 256
+THREADS = 2
+TOGETHER = 192
+"""Tokens in one run of the model, in a large store. In a small one a text's vector never varies."""
+PATIENCE = 0.004
+"""Seconds to wait for a lull, for each token. A site that has none gives embedding 3% of a core."""
 TEXT = ("pk", "title", "description", "status")
+Text = tuple[int, str, str, str]
 
 
 def pending_count() -> int:
-    return max(for_sale().count() - Embedding.objects.count(), 0) if is_enabled() else 0
+    if not is_enabled():
+        return 0
+    if stock := stock_at_hand():
+        return int(np.count_nonzero(stock.where("embedded", np.invert)))
+    return max(for_sale().count() - Embedding.objects.count(), 0)
 
 
 def embed_pending() -> int:
@@ -25,14 +39,15 @@ def embed_pending() -> int:
     if not (embedder := get_embedder()):
         return 0
     stock = current_stock()
-    ids = np.sort(stock.ids[~stock.embedded])[-BATCH:].tolist()
-    if rows := Listing.objects.filter(pk__in=ids).values_list(*TEXT):
-        save_vectors({row: _meaning(embedder, row[1], row[2]) for row in rows})
+    waiting = stock.at("id", np.flatnonzero(stock.where("embedded", np.invert)))
+    ids = Order(waiting, -waiting).page(0, BATCH)
+    if rows := list(Listing.objects.filter(pk__in=ids).values_list(*TEXT)):
+        _save(_meanings(embedder, rows, 1 if stock.is_small else TOGETHER))
     return len(rows)
 
 
 @transaction.atomic
-def save_vectors(vectors: Mapping[tuple[int, str, str, str], Vector]) -> None:
+def _save(vectors: Mapping[Text, Vector]) -> None:
     """By the `TEXT` that each was made from. A listing edited meanwhile waits for a new one."""
     current = Listing.objects.filter(pk__in=[row[0] for row in vectors])
     rows = current.select_for_update(skip_locked=True).values_list(*TEXT)
@@ -46,7 +61,19 @@ def save_vectors(vectors: Mapping[tuple[int, str, str, str], Vector]) -> None:
     Listing.objects.filter(pk__in=[each.pk for each in embeddings]).update(price=F("price"))
 
 
-def _meaning(embedder: Embedder, title: str, description: str) -> Vector:
+def _meanings(embedder: Embedder, rows: Sequence[Text], together: int) -> dict[Text, Vector]:
     """The title counts twice, so that a long description cannot drown it."""
-    vector = embedder.encode(title)
-    return unit(vector + embedder.encode(f"{title}. {description}")) if description else vector
+    texts = {row: [row[1], f"{row[1]}. {row[2]}"] if row[2] else [row[1]] for row in rows}
+    tokens = {text: embedder.tokens(text) for each in texts.values() for text in each}
+    lengths, groups = {text: len(each) for text, each in tokens.items()}, list[list[str]]()
+    for length, same in groupby(sorted(lengths, key=lengths.__getitem__), lengths.__getitem__):
+        while group := list(islice(same, max(together // length, 1))):
+            groups.append(group)
+
+    def encode(group: list[str]) -> list[Vector]:
+        wait_for_a_lull(PATIENCE * len(group) * lengths[group[0]])
+        return embedder.encode_tokens([tokens[text] for text in group])
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        vectors = dict(zip(chain(*groups), chain(*pool.map(encode, groups)), strict=True))
+    return {row: unit(np.sum([vectors[text] for text in texts[row]], axis=0)) for row in rows}

@@ -6,8 +6,8 @@ only where the title or the query names no kind of goods that we know.
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, reduce
-from operator import or_
+from functools import cache, cached_property, partial, reduce
+from operator import and_, not_, or_
 
 import numpy as np
 
@@ -15,12 +15,13 @@ from market.listings.models import Category
 from market.search.criteria import Search
 from market.search.embedder import get_embedder
 from market.search.goods import Kinds, goods
-from market.search.index import Mask, Scores, Zones
+from market.search.index import Mask, Numbers, Scores, Zones
 from market.search.query import Query, Wanted
 from market.search.spelling import Word, Words, is_noun
-from market.search.stock import CATEGORIES, KINDS, Stock
+from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, KIND, LEAD, TITLE, UNITLESS
 from market.search.titles import Title, read_title
+from market.search.vectors import cosines
 from market.search.words import UNITS, words_of
 
 Categories = dict[int | None, Title]
@@ -41,12 +42,13 @@ class Verdict:
     """Rows of a stock, before any filter."""
 
     def __init__(self, wanted: Wanted, stock: Stock, categories: Categories) -> None:
-        self.stock, self._categories, self._zones = stock, categories, dict[Word, Zones]()
+        self.stock, self._categories = stock, categories
+        self._zones, self._said = dict[Word, Zones](), dict[Word, Zones]()
         self._embedder = get_embedder() if wanted.text else None
-        self.wanted, self.exact = wanted, stock.zones(*wanted.exact) > 0
-        self.things = stock.every(False)
+        self.wanted, self.exact = wanted, stock.saying(*wanted.exact)
+        self.things = stock.none()
         """The thing asked for, whether or not it meets the requirements."""
-        matches = self.exact | (not wanted.queries)
+        matches = (self.exact if wanted.queries else stock.live).copy()
         for query in wanted.queries:
             self.things |= (things := self._is_the_thing(query))
             matches |= things & self.holding(query.binding)
@@ -65,28 +67,36 @@ class Verdict:
     def closeness(self) -> Scores:
         """The cosine, which is exactly 0 while a listing has no embedding."""
         if self._embedder is None:
-            return np.zeros(len(self.stock.ids), np.float32)
-        return self.stock.index.closeness(self._embedder.embed(self.wanted.text))
+            return np.zeros(len(self.stock.live), np.float32)
+        return self.stock.closeness(self._embedder.embed(self.wanted.text))
+
+    def measured(self, rows: Numbers) -> Scores:
+        """The cosine of these rows, where `closeness` may hold an estimate."""
+        if self._embedder is None or self.stock.is_small:
+            return self.closeness[rows]
+        return cosines(self.stock.vectors(rows), self._embedder.embed(self.wanted.text))
 
     def may_reach(self, threshold: float) -> Mask:
         """A listing that is not embedded yet gets the benefit of the doubt."""
-        return ~self.stock.embedded | (self.closeness >= threshold) | (self._embedder is None)
+        if self._embedder is None:
+            return self.stock.live
+        return self.stock.where("embedded", np.invert) | (self.closeness >= threshold)
 
     def kinds_are(self, test: Callable[[Kinds], object]) -> Mask:
         """Tests what each title says that its listing is."""
-        return KINDS.where(self.stock.kinds, test)
+        return self.stock.having("kinds", test)
 
     def category_is(self, test: Callable[[Title], object]) -> Mask:
         names = self._categories
-        return CATEGORIES.where(self.stock.category, lambda pk: test(names.get(pk, NO_CATEGORY)))
+        return self.stock.having("category", lambda pk: test(names.get(pk, NO_CATEGORY)))
 
     def belongs_to(self, kinds: Iterable[str]) -> Mask:
-        by_title: Mask = self.stock.zones(*(KIND + kind for kind in kinds)) == LEAD
+        by_title = self.stock.saying(*(KIND + kind for kind in kinds), zone=LEAD)
         return by_title | self.category_is(lambda category: category.belongs_to & {*kinds})
 
     def holding(self, words: Iterable[Word], zone: int = DESCRIPTION) -> Mask:
         """The listings that say every word, in this zone or a better one."""
-        rows = self.stock.every()
+        rows = self.stock.live.copy()
         for word in words:
             rows &= self.zones(word) >= zone
         return rows
@@ -97,15 +107,21 @@ class Verdict:
             self._zones[word] = self._number(word) if word.is_figure else self._word(word)
         return self._zones[word]
 
+    def said(self, word: Word) -> Zones:
+        """Where each listing says the word itself."""
+        if word not in self._said:
+            self._said[word] = self.stock.zones(*word.terms)
+        return self._said[word]
+
     def _word(self, word: Word) -> Zones:
         if word.root == "adult":
-            return ~self.belongs_to(["kid"]) * np.int8(LEAD)
+            return (self.stock.live & ~self.belongs_to(["kid"])) * np.int8(LEAD)
         implied = self.category_is(lambda category: word.root in category.tokens)
-        implied |= self.stock.zones(*(KIND + kind for kind in goods().named((word.root,)))) > 0
-        zones = self.stock.zones(*word.terms)
+        implied |= self.stock.saying(*(KIND + kind for kind in goods().named((word.root,))))
+        zones = self.said(word)
         # A "full size bed" is no queen and a Canon no Nikon, whatever the description mentions.
-        rivals = {rival for group in goods().rivals if word.root in group for rival in group}
-        zones[(zones < TITLE) & (self.stock.zones(*rivals) == LEAD)] = 0
+        if rivals := {rival for group in goods().rivals if word.root in group for rival in group}:
+            zones = zones * ((zones >= TITLE) | ~self.stock.saying(*rivals, zone=LEAD))
         return np.maximum(zones, implied * np.int8(TITLE))
 
     def _number(self, word: Word) -> Zones:
@@ -113,13 +129,12 @@ class Verdict:
         if not word.bonds:
             # A description's 9 counts beside the same word, as in "9 drawers" or "size 9", and
             # the second only if the title gives no other size.
-            zones = stock.zones(*word.terms)
-            is_said = (zones >= TITLE) | (not word.before and not word.after)
-            is_said |= stock.zones(*word.pairs) > stock.zones(word.before + UNITLESS)
-            return zones * is_said
-        zones = np.minimum.reduce([stock.zones(bond) for bond in word.bonds])
+            zones = self.said(word)
+            is_beside = stock.zones(*word.pairs) > stock.zones(word.before + UNITLESS)
+            return zones * (is_beside | (zones >= TITLE)) if word.pairs else zones
+        zones = reduce(np.minimum, map(stock.zones, word.bonds))
         if word.before and word.pairs[0] in word.bonds:  # A PS3 is no PS2 either.
-            zones[(zones < TITLE) & (stock.zones(word.before + UNITLESS) > 0)] = 0
+            zones *= (zones >= TITLE) | ~stock.saying(word.before + UNITLESS)
         number, unit = (word.before, word.root) if word.root in UNITS else (word.root, word.after)
         # "Dell 27 monitor" has 27 inches. A small number is more often a count.
         if unit in UNITS and number.isdigit() and len(number) > 1:
@@ -127,7 +142,7 @@ class Verdict:
         return zones
 
     def _holding_any(self, options: list[Words], zone: int = DESCRIPTION) -> Mask:
-        return reduce(or_, (self.holding(each, zone) for each in options), self.stock.every(False))
+        return reduce(or_, (self.holding(each, zone) for each in options), self.stock.none())
 
     def _is_the_thing(self, query: Query) -> Mask:
         if query.is_need:
@@ -140,8 +155,8 @@ class Verdict:
 
     def _is_of_the_kind(self, query: Query) -> Mask:
         narrower, broader = goods().with_narrower(query.kinds), goods().with_broader(query.kinds)
-        name_zone: Zones = np.minimum.reduce([self.stock.zones(*w.terms) for w in query.name])
-        says_name, is_unnamed = name_zone > 0, ~self.kinds_are(bool)
+        name_zone: Zones = reduce(np.minimum, map(self.said, query.name))
+        says_name, is_unnamed = name_zone > 0, self.kinds_are(not_)
         if query.kinds <= goods().accessories:
             # A yoga mat is a "mat", though an exercise bike is no "bike".
             ending = f" {query.name[-1].root}"
@@ -155,9 +170,10 @@ class Verdict:
         rows |= has_kinds(narrower.intersection) & (says_name | self.may_reach(RELATED))
         general = broader - goods().topics - {"accessory"}
         is_akin = self.kinds_are(goods().with_narrower(general).intersection)
+        leading = cache(partial(self.stock.saying, zone=LEAD))
         for name in (words_of(name) for kind in query.kinds for name in goods().names[kind]):
             if len(name) > 1:  # An "electric mountain bike" is an electric bike.
-                rows |= is_akin & (np.min(list(map(self.stock.zones, name)), axis=0) == LEAD)
+                rows |= reduce(and_, map(leading, name), is_akin)
         if query.kinds <= goods().trademarks:
             return rows | (is_unnamed & (name_zone >= LEAD))
         # A "Trek bike" may say below that it is a road bike, but a mountain bike is none.
@@ -191,15 +207,15 @@ class Verdict:
         support = np.zeros_like(closeness)
         for kind in sorted(kinds, key=kinds.__getitem__):
             if kinds[kind] >= max(NEED_KIND, rival - (0 if kind in topics else NEED_MARGIN)):
-                support[self.stock.zones(KIND + kind) == LEAD] = kinds[kind]
+                support[self.stock.rows_saying(KIND + kind, LEAD)] = kinds[kind]
         rows = (support > 0) & (support + closeness >= 2 * (RELATED if query.is_need else ALIKE))
         if query.is_need:
             rows |= closeness >= max(NEED_LISTING, rival - 2 * NEED_MARGIN)
         rows &= self.kinds_are(query.objects.isdisjoint)
-        if rows.any():
-            fit = closeness + np.maximum(support, closeness)
-            rows &= fit >= fit[rows].max() - NEED_MARGIN
-        return rows | (self.holding(query.words, LEAD) & (not query.objects))
+        if len(found := np.flatnonzero(rows)):
+            fit = closeness[found] + np.maximum(support[found], closeness[found])
+            rows[found] = fit >= fit.max() - NEED_MARGIN
+        return rows if query.objects else rows | self.holding(query.words, LEAD)
 
 
 def read_categories() -> Categories:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from itertools import compress
+from operator import or_
 
 import numpy as np
 
@@ -13,8 +15,10 @@ from market.search.embedder import similarities
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS
 from market.search.judging import judge
+from market.search.keeper import current_stock
+from market.search.order import Order
 from market.search.spelling import Word, read_words
-from market.search.stock import KINDS, Stock, current_stock
+from market.search.stock import Stock
 from market.search.terms import TITLE
 from market.search.words import is_number, is_word
 
@@ -37,7 +41,7 @@ def best_named(name: str, listings: Sequence[Listing]) -> list[Listing]:
         # A word that few listings share says most about which one is meant.
         scores += _BY_ZONE[zones] * (1 + 1 / max(int(np.count_nonzero(zones)), 1))
         if word.before and is_number(word.root):  # The 9 of "size 9".
-            scores += _BY_ZONE[1] * (stock.zones(word.pairs[0]) > 0)
+            scores += _BY_ZONE[1] * stock.saying(word.pairs[0])
     if wanted.queries and verdict.matches.any():
         rows = verdict.matches
         # "Your bike" fits a bicycle as well as it does a bike.
@@ -63,16 +67,17 @@ def holds_every_word(name: str, listing: Listing) -> bool:
 def word_matches(text: str, limit: int) -> list[Listing]:
     """For sale, best first: rare words count most, and a thing beats its accessories."""
     stock = current_stock()
-    words, scores = _telling(text, stock), np.zeros(len(stock.ids))
+    words = _telling(text, stock)
+    said = [stock.saying(*word.terms, zone=TITLE) for word in words]
     # A number is usually a price, so it only tells apart listings that a word has found.
-    for word in sorted(words, key=lambda word: is_number(word.root)):
-        rows = (stock.zones(*word.terms) >= TITLE) & ((scores > 0) | (not is_number(word.root)))
-        scores[rows] += 1 + 1 / math.log2(np.count_nonzero(rows) + 2)
+    found = reduce(or_, compress(said, (not is_number(w.root) for w in words)), stock.none())
     named = {kind for each in goods().mentions([w.root for w in words]) for kind in each.kinds}
-    found = np.flatnonzero(scores)
-    scores += KINDS.where(stock.kinds, named.intersection)
-    best = found[np.lexsort((stock.ids[found], stock.length[found], -scores[found]))]
-    return listings_by_id(stock.ids[best[:limit]].tolist())
+    rows = np.flatnonzero(found)
+    scores = stock.having("kinds", named.intersection).take(rows).astype(float)
+    for each in (each.take(rows) for each in said):
+        scores += each * (1 + 1 / math.log2(np.count_nonzero(each) + 2))
+    ids = stock.at("id", rows)
+    return listings_by_id(Order(ids, -scores, stock.at("length", rows), ids).page(0, limit))
 
 
 def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
@@ -81,10 +86,14 @@ def singled_out(text: str, *, most: int, fewest_words: int) -> list[Listing]:
     "Road bike" names one listing in a small store, and a kind of thing in a large one.
     """
     stock = current_stock()
-    said = (stock.zones(*w.terms) >= TITLE for w in _telling(text, stock) if not is_number(w.root))
-    counts = sum(said, np.zeros(len(stock.ids), np.int8))
-    ids = stock.ids[counts >= counts.max(initial=max(fewest_words, 1))]
-    return listings_by_id(ids.tolist()) if len(ids) <= most else []
+    words = [word for word in _telling(text, stock) if not is_number(word.root)]
+    if len(words) < fewest_words:
+        return []
+    counts = np.zeros(len(stock.live), np.int8)
+    for word in words:
+        counts += stock.saying(*word.terms, zone=TITLE).view(np.int8)
+    rows = np.flatnonzero(counts >= counts.max(initial=max(fewest_words, 1)))
+    return listings_by_id(sorted(stock.at("id", rows).tolist())) if len(rows) <= most else []
 
 
 def _telling(text: str, stock: Stock) -> list[Word]:

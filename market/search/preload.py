@@ -6,8 +6,8 @@ import time
 from django.db import Error, connection
 
 from market.search.embedder import get_embedder
+from market.search.keeper import current_stock
 from market.search.spelling import dictionary
-from market.search.stock import current_stock
 
 POLL_SECONDS = 2
 START_SECONDS = 1

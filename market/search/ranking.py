@@ -1,13 +1,14 @@
-"""How well each listing answers a search: its cosine with the query, plus BM25."""
+"""How well listings answer a search: the cosine with the query, plus BM25."""
 
 import math
 
 import numpy as np
 
 from market.search.goods import goods
-from market.search.index import Mask, Scores
+from market.search.index import Mask, Numbers, Scores
 from market.search.judging import Verdict
 from market.search.terms import KIND, TITLE, UNSUITED
+from market.search.vectors import SCALE
 
 # What each adds to the cosine at most.
 WORDS_WEIGHT = 0.6
@@ -21,6 +22,8 @@ BY_ZONE = np.array([0, 0.3, 1, 1], np.float32)
 LENGTH_EFFECT = 0.08
 LEADERS = 3
 CONTENDERS = 100
+SHORTLIST = 2000
+"""In a large store, so many of the best get their own cosine in place of an estimate."""
 MAX_NEAR_MISSES = 24
 OTHER_KIND = 0.12
 WORDS_ALONE = 1.2
@@ -30,59 +33,73 @@ LOOSE = 0.42
 """Enough once something is near, which shows that the store has such things."""
 
 
-def score(verdict: Verdict) -> Scores:
+def score(verdict: Verdict, asked: Numbers) -> Scores:
+    """For these rows. In a small store every listing has a say in what the best are like."""
     stock, wanted = verdict.stock, verdict.wanted
-    scores: Scores = verdict.closeness + WORDS_WEIGHT * _bm25(verdict)
-    for pair in (pairs := [word.pairs[-1] for word in wanted.words if word.after]):
-        scores[stock.zones(pair) >= TITLE] += PHRASE_WEIGHT / len(pairs)
-    scores[verdict.things] += THING_WEIGHT
-    scores[verdict.exact] += EXACT_WEIGHT
-    scores[stock.zones(f"{UNSUITED}{wanted.age}") > 0] += WRONG_AGE_WEIGHT
-    if verdict.closeness.any():
+    rows = np.flatnonzero(stock.live) if stock.is_small else asked
+    closeness = verdict.closeness.take(rows)
+    scores: Scores = closeness + WORDS_WEIGHT * _bm25(verdict, rows)
+    pairs = [word.pairs[-1] for word in wanted.words if word.after]
+    bonuses = [(stock.saying(pair, zone=TITLE), PHRASE_WEIGHT / len(pairs)) for pair in pairs]
+    bonuses += [(verdict.things, THING_WEIGHT), (verdict.exact, EXACT_WEIGHT)]
+    bonuses += [(stock.saying(f"{UNSUITED}{wanted.age}"), WRONG_AGE_WEIGHT)]
+    for earned, weight in bonuses:
+        if earned.any():
+            scores += earned.take(rows) * np.float32(weight)
+    if closeness.any():
+        lead = verdict.matches.take(rows) * np.float32(2)
+        best = np.arange(len(rows)) if stock.is_small else _best(scores + lead, SHORTLIST)
+        scores[best] += verdict.measured(rows[best]) - closeness[best]
         # What is like the best few is probably wanted too, though it is worded otherwise.
-        standing = scores + 2 * verdict.matches
-        contenders = _best(standing, stock.every(), CONTENDERS)
-        leaders = stock.index.vectors(_best(standing, contenders, LEADERS)).mean(axis=0)
-        likeness = np.einsum("ij,j->i", stock.index.vectors(contenders), leaders)
-        scores[contenders] += LIKENESS_WEIGHT * np.maximum(likeness, 0)
-    return scores
+        best = best[_best(scores[best] + lead[best], CONTENDERS)]
+        vectors = stock.vectors(rows[best]) / SCALE
+        leaders = vectors[_best(scores[best] + lead[best], LEADERS)].mean(axis=0)
+        scores[best] += LIKENESS_WEIGHT * np.maximum(np.einsum("ij,j->i", vectors, leaders), 0)
+    return scores[rows.searchsorted(asked)] if stock.is_small else scores
 
 
-def near_misses(verdict: Verdict, scores: Scores, others: Mask) -> Mask:
+def near_misses(verdict: Verdict, others: Mask) -> tuple[Numbers, Scores]:
     """The best of the others that are the thing, or are like it in meaning and in words."""
-    words, queries = verdict.wanted.words, verdict.wanted.queries
-    share = sum(BY_ZONE.take(verdict.zones(word)) for word in words) / len(words)
-    fit = np.where(verdict.closeness, verdict.closeness + share**2 / 2, share * WORDS_ALONE)
-    rows = verdict.things | (verdict.holding(words) & verdict.may_reach(NEAR / 2))
+    stock, words, queries = verdict.stock, verdict.wanted.words, verdict.wanted.queries
+    near = verdict.things | (verdict.holding(words) & verdict.may_reach(NEAR / 2))
     asked = {kind for query in queries for kind in query.kinds}
-    rows |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
+    near |= verdict.kinds_are((goods().with_broader(asked) - {"accessory"}).intersection)
     if queries and not asked and goods().words.issuperset(word.root for word in words):
-        rows |= verdict.answering(queries[0])  # An espresso machine, for "coffee".
+        near |= verdict.answering(queries[0])  # An espresso machine, for "coffee".
+    zones = [verdict.zones(word) for word in words]
+    rows = np.flatnonzero((verdict.closeness >= LOOSE) | (np.maximum.reduce(zones) > 0))
+    share = sum(BY_ZONE.take(each.take(rows)) for each in zones) / len(words)
+    closeness = verdict.closeness.take(rows)
+    best = _best(closeness + share + others.take(rows), SHORTLIST)
+    closeness[best] = verdict.measured(rows[best])
+    fit = np.where(closeness, closeness + share**2 / 2, share * WORDS_ALONE)
     # A washing machine is no near miss for a sewing machine.
-    is_other = verdict.stock.zones(*(KIND + kind for kind in asked)) == 0
-    doubt = OTHER_KIND * (is_other & verdict.kinds_are(bool)) if asked else 0
-    is_stocked = (rows | verdict.matches | (fit - 2 * doubt >= NEAR)).any()
-    return _best(scores, others & (rows | (fit - doubt >= LOOSE)) & is_stocked, MAX_NEAR_MISSES)
+    is_other = ~stock.saying(*(KIND + kind for kind in asked)) & verdict.kinds_are(bool)
+    doubt = OTHER_KIND * is_other.take(rows) if asked else 0
+    if near.any() or verdict.matches.any() or (fit - 2 * doubt >= NEAR).any():
+        near[rows[fit - doubt >= LOOSE]] = True
+    scores = score(verdict, rows := np.flatnonzero(near & others))
+    best = _best(scores, MAX_NEAR_MISSES)
+    return rows[best], scores[best]
 
 
-def _bm25(verdict: Verdict) -> Scores:
+def _bm25(verdict: Verdict, rows: Numbers) -> Scores:
     """As a share of what a title with every word would get. Saying a word again adds nothing."""
     stock, most = verdict.stock, 0.0
-    total = np.zeros(len(stock.ids), np.float32)
+    total = np.zeros(len(rows), np.float32)
     for word in verdict.wanted.words:
-        zones = stock.zones(*word.terms)
-        if count := np.count_nonzero(zones):
-            rarity = math.log((len(zones) + 1) / (count + 0.5))
-            total, most = total + (rarity * BY_ZONE).take(zones), most + rarity
-    length = stock.length * (len(total) / max(stock.length.sum(), 1))
+        if count := np.count_nonzero(zones := verdict.said(word)):
+            rarity = math.log((stock.size + 1) / (count + 0.5))
+            total, most = total + (rarity * BY_ZONE).take(zones.take(rows)), most + rarity
+    length = stock.at("length", rows) / np.float32(stock.mean_length)
     total /= (most or 1) * (1 + LENGTH_EFFECT * (length - 1))
     return total
 
 
-def _best(scores: Scores, rows: Mask, count: int) -> Mask:
-    """So many of the rows, with the highest scores."""
-    places, best = np.flatnonzero(rows), np.zeros_like(rows)
-    if len(places) > count:
-        places = places[np.argpartition(-scores[places], count)[:count]]
-    best[places] = True
-    return best
+def _best(scores: Scores, count: int) -> Numbers:
+    """The places of so many of the highest, in ascending order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    bar = np.partition(scores, -count)[-count]
+    above = np.flatnonzero(scores > bar)
+    return np.sort(np.append(above, np.flatnonzero(scores == bar)[: count - len(above)]))

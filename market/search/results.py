@@ -2,68 +2,100 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 
 import numpy as np
 
 from market.search.criteria import Search, Sort
 from market.search.filters import Limits
 from market.search.goods import goods
-from market.search.index import Mask, Numbers, Scores
+from market.search.index import Numbers, Scores
 from market.search.judging import Verdict, judge, read_categories
+from market.search.keeper import current_stock
+from market.search.order import Order
 from market.search.query import Wanted
 from market.search.ranking import near_misses, score
 from market.search.spelling import is_english
-from market.search.stock import NO_STOCK, current_stock
+from market.search.stock import Stock
 from market.search.titles import read_title
 from market.search.words import DENIED, fold, plurals
 
 
 class Results:
-    """`count`, `ids` and `in` speak of matches alone."""
+    """`count`, `ids` and `in` speak of matches alone. Nothing is ranked until it is asked for."""
 
     def __init__(self, verdict: Verdict, limits: Limits, sort: Sort | None) -> None:
-        stock, allowed = verdict.stock, limits.allowed()
-        matches, near = allowed & verdict.matches, stock.every(False)
-        keys: list[Numbers | Scores] = [-stock.ids, -stock.published]
-        if verdict.wanted.words:
-            keys[1] = -(scores := score(verdict))
-            # Chosen by score whatever the sort, so that sorting never changes what is found.
-            near = near_misses(verdict, scores, allowed & ~matches & ~verdict.excluded)
-        unstated = limits.undecided() & verdict.matches
-        near = unstated if unstated.any() else near
-        orders = {"price_asc": stock.mils, "price_desc": -stock.mils, "newest": -stock.published}
-        if sort in orders:
-            keys[1] = orders[sort]
-        elif sort and limits.distances is not None:
-            keys.append(limits.distances)
-        self._ids, self._near_ids = (
-            stock.ids[rows][np.lexsort([key[rows] for key in keys])] for rows in (matches, near)
-        )
-        self._stock_ids, self._distances = stock.ids, limits.distances
-        self.count, self.near_count = len(self._ids), len(self._near_ids)
-        self.near_heading = _heading(verdict, near, bool(self.count)) if near.any() else ""
-        """What to put above the near misses: "No Nikon cameras. Other cameras:"."""
-        self.unstated_count = int(unstated.sum())
+        self._verdict, self._stock, self._limits, self._sort = verdict, verdict.stock, limits, sort
+        self._matches = limits.allowed() & verdict.matches
+        self._unstated = limits.undecided() & verdict.matches
+        self.count = int(np.count_nonzero(self._matches))
+        self.unstated_count = int(np.count_nonzero(self._unstated))
         """Left out only for want of a field's value. If there are any, they are the near misses."""
-        if self.unstated_count:
-            self.near_heading = "These may fit, but do not say:"
         self.unknown_places = limits.unknown_places
         """Those of `Search.near` that name no known place, and so were not applied."""
 
     def ids(self, offset: int, limit: int) -> list[int]:
-        return _page(self._ids, offset, limit)
+        return self._order.page(offset, limit) if offset < self.count else []
 
     def near_ids(self, offset: int, limit: int) -> list[int]:
         """Near misses: within every filter and nothing excluded, but not quite what was asked."""
-        return _page(self._near_ids, offset, limit)
+        return self._near_order.page(offset, limit) if limit > 0 else []
+
+    @property
+    def near_count(self) -> int:
+        return len(self._near[0])
+
+    @property
+    def near_heading(self) -> str:
+        """What to put above the near misses: "No Nikon cameras. Other cameras:"."""
+        if self.unstated_count:
+            return "These may fit, but do not say:"
+        return _heading(self._verdict, self._near[0], bool(self.count)) if self.near_count else ""
 
     def __contains__(self, pk: int) -> bool:
-        return pk in self._ids
+        return bool(self._matches[self._stock.rows_of([pk])].any())
+
+    def place_of(self, pk: int) -> int | None:
+        """Among the matches followed by the near misses."""
+        if pk in self:
+            return self._order.place_of(pk)
+        place = self._near_order.place_of(pk) if len(self._stock.rows_of([pk])) else None
+        return None if place is None else self.count + place
 
     def distance_km(self, pk: int) -> float | None:
         """To the nearest of `Search.near`. None without a place on either side."""
-        found = [] if self._distances is None else self._distances[self._stock_ids == pk]
+        if self._limits.distances is None:
+            return None
+        found = self._limits.distances[self._stock.at("spot", self._stock.rows_of([pk]))]
         return float(found[0]) if np.isfinite(found).any() else None
+
+    @cached_property
+    def _order(self) -> Order:
+        return self._ordered(np.flatnonzero(self._matches), None)
+
+    @cached_property
+    def _near_order(self) -> Order:
+        return self._ordered(*self._near)
+
+    @cached_property
+    def _near(self) -> tuple[Numbers, Scores | None]:
+        if self.unstated_count or not self._verdict.wanted.words:
+            return np.flatnonzero(self._unstated), None
+        # Chosen by score whatever the sort, so that sorting never changes what is found.
+        others = self._limits.allowed() & ~self._matches & ~self._verdict.excluded
+        return near_misses(self._verdict, others)
+
+    def _ordered(self, rows: Numbers, scores: Scores | None) -> Order:
+        stock, sort, distances = self._stock, self._sort, self._limits.distances
+        if sort in ("price_asc", "price_desc"):
+            keys = [stock.at("mils", rows) * (1 if sort == "price_asc" else -1)]
+        elif sort == "newest" or not self._verdict.wanted.words:
+            keys = [-stock.at("published", rows)]
+        else:
+            keys = [-(score(self._verdict, rows) if scores is None else scores)]
+        if sort == "distance" and distances is not None:
+            keys.insert(0, distances.take(stock.at("spot", rows)))
+        return Order(ids := stock.at("id", rows), *keys, -ids)
 
 
 def search_listings(search: Search) -> Results:
@@ -75,11 +107,12 @@ def search_listings(search: Search) -> Results:
 def similar_ids(title: str, limit: int) -> list[int]:
     """The same kind of thing, for sale, most alike first. Never its accessories."""
     verdict = judge(Search(query=title), current_stock())
-    rows, ids = (verdict.things | verdict.matches) & bool(verdict.wanted.words), verdict.stock.ids
-    if not rows.any():  # A plain bicycle will do for a mountain bike.
+    alike = verdict.things | verdict.matches
+    if not (verdict.wanted.words and alike.any()):  # A plain bicycle will do for a mountain bike.
         broader = goods().with_broader(read_title(title).kinds) - {"accessory"}
-        rows = verdict.kinds_are(broader.intersection)
-    return _page(ids[rows][np.lexsort((-ids[rows], -score(verdict)[rows]))], 0, limit)
+        alike = verdict.kinds_are(broader.intersection)
+    ids = verdict.stock.at("id", rows := np.flatnonzero(alike))
+    return Order(ids, -score(verdict, rows), -ids).page(0, limit)
 
 
 class Matcher:
@@ -87,7 +120,7 @@ class Matcher:
 
     def __init__(self, ids: Collection[int]) -> None:
         self._stock, self._categories = current_stock(), read_categories()
-        self._few = NO_STOCK.plus(list(ids))
+        self._few = Stock.of().updated(list(ids))
 
     def matching(self, search: Search) -> list[int]:
         """Those of them that the search would count as matches, in order of id."""
@@ -95,15 +128,16 @@ class Matcher:
         if not (allowed := Limits(search, few).allowed()).any():
             return []
         wanted = Wanted(search, stock)
-        found = few.ids[allowed & Verdict(wanted, few, self._categories).matches]
+        rows = np.flatnonzero(allowed & Verdict(wanted, few, self._categories).matches)
+        found = few.at("id", rows)
         # Some matches give way to better ones, which only the whole stock can show.
         if len(found) and (wanted.required or not all(query.kinds for query in wanted.queries)):
-            matches = Verdict(wanted, stock, self._categories).matches
-            found = np.intersect1d(found, stock.ids[matches])
+            rows = np.sort(stock.rows_of(found.tolist()))
+            found = stock.at("id", rows[Verdict(wanted, stock, self._categories).matches[rows]])
         return sorted(found.tolist())
 
 
-def _heading(verdict: Verdict, near: Mask, has_matches: bool) -> str:
+def _heading(verdict: Verdict, near: Numbers, has_matches: bool) -> str:
     wanted, are_things = verdict.wanted, verdict.things[near]
     queries = wanted.queries
     is_one_thing = len({query.kinds for query in queries}) == 1 and queries[0].name
@@ -123,7 +157,3 @@ def _heading(verdict: Verdict, near: Mask, has_matches: bool) -> str:
     own = {fold(word): word for word in re.findall(r"\w+", wanted.typed)}  # "Røde", not "rode"
     said = " ".join(own.get(word, word) for word in said.replace(DENIED, "no ").split())
     return f"No {said} {things}. {others}"
-
-
-def _page(ids: Numbers, offset: int, limit: int) -> list[int]:
-    return list(ids[max(offset, 0) :][: max(limit, 0)].tolist())

@@ -1,24 +1,27 @@
 """A query's words as the store would write them: mended, joined and bound to their numbers."""
 
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby, pairwise
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS, OCCASIONS, OPINIONS, PEOPLE, QUALIFIERS, STOP_WORDS
-from market.search.stock import TITLE_WORDS, Stock
+from market.search.segment import LONGEST_WORD
+from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, TITLE
 from market.search.words import UNITS, is_number, joined, singular, typed_tokens, words_of
 
-LONGEST_WORD = 24
 MAX_TOKENS = 48
 MOST_TYPOS = 8
 _DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
+_loading = threading.Lock()
 GRAMMAR = PEOPLE | LITTLE_WORDS | OCCASIONS | QUALIFIERS
 
 
@@ -77,8 +80,8 @@ def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
         pair = singular(words[-1]), singular(token)
         is_open = (words[-1] + token).isalpha() and not STOP_WORDS & {*pair}
         if is_open and not goods().named(pair) and stock.count(whole := joined(*pair)):
-            apart = (stock.zones(pair[0]) >= TITLE) & (stock.zones(pair[1]) >= TITLE)
-            if stock.count(whole) > 2 * apart.sum():
+            apart = stock.saying(pair[0], zone=TITLE) & stock.saying(pair[1], zone=TITLE)
+            if stock.count(whole) > 2 * np.count_nonzero(apart):
                 token = words.pop() + token
         words.append(token)
     return words
@@ -100,9 +103,14 @@ def is_english(word: str) -> bool:
     return f" {word} " in dictionary().get(word[:2], "")
 
 
-@cache
 def dictionary() -> dict[str, str]:
     """Words by their first two letters. As strings they take 2 MB, not 40."""
+    with _loading:  # Or a worker's first search would read it too, while the worker does.
+        return _read_dictionary()
+
+
+@cache
+def _read_dictionary() -> dict[str, str]:
     words = sorted(filter(str.isalpha, SpellChecker().word_frequency.dictionary))
     return {key: f" {' '.join(group)} " for key, group in groupby(words, lambda word: word[:2])}
 
@@ -128,18 +136,23 @@ def _in_a_name(before: str, word: str, after: str, stock: Stock) -> str:
 
 
 def _stocked(word: str, stock: Stock) -> str:
+    def said(word: str) -> int:
+        return stock.count(singular(word), DESCRIPTION)
+
     if is_english(word):
         return ""
-    if (stocked := stock.count(singular(word), DESCRIPTION)) and len(word) < 7:
+    if (stocked := said(word)) and len(word) < 7:
         return ""
-    wares = [*goods().words, *TITLE_WORDS.values]
+    wares = {*goods().words, *stock.words_from(word[0])}
     close = _within(word, wares, 1)
     if stocked:
         # One seller's "rechargable" must not hide the rest, but a maker's name is no typo.
         close = [ware for ware in close if is_english(ware) and stock.count(ware) > stocked]
     elif not close and len(word) > 5:
-        close = _within(word, wares, 2)
-    return max(sorted(close), key=stock.count, default="")
+        # What is asked of a thing, such as its transmission, often stands in descriptions alone.
+        english = _within(word, dictionary().get(word[:2], "").split(), 1)
+        close = [each for each in english if said(each)] or _within(word, wares, 2)
+    return max(sorted(close), key=lambda each: (stock.count(each), said(each)), default="")
 
 
 def _within(word: str, choices: Iterable[str], edits: int) -> list[str]:

@@ -1,172 +1,215 @@
-"""What is for sale as arrays with a row for each listing, so that no search loops over them.
+"""What is for sale, as segments whose rows are numbered in turn, so that no search loops over it.
 
-A process starts from the saved one if there is one, and brings it up to date before every search.
+A listing that is written loses its row, which stays in its segment as a dead one, and gets another
+in the newest segment. No mask that a stock gives out holds a dead row.
 """
 
-import secrets
-import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, compress, pairwise
 from typing import Any, Self
 
 import numpy as np
-from django.db import connection
+from numpy.typing import NDArray
 
-from market.listings.attributes.schema import Schema
 from market.listings.models import Listing
-from market.listings.queries import for_sale
-from market.search import changes, snapshot
-from market.search.attributes import FieldValues, searchable
-from market.search.goods import Kinds
-from market.search.index import Codes, Index, Mask, Numbers, Zones
+from market.search.attributes import NO_ENTRIES, Entries
+from market.search.embedder import Vector
+from market.search.index import Codes, Mask, Numbers, Runs, Scores, Zones, bounds_of
 from market.search.models import Embedding
-from market.search.terms import TITLE, terms_of
-from market.search.titles import read_title
+from market.search.segment import FIELDS, SORTED_BY, Coded, Column, Segment
+from market.search.terms import DESCRIPTION, TITLE
+from market.search.vectors import Compact, cosines
 
-CHUNK = 500
-WORTH_SAVING = 2000
-FIELDS = (
-    "pk", "title", "description", "sku", "price", "published_at", "category", "attributes",
-    "condition", "shipping_price", "town", "pickup_place", "town_key", "latitude", "longitude",
-    "status",
-)  # fmt: skip
-
-CATEGORIES = Codes[int | None]()
-CONDITIONS = Codes[str]()
-PLACES = Codes[tuple[str, str]]()
-"""The town's name if there is one, and the seller's words."""
-SPOTS = Codes[tuple[str, float | None, float | None]]()
-"""A town's key, and the latitude and longitude of the town or postcode."""
-KINDS = Codes[Kinds]()
-TITLE_WORDS = Codes[str]()
-"""Every word that a title has had: what a typo may have meant."""
+CHUNK = 2000
+FULL = 250_000
+"""The most rows of a saved segment, which bounds the time and memory of making one."""
+MEASURED = 5000
+"""For so many listings a cosine is measured. A store of no more has nothing estimated."""
 
 
 @dataclass(frozen=True, eq=False)
 class Stock:
-    """Any write makes a new one, so threads share it without a lock. Rows are in no order."""
+    """Any write makes a new one, so threads share it without a lock."""
 
-    index: Index
-    fields: FieldValues
-    ids: Numbers
-    mils: Numbers
-    """Prices in thousandths, the smallest part of any currency."""
-    published: Numbers
-    category: Numbers
-    condition: Numbers
-    place: Numbers
-    spot: Numbers
-    ships: Mask
-    embedded: Mask
-    kinds: Numbers
-    length: Numbers
-    """Of the title, in tokens."""
+    segments: Sequence[Segment]
+    live: Mask
+    codes: Mapping[str, Codes]
 
     @classmethod
-    def read(cls, rows: Sequence[Sequence[Any]]) -> Self:
-        """From the `FIELDS` of some listings, each followed by its vector."""
-        column = {name: [row[at] for row in rows] for at, name in enumerate((*FIELDS, "vector"))}
-        titles = list(map(read_title, column["title"]))
-        TITLE_WORDS.of(filter(str.isalpha, {token for title in titles for token in title.tokens}))
-        said = (column[name] for name in ("category", "attributes", "title", "description"))
-        facts = list(map((Schema.read() if rows else Schema()).facts_in, *said))
-        terms = map(terms_of, titles, map(searchable, facts, column["description"]), column["sku"])
-        spots = zip(column["town_key"], column["latitude"], column["longitude"], strict=True)
-        return cls(
-            Index.read(terms, column["vector"]),
-            FieldValues.read(facts),
-            ids=np.array(column["pk"], np.int64),
-            mils=np.array([int((price or 0) * 1000) for price in column["price"]], np.int64),
-            published=np.array([t.timestamp() * 1e6 for t in column["published_at"]], np.int64),
-            category=CATEGORIES.of(column["category"]),
-            condition=CONDITIONS.of(column["condition"]),
-            place=PLACES.of(zip(column["town"], column["pickup_place"], strict=True)),
-            spot=SPOTS.of(spots),
-            ships=np.array([price is not None for price in column["shipping_price"]], np.bool_),
-            embedded=np.array(list(map(bool, column["vector"])), np.bool_),
-            kinds=KINDS.of(title.kinds for title in titles),
-            length=np.array([len(title.tokens) for title in titles], np.int32),
-        )
-
-    @classmethod
-    def of(cls, listings: Sequence[Listing]) -> Self:
+    def of(cls, listings: Sequence[Listing] = ()) -> Self:
         """Whether they are for sale or not, with a row for each in turn."""
         vectors = dict(Embedding.objects.filter(listing__in=listings).values_list("pk", "vector"))
-        return cls.read([[*map(x.serializable_value, FIELDS), vectors.get(x.pk)] for x in listings])
+        rows = [[*map(x.serializable_value, FIELDS), vectors.get(x.pk)] for x in listings]
+        codes = defaultdict[str, Codes](Codes)
+        return cls([Segment.read(rows, codes)], np.full(len(rows), True), codes)
 
-    def plus(self, ids: Sequence[int]) -> Self:
-        """With those of these listings that are for sale."""
-        parts = [self]
+    def updated(self, ids: Sequence[int]) -> Self:
+        """With these listings as they are now. All that is not saved becomes one segment."""
+        if not ids:
+            return self
+        live, segments = self.live.copy(), list(self.segments)
+        live[self.rows_of(ids)] = False
         for start in range(0, len(ids), CHUNK):
             # With the status in the WHERE clause, SQLite would walk that index instead of the ids.
             listings = Listing.objects.filter(pk__in=ids[start : start + CHUNK])
             rows = listings.order_by().values_list(*FIELDS, "embedding__vector")
-            parts.append(self.read([row for row in rows if row[-2] == Listing.Status.ACTIVE]))
-        arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in _ARRAYS)
-        values = FieldValues.joined([part.fields for part in parts])
-        return type(self)(Index.joined([part.index for part in parts]), values, *arrays)
+            on_sale = [row for row in rows if row[-2] == Listing.Status.ACTIVE]
+            segments.append(Segment.read(on_sale, self.codes))
+        live = np.append(live, np.full(sum(each.size for each in segments) - len(live), True))
+        return replace(self, segments=segments, live=live)._merging([not s.name for s in segments])
 
-    def only(self, rows: Mask) -> Self:
-        arrays = (getattr(self, name)[rows] for name in _ARRAYS)
-        return type(self)(self.index.only(rows), self.fields.only(rows), *arrays)
+    def compacted(self) -> Self:
+        """Merges the newest segment with those not much larger, and any with many dead rows."""
+        counts = [int(np.count_nonzero(self.live[span])) for _, span in self._spans]
+        chosen, total = [not each.name for each in self.segments], 0
+        for at in sorted(range(len(counts)), key=lambda at: (not chosen[at], counts[at])):
+            is_due = counts[at] <= 3 * total or 8 * counts[at] < 7 * self.segments[at].size
+            chosen[at] |= is_due and total + counts[at] <= FULL
+            total += chosen[at] * counts[at]
+        return self._merging(chosen) if sum(chosen) > 1 else self
 
-    def every(self, value: bool = True) -> Mask:
-        return np.full(len(self.ids), value)
+    def _merging(self, chosen: Sequence[bool]) -> Self:
+        lives = [self.live[span] for _, span in self._spans]
+        merged = Segment.merged([*compress(self.segments, chosen)], [*compress(lives, chosen)])
+        others = [not each for each in chosen]
+        live = np.concatenate([*compress(lives, others), np.full(merged.size, True)])
+        return replace(self, segments=[*compress(self.segments, others), merged], live=live)
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.live))
+
+    @property
+    def is_small(self) -> bool:
+        return self.size <= MEASURED
+
+    @cached_property
+    def mean_length(self) -> float:
+        tokens = sum(int(s.columns["length"] @ self.live[at].astype(int)) for s, at in self._spans)
+        return max(tokens, 1) / max(self.size, 1)
+
+    def none(self) -> Mask:
+        return np.zeros(len(self.live), np.bool_)
+
+    def only(self, rows: Numbers) -> Mask:
+        mask = self.none()
+        mask[rows] = True
+        return mask
+
+    def rows_of(self, ids: Sequence[int]) -> Numbers:
+        wanted = np.array(ids, np.int64)
+        found = [each.rows_of(wanted) + span.start for each, span in self._spans if each.size]
+        return self._alive(found)
+
+    def at(self, name: Column, rows: Numbers) -> NDArray[Any]:
+        """The rows must be in ascending order, here and for `vectors`."""
+        return np.concatenate([each.columns[name].take(own) for each, own in self._split(rows)])
+
+    def vectors(self, rows: Numbers) -> Compact:
+        return np.concatenate([each.vectors.take(own, axis=0) for each, own in self._split(rows)])
+
+    def where(self, name: Column, test: Callable[[NDArray[Any]], Mask] = np.asarray) -> Mask:
+        """Tests a whole column at once."""
+        return np.concatenate([test(each.columns[name]) for each in self.segments]) & self.live
+
+    def having(self, name: Coded, test: Callable[[Any], object]) -> Mask:
+        """Tests each value once, however many rows have it."""
+        passes = np.fromiter(map(test, self.codes[name].values), np.bool_)
+        if not passes.any():
+            return self.none()
+        if name not in self._runs:
+            return self.where(name, passes.take)
+        rows: Mask = self._runs[name].spread(passes)
+        rows &= self.live
+        return rows
+
+    def counts(self, name: Coded, rows: Numbers) -> dict[Any, int]:
+        counts = np.bincount(self.at(name, rows)).tolist()
+        return {value: n for value, n in zip(self.codes[name].values, counts, strict=False) if n}
+
+    def entries(self, key: str) -> Entries:
+        """The known values of a category's field, with those of dead rows."""
+        parts = [each.fields.get(key, NO_ENTRIES) for each in self.segments]
+        entries = np.concatenate(parts)
+        entries["row"] += np.repeat([span.start for _, span in self._spans], list(map(len, parts)))
+        return entries
 
     def zones(self, *terms: str) -> Zones:
-        return self.index.zones(*terms)
+        """The best zone in which each row has any of the terms."""
+        zones = np.zeros(len(self.live), np.int8)
+        for span, zone, rows in self._find(terms, DESCRIPTION):
+            zones[span][rows] = zone
+        zones[self._dead] = 0
+        return zones
+
+    def saying(self, *terms: str, zone: int = DESCRIPTION) -> Mask:
+        """The listings that have any of the terms in this zone or a better one."""
+        said = self.none()
+        for span, _, rows in self._find(terms, zone):
+            said[span][rows] = True
+        said[self._dead] = False
+        return said
+
+    def rows_saying(self, term: str, zone: int) -> Numbers:
+        return self._alive([rows + span.start for span, _, rows in self._find([term], zone)])
 
     def count(self, term: str, zone: int = TITLE) -> int:
         """How many listings have the term in this zone or a better one."""
-        return int(np.count_nonzero(self.zones(term) >= zone))
+        return len(self.rows_saying(term, zone))
 
+    def words_from(self, letter: str) -> Iterator[str]:
+        """Those that a title has, or once had."""
+        for each in self.segments:
+            start, end = each.words.searchsorted([letter, chr(ord(letter) + 1)])
+            yield from each.words[start:end].tolist()
 
-_ARRAYS = [column.name for column in fields(Stock)[2:]]
-NO_STOCK = Stock.read([])
+    def closeness(self, vector: Vector) -> Scores:
+        """The cosine for each row, which is exactly 0 for a listing that is not embedded.
 
+        It is measured in the nearest clusters. Any other listing gets the mean of its cluster.
+        """
+        means = np.concatenate([cosines(each.clusters.means, vector) for each in self.segments])
+        sizes = np.concatenate([each.clusters.sizes for each in self.segments])
+        order, is_near = means.argsort()[::-1], sizes > 0
+        if not self.is_small:
+            is_near[order[sizes[order].cumsum() >= MEASURED][1:]] = False
+        closeness: Scores = self._runs["cluster"].spread(means)
+        rows = np.flatnonzero(self._runs["cluster"].spread(is_near))
+        closeness[rows] = cosines(self.vectors(rows), vector)
+        closeness[self._dead] = 0
+        return closeness
 
-class StockKeeper:
-    def __init__(self) -> None:
-        self._stock, self._mark, self._unsaved = NO_STOCK, None, 0
-        self._lock = threading.RLock()
+    @cached_property
+    def _dead(self) -> Numbers:
+        return np.flatnonzero(~self.live)
 
-    def current(self) -> Stock:
-        with self._lock:
-            stock, (mark, changed) = self._stock, changes.changed_since(self._mark)
-            if changed is None:
-                everything = for_sale().order_by("pk").values_list("pk", flat=True)
-                stock, changed = _saved() or (NO_STOCK, list(everything))
-            if changed:
-                stock = stock.only(~np.isin(stock.ids, changed)).plus(changed)
-            # What a transaction sees may yet be rolled back, and is not for other threads.
-            if not connection.in_atomic_block:
-                self._stock, self._mark = stock, mark
-                self._unsaved += len(changed)
-            return stock
+    @cached_property
+    def _runs(self) -> dict[str, Runs]:
+        clusters = [each.clusters for each in self.segments]
+        firsts = accumulate((len(each.sizes) for each in clusters), initial=0)
+        moved = [replace(c.numbers, codes=c.numbers.codes + next(firsts)) for c in clusters]
+        runs = {"cluster": Runs.joined(moved)}
+        for name in SORTED_BY:
+            runs[name] = Runs.joined([each.runs[name] for each in self.segments])
+        return runs
 
-    def save(self) -> None:
-        """Spares the processes that start later from reading what this one has read."""
-        with self._lock:
-            stock, mark, unsaved = self.current(), self._mark, self._unsaved
-            values = [codes.values for codes in Codes.every]
-        if min(unsaved, len(stock.ids)) >= WORTH_SAVING:
-            changes.log(witness := -1 - secrets.randbits(62))
-            snapshot.save((stock, mark, witness, values))
-            self._unsaved -= unsaved
+    @cached_property
+    def _spans(self) -> list[tuple[Segment, slice]]:
+        edges = pairwise(accumulate((each.size for each in self.segments), initial=0))
+        return [(each, slice(*pair)) for each, pair in zip(self.segments, edges, strict=True)]
 
+    def _alive(self, found: Sequence[Numbers]) -> Numbers:
+        rows: Numbers = np.concatenate([np.arange(0), *found])
+        return rows.compress(self.live.take(rows))
 
-def _saved() -> tuple[Stock, list[int]] | None:
-    """The saved stock, and what was written since."""
-    if not (saved := snapshot.load()):
-        return None
-    stock, mark, witness, values = saved
-    _, changed = changes.changed_since(mark)
-    # A database that lacks the witness is another one, or was restored from an earlier backup.
-    if not changed or witness not in changed:
-        return None
-    numbers = map(Codes.of, Codes.every, values)
-    return (stock, changed) if all((n == np.arange(len(n))).all() for n in numbers) else None
+    def _split(self, rows: Numbers) -> Iterator[tuple[Segment, Numbers]]:
+        for each, span in self._spans:
+            start, end = rows.searchsorted([span.start, span.stop])
+            yield each, rows[start:end] - span.start
 
-
-_keeper = StockKeeper()
-current_stock, save_stock = _keeper.current, _keeper.save
+    def _find(self, terms: Sequence[str], worst: int) -> Iterator[tuple[slice, int, Numbers]]:
+        bounds = bounds_of(terms, worst)
+        return ((span, *found) for each, span in self._spans for found in each.index.find(bounds))

@@ -14,6 +14,7 @@ _LETTERS = str.maketrans(
 _LATIN_ACCENTS = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 _POSSESSIVE = re.compile(r"'s\b(?<=\w's)")
 _MARKED_UNIT = re.compile(r"""([0-9])(?:( ?"|''|in\b|[ -]in\b(?=\.| x | ?$))|'(?!\w))""")
+_SLANG_UNIT = re.compile(r"(?<=[0-9])[ -]?(?:(gig)|(meg)|tera)s?\b(?! bag)")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without) (?:(?:an?|any|the|been|real|original) )*(?!included)"
     r"([a-z]{2,}(?:(?: n?or |/)[a-z]{2,})*)"
@@ -30,7 +31,11 @@ _SAME = {
     "bookshelf": "bookshelves", "child": "children childrens", "knife": "knives", "lens": "lenses",
     "man": "men mens", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "ski": "skis",
     "tv": "tvs", "pc": "pcs", "cd": "cds", "lp": "lps", "woman": "women womens lady ladies",
-    "grey": "gray", "wood": "wooden", "aluminium": "aluminum", "size": "sz", "gb": "gigs",
+    "grey": "gray", "wood": "wooden", "aluminium": "aluminum", "size": "sz",
+    "gb": "gigs gbs gigabyte gigabytes", "tb": "tbs terabyte terabytes", "mb": "megabyte megabytes",
+    "kg": "kgs kilo kilos kilogram kilograms", "g": "gram grams", "hp": "horsepower",
+    "cm": "cms centimeter centimeters centimetre centimetres",
+    "mm": "millimeter millimeters millimetre millimetres",
     "ft": "foot feet", "lb": "lbs pound pounds", "gal": "gallon gallons", "v": "volt volts",
     "w": "watt watts", "m": "meter meters metre metres", "l": "liter liters litre litres",
     "oz": "ounce ounces", "qt": "quart quarts", "2": "two", "3": "three", "4": "four", "5": "five",
@@ -55,6 +60,7 @@ def fold(text: str) -> str:
 def typed_tokens(text: str) -> list[str]:
     """Words, numbers and the marks that end a clause. `singular` finishes each."""
     text = _MARKED_UNIT.sub(lambda m: f"{m[1]}{'inch' if m[2] else 'ft'} ", fold(text))
+    text = _SLANG_UNIT.sub(lambda m: "gb" if m[1] else "mb" if m[2] else "tb", text)
     if "free" in text or "not included" in text:
         text = _DENIAL_AFTER.sub(rf" {DENIED}\1", text)
     return _TOKEN.findall(_DENIAL.sub(_denied, text))

@@ -4,13 +4,13 @@ Listings are compared with their sightings, so it does not matter what changed t
 import or the admin. Sightings are written last, so an interrupted round is simply done again.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
@@ -19,6 +19,7 @@ from market.listings.models import Listing
 from market.listings.places import resolve
 from market.listings.queries import for_sale
 from market.search import Matcher, Search
+from market.search.changes import changed_since
 from market.search.embedder import get_embedder
 from market.watching.models import Alert, Favourite, SavedSearch, Sighting
 from market.watching.searches import stored_search
@@ -47,12 +48,32 @@ class Change:
         return is_back or self.price < alert.price
 
 
-def raise_alerts() -> int:
+class Rounds:
+    """After the first, a round looks only at what was written since the last, not at everything."""
+
+    def __init__(self) -> None:
+        self._mark: object = None
+        self._embedder: object = None
+
+    def run(self) -> None:
+        embedder = get_embedder()
+        mark, written = changed_since(self._mark if embedder is self._embedder else None)
+        if written is None or len(written) > BATCH:
+            while raise_alerts() == BATCH:
+                pass
+        elif written:
+            raise_alerts(written)
+        if not connection.in_atomic_block:  # Its writes may yet be rolled back.
+            self._mark, self._embedder = mark, embedder
+
+
+def raise_alerts(ids: Collection[int] | None = None) -> int:
     """Deal with one batch of changed listings, and say how many there were."""
-    gone = Sighting.objects.exclude(listing__status=Listing.Status.ACTIVE)
+    among = Q() if ids is None else Q(pk__in=ids)
+    gone = Sighting.objects.filter(among).exclude(listing__status=Listing.Status.ACTIVE)
     if gone.exists():
         gone.delete()
-    changes = _changes()
+    changes = _changes(among)
     if news := {change.listing_id: change for change in changes if change.is_news}:
         blocked = blocked_pairs()
         _alert_favourites(news, blocked)
@@ -67,8 +88,8 @@ def raise_alerts() -> int:
     return len(changes)
 
 
-def _changes() -> list[Change]:
-    changed = for_sale().filter(Q(sighting=None) | ~Q(sighting__price=F("price")))
+def _changes(among: Q) -> list[Change]:
+    changed = for_sale().filter(among, Q(sighting=None) | ~Q(sighting__price=F("price")))
     if get_embedder():
         # Until it is embedded, a search by meaning would miss it, or take it on trust.
         changed = changed.filter(embedding__isnull=False)

@@ -64,7 +64,7 @@ def _found(
     page = page_of(request, range(results.count), PAGE_SIZE)
     offset = (page.number - 1) * PAGE_SIZE
     if home and search.sort == "distance":
-        ids = _nearest_first(search, results, home)[offset : offset + PAGE_SIZE]
+        ids = _nearest_first(search, results, home, offset)
     else:
         ids = results.ids(offset, PAGE_SIZE)
     near_ids = [] if page.has_next() else results.near_ids(0, PAGE_SIZE)
@@ -78,7 +78,7 @@ def _found(
         "page": page,
         "matches": [card for card in cards if card.listing.pk in ids],
         "near_misses": [card for card in cards if card.listing.pk in near_ids],
-        "near_heading": results.near_heading,
+        "near_heading": results.near_heading if near_ids else "",
         "category": category,
         "links": facet_links(search, facets, category, url_of),
         "field_filters": field_filters(search, facets, url_of),
@@ -105,10 +105,13 @@ def _remember(request: HttpRequest, search: Search, named: list[Place]) -> None:
         remember_place(visitor=current_visitor(request), place=named[0])
 
 
-def _nearest_first(search: Search, results: Results, home: Place) -> list[int]:
-    """Every match, those without a position last: an order must not narrow the search."""
+def _nearest_first(search: Search, results: Results, home: Place, offset: int) -> list[int]:
+    """A page of every match, those without a position last: an order must not narrow the search."""
     placed = search_listings(search.but(near=(home.label,), radius_km=MAX_RADIUS_KM))
-    return list(dict.fromkeys(placed.ids(0, placed.count) + results.ids(0, results.count)))
+    if offset + PAGE_SIZE <= placed.count:
+        return placed.ids(offset, PAGE_SIZE)
+    every = dict.fromkeys(placed.ids(0, placed.count) + results.ids(0, results.count))
+    return list(every)[offset : offset + PAGE_SIZE]
 
 
 def _distance(listing: Listing, origins: Sequence[Place], unit: Unit) -> str:

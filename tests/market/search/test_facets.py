@@ -6,7 +6,7 @@ import pytest
 from market.listings.models import Category, Listing
 from market.search import Search, search_listings, search_with_facets
 from market.search.facets import price_bands
-from market.search.stock import current_stock
+from market.search.keeper import current_stock
 from market.selling.suggestions import suggestions_for
 from tests.market.samples import make_listing
 

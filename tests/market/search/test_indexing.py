@@ -65,13 +65,13 @@ def test_an_edited_listing_is_embedded_again(meaning):
 
 def test_a_listing_edited_while_it_is_embedded_stays_pending(meaning, monkeypatch):
     make_listing("Espresso machine")
-    embed = indexing._meaning
+    embed = indexing._meanings
 
     def edit_meanwhile(*arguments):
         Listing.objects.update(title="Lawn mower")
         return embed(*arguments)
 
-    monkeypatch.setattr(indexing, "_meaning", edit_meanwhile)
+    monkeypatch.setattr(indexing, "_meanings", edit_meanwhile)
     embed_pending()
     assert pending_count() == 1
 

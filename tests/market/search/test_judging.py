@@ -188,3 +188,17 @@ def test_what_a_description_says_of_other_goods_meets_no_requirement(
 def test_the_thing_is_told_from_one_that_reads_like_it(stock, query, title, other):
     stock(title, other)
     assert found(query) == [title]
+
+
+def test_units_in_slang_joined_models_and_typos_in_requirements(stock):
+    stock("iPhone 12 256GB", "iPhone 12 64GB", "iPhone 11 256 gig", "Seagate 2TB drive", "Gig bag")
+    stock("Honda Civic", description="Manual transmission, heated seats.")
+    stock("Honda Accord", description="Automatic transmission.")
+    for query in ("256 gig iphone12", "iphone12 256gig", "256-gigabyte iphone 12"):
+        assert found(query) == ["iPhone 12 256GB"]
+    assert found("iphone11", required=["256gb"]) == ["iPhone 11 256 gig"]
+    assert found("2 terabyte drive") == found("2 tera drive") == ["Seagate 2TB drive"]
+    assert found("gig bag") == ["Gig bag"]
+    assert found("honda", required=["manual transmision"]) == ["Honda Civic"]
+    assert found("honda with heatted seats") == ["Honda Civic"]
+    assert found("honda", excluded=["automatc"]) == ["Honda Civic"]

@@ -1,20 +1,22 @@
 """A process keeps its copy of the catalog between searches, so these tests really commit."""
 
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from market import jobs
 from market.listings.models import Category, Listing
 from market.listings.queries import for_sale
-from market.search import Search, embed_pending, embedder, search_listings, snapshot
-from market.search.stock import StockKeeper, current_stock
+from market.search import Search, embed_pending, embedder, search_listings, segment, snapshot
+from market.search.keeper import StockKeeper, current_stock
 from market.search.titles import read_title
+from market.watching import alerts
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -33,7 +35,13 @@ def elsewhere(work):
         return pool.submit(on_its_own_connection).result()
 
 
-def test_results_follow_every_kind_of_write():
+@pytest.mark.parametrize("saving", [False, True])
+def test_results_follow_every_kind_of_write(saving, settings, tmp_path, monkeypatch):
+    settings.PARLEY_DATA_DIR, job_runner = tmp_path, StockKeeper()
+    monkeypatch.setattr("market.search.results.current_stock", StockKeeper().current)
+    if saving:
+        monkeypatch.setattr("market.search.keeper.WORTH_SAVING", 3)
+        monkeypatch.setattr("market.search.stock.FULL", 6)
     chance, now = random.Random(2), timezone.now()
     home = Category.objects.create(name="Home", slug="home")
     choices = {
@@ -53,6 +61,8 @@ def test_results_follow_every_kind_of_write():
                 some.delete()
             case name:
                 some.update(**{name: chance.choice(choices[name])})
+        job_runner.current()
+        job_runner.save()
         sort, category = chance.choice(list(ORDERS)), chance.choice(["", "home"])
         listings = for_sale().filter(category=home) if category else for_sale()
         listings = listings.order_by(ORDERS[sort], "-pk")
@@ -62,6 +72,7 @@ def test_results_follow_every_kind_of_write():
                 search_listings(Search(query=query, sort=sort, category=category)).ids(0, 99)
                 == expected
             )
+    assert (len(list(snapshot.folder().glob("*"))) > 2) == saving
 
 
 def test_a_transactions_writes_are_its_own_until_it_commits():
@@ -98,21 +109,22 @@ def test_compact_vectors_keep_their_cosines_as_listings_come_and_go(meaning):
         make_listing("Kayak")
         embed_pending()
         stock, titles = current_stock(), dict(Listing.objects.values_list("pk", "title"))
-        exact = [encode(titles[pk]) @ encode("couch") for pk in stock.ids]
-        assert stock.index.closeness(encode("couch")) == pytest.approx(exact, abs=0.003)
+        rows = np.flatnonzero(stock.live)
+        exact = [encode(titles[pk]) @ encode("couch") for pk in stock.at("id", rows)]
+        assert stock.closeness(encode("couch"))[rows] == pytest.approx(exact, abs=0.003)
 
 
 @pytest.fixture
 def saved(meaning, settings, tmp_path, monkeypatch):
     """A snapshot of two listings. Calling it gives what a process that starts now would read."""
     settings.PARLEY_DATA_DIR = tmp_path
-    monkeypatch.setattr("market.search.stock.WORTH_SAVING", 2)
+    monkeypatch.setattr("market.search.keeper.WORTH_SAVING", 2)
     make_listing("Oak desk")
     make_listing("Red kayak")
     embed_pending()
     StockKeeper().save()
     reading = Mock(wraps=read_title)
-    monkeypatch.setattr("market.search.stock.read_title", reading)
+    monkeypatch.setattr("market.search.segment.read_title", reading)
 
     def start():
         reading.reset_mock()
@@ -131,9 +143,10 @@ def test_a_new_process_reads_only_what_was_written_since_the_snapshot(saved):
 
 
 @pytest.mark.parametrize("fault", ["cut short", "emptied", "changed", "upgraded", "restored"])
-def test_a_snapshot_that_cannot_be_trusted_is_not_used(saved, fault, tmp_path, monkeypatch):
-    whole = (path := tmp_path / snapshot.NAME).read_bytes()
-    damaged = {"cut short": whole[:-99], "emptied": b"", "changed": whole.replace(b"oak", b"elk")}
+def test_a_snapshot_that_cannot_be_trusted_is_not_used(saved, fault, monkeypatch):
+    (path,) = set(snapshot.folder().iterdir()) - {snapshot.folder() / snapshot.LIST}
+    whole = path.read_bytes()
+    damaged = {"cut short": whole[:-99], "emptied": b"", "changed": whole.replace(b"k\0", b"l\0")}
     path.write_bytes(damaged.get(fault, whole))
     if fault == "upgraded":
         monkeypatch.setattr(snapshot, "_code_digest", lambda: 1)
@@ -143,21 +156,52 @@ def test_a_snapshot_that_cannot_be_trusted_is_not_used(saved, fault, tmp_path, m
     assert (saved(), found("desk")) == (["Oak desk", "Red kayak"], ["Oak desk"])
 
 
-def test_alerts_are_raised_while_there_is_news_that_no_round_has_dealt_with(meaning, monkeypatch):
-    rounds = Mock(return_value=0)
-    monkeypatch.setattr(jobs, "raise_alerts", rounds)
+def test_a_running_process_takes_up_a_newer_snapshot_and_keeps_nothing_of_its_own(saved):
+    worker = StockKeeper()
+    worker.current()
+    for title in ("Pine desk", "Teak desk"):
+        make_listing(title)
+        assert not all(each.name for each in worker.current().segments)
+    StockKeeper().save()
+    segments = worker.current().segments
+    assert worker.current().size == 4
+    assert not any(each.vectors.flags.writeable or not each.name for each in segments)
+    files = {path.name for path in snapshot.folder().iterdir()}
+    assert files == {snapshot.LIST, *(each.name for each in segments)}
 
-    def has_news():
-        rounds.reset_mock()
-        jobs.alert_watchers()
-        return rounds.called
 
-    assert (has_news(), has_news()) == (True, False)
+def test_of_processes_that_start_together_one_reads_the_catalog(saved):
+    shutil.rmtree(snapshot.folder())
+    segment.read_title.reset_mock()
+    with ThreadPoolExecutor(3) as pool:
+        stocks = list(pool.map(elsewhere, [StockKeeper().current for _ in range(3)]))
+    assert ([each.size for each in stocks], segment.read_title.call_count) == ([2, 2, 2], 2)
+
+
+def test_search_works_when_the_snapshot_cannot_be_written(saved, caplog):
+    shutil.rmtree(snapshot.folder())
+    (snapshot.folder() / "draft").mkdir(parents=True)
+    saved()
+    assert found("desk") == ["Oak desk"]
+    assert "Cannot save the search index" in caplog.text
+
+
+def test_a_round_of_alerts_looks_at_what_no_round_has_dealt_with(meaning, monkeypatch):
+    rounds, raising = alerts.Rounds(), Mock(return_value=0)
+    monkeypatch.setattr(alerts, "raise_alerts", raising)
+
+    def looked_at():
+        raising.reset_mock()
+        rounds.run()
+        return [call.args for call in raising.call_args_list]
+
     make_listing()
-    rounds.side_effect = OSError
+    assert (looked_at(), looked_at()) == ([()], [])
+    new = make_listing()
+    raising.side_effect = OSError
     with pytest.raises(OSError):
-        has_news()
-    rounds.side_effect = None
-    assert (has_news(), has_news()) == (True, False)
+        looked_at()
+    raising.side_effect = None
+    assert (looked_at(), looked_at()) == ([([new.pk],)], [])
     embed_pending()
-    assert (has_news(), has_news()) == (True, False)
+    assert new.pk in looked_at()[0][0]
