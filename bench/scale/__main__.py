@@ -2,9 +2,9 @@
 
 import argparse
 import itertools
+import json
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -13,28 +13,31 @@ from urllib.parse import urlsplit
 import psycopg
 
 from bench.figures import table
-from bench.scale.big_store import read_rows, searches, write_listings
-from bench.scale.stages import Figures, chatting, importing, reading, settled, while_embedding
+from bench.scale.big_store import read_rows, read_sources, searches
+from bench.scale.stages import Figures, chatting, embedding, settled, stocking
 from bench.store import UNLIMITED
 from bench.visiting import some_messages
 from e2e.site import Site
 
-LEND_VECTORS = "from bench.scale.big_store import lend_vectors; lend_vectors()"
-
 
 @contextmanager
-def new_store(server_url: str) -> Iterator[dict[str, str]]:
-    """The settings for an empty store: on PostgreSQL, a database that is dropped afterwards."""
+def store(server_url: str, size: int, keep: Path | None) -> Iterator[Site]:
+    """On PostgreSQL it has a database of its own, which is dropped afterwards unless it is kept."""
+    folder = f"{'postgresql' if server_url else 'sqlite'}-{size}"
+    settings = UNLIMITED | ({"PARLEY_DATA_DIR": str(keep.resolve() / folder)} if keep else {})
     if not server_url:
-        yield UNLIMITED
+        yield Site(settings, demo=False)
         return
-    name = f"parley_scale_{os.getpid()}"
+    name = f"parley_scale_{size}" if keep else f"parley_scale_run_{os.getpid()}"
+    settings |= {"DATABASE_URL": urlsplit(server_url)._replace(path=name).geturl()}
     with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        if not server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+            server.execute(f"CREATE DATABASE {name}")
         try:
-            yield UNLIMITED | {"DATABASE_URL": urlsplit(server_url)._replace(path=name).geturl()}
+            yield Site(settings, demo=False)
         finally:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+            if not keep:
+                server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def main() -> None:
@@ -46,10 +49,10 @@ def main() -> None:
     add("--database-url", help="A PostgreSQL server to measure too. Needs CREATEDB.")
     add("--searches", type=int, default=200, help="Each goes to the API and to the browse page.")
     add("--messages", type=int, default=40, help="To this store and the demo; 0 for none.")
-    add("--embed-all", action="store_true", help="Wait for every listing's own embedding.")
+    add("--keep", type=Path, metavar="FOLDER", help="Keep the stores, and use any that it has.")
     options = parser.parse_args()
     try:
-        sources = [row for row in read_rows(options.titles) if row["title"].strip()]
+        sources = read_sources(options.titles)
         typed = [row["query"] for row in read_rows(options.queries)] if options.queries else []
     except KeyError as error:
         parser.error(f"The file has no {error} column.")
@@ -61,28 +64,26 @@ def main() -> None:
     messages = some_messages(options.messages)
     servers = {"SQLite": ""} | ({"PostgreSQL": url} if (url := options.database_url) else {})
 
-    def measure(site: Site, listings: Path, size: int) -> Figures:
-        figures = importing(site, listings, size)
-        if not options.embed_all:
-            site.manage("shell", "-c", LEND_VECTORS)
-        figures |= reading(site)
+    def measure(site: Site, size: int) -> Figures:
+        if not (record := site.data_dir / "stocked.json").exists():
+            record.write_text(json.dumps(stocking(site, options.titles, size)))
+        figures: Figures = json.loads(record.read_text())
         with site:
-            figures |= while_embedding(site, asked)
-            site.wait_until_warm(timeout=900 + size / 10)
+            site.wait_until_warm(timeout=900 + size / 1000)
             figures |= settled(site, asked)
-            return figures | (chatting(site, demo, messages) if demo else {})
+            figures |= chatting(site, demo, messages) if demo else {}
+            return figures | embedding(site, size, asked, messages)
 
     demo_site = Site(UNLIMITED) if messages else nullcontext()
-    with tempfile.TemporaryDirectory() as folder, demo_site as demo:
+    with demo_site as demo:
         if demo:
             demo.wait_until_warm()
         for database, server_url in servers.items():
             columns = {}
             for size in options.sizes:
                 print(f"{database}, {size:,} listings...", file=sys.stderr, flush=True)
-                write_listings(sources, size, listings := Path(folder, "listings.csv"))
-                with new_store(server_url) as settings:
-                    columns[f"{size:,}"] = measure(Site(settings, demo=False), listings, size)
+                with store(server_url, size, options.keep) as site:
+                    columns[f"{size:,}"] = measure(site, size)
                 print(columns[f"{size:,}"], file=sys.stderr, flush=True)
             names = max(columns.values(), key=len)
             rows = ([name, *(each.get(name, "") for each in columns.values())] for name in names)

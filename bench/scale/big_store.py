@@ -12,8 +12,6 @@ from market.listings.attributes.standard import standard_keys
 
 Row = dict[str, str]
 
-EMBEDDED = 3000
-"""The most listings that the job runner embeds itself, which is enough to time it."""
 COLOURS = ("black", "white", "grey", "red", "blue", "green", "brown", "silver")
 ENDINGS = ("must go", "barely used", "great condition", "cheap", "like new", "moving sale")
 SENTENCES = (
@@ -34,10 +32,6 @@ TOWNS = (
 PLACES = (*(f"{town}, CA" for town in TOWNS), *map(str, range(94501, 94700)))
 """Some of these numbers are no postcode, and stay unresolved as some sellers' places do."""
 CONDITIONS = ("new", "like_new", "good", "good", "fair", "")
-COLUMNS = (
-    "sku", "title", "description", "price", "category", "condition", "pickup_place",
-    "shipping_price",
-)  # fmt: skip
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -46,33 +40,39 @@ def read_rows(path: Path) -> list[Row]:
         return [{name.lower(): text or "" for name, text in row.items() if name} for row in rows]
 
 
-def write_listings(sources: Sequence[Row], size: int, path: Path) -> None:
+def read_sources(path: Path) -> list[Row]:
+    return [row for row in read_rows(path) if row["title"].strip()]
+
+
+def made_listings(sources: Sequence[Row]) -> Iterator[Row]:
     """Each round through the sources words them anew. A SKU ends in its source's number."""
     chance = random.Random(1)
     numbers = itertools.cycle(chance.sample(range(len(sources)), len(sources)))
+    for count, number in enumerate(numbers):
+        source = sources[number]
+        title = source["title"][:80]
+        if count >= len(sources):
+            model = f"{chance.choice('ABCDEFGH')}{chance.randrange(1000)}"
+            title = f"{title} - {chance.choice(COLOURS)} {model}, {chance.choice(ENDINGS)}"
+        text = " ".join(chance.sample(SENTENCES, 3))
+        text = text.format(n=chance.randrange(2, 40), other=chance.choice(sources)["title"])
+        yield {
+            "sku": f"{count}-{number}",
+            "title": title,
+            "description": source.get("description") or text,
+            "price": str(round(float(source.get("price") or 50) * chance.uniform(0.7, 1.3))),
+            "category": source.get("category", ""),
+            "condition": chance.choice(CONDITIONS),
+            "pickup_place": PLACES[int(chance.triangular(0, len(PLACES), 0))],
+            "shipping_price": chance.choice(("", "", "0", "5", "12")),
+        }
+
+
+def write_listings(sources: Sequence[Row], size: int, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        for count, number in enumerate(itertools.islice(numbers, size)):
-            source = sources[number]
-            title = source["title"][:80]
-            if count >= len(sources):
-                model = f"{chance.choice('ABCDEFGH')}{chance.randrange(1000)}"
-                title = f"{title} - {chance.choice(COLOURS)} {model}, {chance.choice(ENDINGS)}"
-            text = " ".join(chance.sample(SENTENCES, 3))
-            text = text.format(n=chance.randrange(2, 40), other=chance.choice(sources)["title"])
-            writer.writerow(
-                (
-                    f"{count}-{number}",
-                    title,
-                    source.get("description") or text,
-                    round(float(source.get("price") or 50) * chance.uniform(0.7, 1.3)),
-                    source.get("category", ""),
-                    chance.choice(CONDITIONS),
-                    PLACES[int(chance.triangular(0, len(PLACES), 0))],
-                    chance.choice(("", "", 0, 5, 12)),
-                )
-            )
+        writer = csv.DictWriter(file, list(next(made_listings(sources))))
+        writer.writeheader()
+        writer.writerows(itertools.islice(made_listings(sources), size))
 
 
 def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str, Row]]:
@@ -116,26 +116,3 @@ def searches(sources: Sequence[Row], typed: Sequence[str]) -> Iterator[tuple[str
             yield "A category's field", by_field | {"field": f"year>={chance.randint(1995, 2015)}"}
         deep = {"q": chance.choice(["", *common[:3]]), "page": str(chance.randrange(10, 3000))}
         yield "A deep page", deep
-
-
-def lend_vectors() -> None:
-    """Gives all but the newest listings the vector of one made from the same title.
-
-    Runs in the store's own process. A search takes as long whatever the vectors hold.
-    """
-    from market.listings.models import Listing
-    from market.search.embedder import Vector, fetch, get_embedder
-    from market.search.indexing import TEXT, save_vectors
-
-    fetch()
-    embedder, vectors = get_embedder(), dict[str, Vector]()
-    assert embedder
-    rows = list(Listing.objects.order_by("pk").values_list("sku", *TEXT))
-    del rows[-min(EMBEDDED, len(rows) // 3 + 1) :]
-    for start in range(0, len(rows), 1000):
-        lent = {}
-        for sku, pk, title, description, status in rows[start : start + 1000]:
-            if (source := sku.partition("-")[2]) not in vectors:
-                vectors[source] = embedder.encode(title)
-            lent[pk, title, description, status] = vectors[source]
-        save_vectors(lent)

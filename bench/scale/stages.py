@@ -5,6 +5,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -12,23 +13,38 @@ from pathlib import Path
 
 import psutil
 
-from bench.scale.big_store import Row
+from bench.scale.big_store import Row, read_sources, write_listings
 from bench.scale.timing import milliseconds, time_searches
-from bench.store import megabytes, processes
+from bench.store import processes
 from bench.visiting import send, time_page
 from chat.evaluation.playing import p95
 from e2e.site import MANAGE, Site, SiteError
 
-READ = """import time; from market.search.stock import save_stock
+IMPORTED = 100_000
+EMBEDDED = 8000
+"""The most listings that the importer and the job runner get, which is enough to time them."""
+READ = """import time; from market.search.keeper import save_stock
 started = time.process_time(); save_stock(); print(time.process_time() - started)"""
-UNREADY = ("loading", "priming")
 WATCHED_SECONDS = 5
 """One round of the frequent jobs."""
+BETWEEN_MESSAGES = 0.2
 
 Figures = dict[str, str]
 
 
-def importing(site: Site, listings: Path, size: int) -> Figures:
+def stocking(site: Site, titles: Path, size: int) -> Figures:
+    """It leaves a snapshot, as the job runner would."""
+    with tempfile.TemporaryDirectory() as folder:
+        imported, listings = min(size, IMPORTED), Path(folder, "listings.csv")
+        write_listings(read_sources(titles), imported, listings)
+        figures = _importing(site, listings, imported)
+    _call(site, "add_listings", str(titles), size)
+    _call(site, "lend_vectors", str(titles))
+    seconds = site.manage("shell", "-c", READ).stdout.split()[-1]
+    return figures | {"Reading the catalog with no snapshot, CPU": f"{float(seconds):.1f} s"}
+
+
+def _importing(site: Site, listings: Path, size: int) -> Figures:
     site.manage("migrate")
     arguments = ("import_listings", str(listings), "--seller", "shop", "--json")
     started = time.perf_counter()
@@ -42,39 +58,17 @@ def importing(site: Site, listings: Path, size: int) -> Figures:
     if failed or json.loads(output.splitlines()[-1])["created"] != size:
         raise SiteError(f"The import did not create {size} listings: {output[-500:]}")
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return {"Import": f"{seconds:.1f} s", "Import, peak memory": f"{peak / 1e6:.0f} MB"}
-
-
-def reading(site: Site) -> Figures:
-    """It leaves a snapshot, as the job runner would, so that the site's processes need not read."""
-    seconds = site.manage("shell", "-c", READ).stdout.split()[-1]
-    return {"Reading the catalog with no snapshot, CPU": f"{float(seconds):.1f} s"}
-
-
-def while_embedding(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
-    """A small store may be embedded before the chat's model is ready, and has no such figures."""
-    site.wait_until(lambda: site.status()["local"]["state"] not in UNREADY, "the model", 900)
-    # The job runner loads its model before it embeds.
-    waiting = pending(site)
-    site.wait_until(lambda: not waiting or pending(site) < waiting, "embedding to start", 900)
-    if not (before := pending(site)):
-        return {}
-    started = time.perf_counter()
-    while (left := pending(site)) and time.perf_counter() - started < WATCHED_SECONDS:
-        time.sleep(0.25)
-    figures = {"Embedded a second": f"{(before - left) / (time.perf_counter() - started):.0f}"}
-    if left:
-        timed = time_searches(site, asked[: len(asked) // 2])
-        if pending(site):
-            figures |= {f"{name}, while embedding": shown for name, shown in timed.summed_up()}
-    return figures
+    return {f"Import of up to {IMPORTED:,}": f"{seconds:.1f} s, in {peak / 1e6:.0f} MB"}
 
 
 def settled(site: Site, asked: Sequence[tuple[str, Row]]) -> Figures:
-    site.restart()
+    site.stop()
+    started = time.perf_counter()
+    site.start()
     first = time_page(site, "/api/v1/listings?q=desk")
     figures = {
-        "First search after a restart": f"{first:.1f} s",
+        "First search after a restart": f"{first:.2f} s",
+        "From the command to its results": f"{time.perf_counter() - started:.1f} s",
         "Pending after a restart": str(pending(site)),
     }
     site.wait_until_warm()
@@ -104,9 +98,56 @@ def chatting(site: Site, demo: Site, messages: Sequence[str]) -> Figures:
         "Chat median, times the demo's": f"{here / there:.2f}",
         "Both were answered by": ", ".join(f"{n} {by}" for by, n in tiers.most_common()),
         "Prefix tokens": str(site.status()["local"]["prefix_tokens"]),
-        "Memory of all processes": f"{megabytes(site):.0f} MB",
-        "Memory on the demo catalog": f"{megabytes(demo):.0f} MB",
+        "Memory of all processes / a worker's own": _memory(site),
+        "The same memory on the demo catalog": _memory(demo),
     }
+
+
+def embedding(
+    site: Site, size: int, asked: Sequence[tuple[str, Row]], messages: Sequence[str]
+) -> Figures:
+    """A small store may be embedded before a figure is complete, and then goes without it."""
+
+    def chat() -> float:
+        seconds = []
+        for message in messages:
+            time.sleep(BETWEEN_MESSAGES)  # So that each message finds the job runner at work.
+            seconds.append(send(site, message).seconds)
+        return statistics.median(seconds or [0])
+
+    def next_batch() -> tuple[int, float]:
+        before = pending(site)
+        while (left := pending(site)) == before > 0:
+            time.sleep(0.1)
+        return left, time.perf_counter()
+
+    quiet, figures = chat(), {}
+    _call(site, "forget_vectors", min(EMBEDDED, size))
+    before, started = next_batch()
+    time.sleep(WATCHED_SECONDS)
+    left, ended = next_batch()
+    if left:
+        figures["Embedded a second"] = f"{(before - left) / (ended - started):.0f}"
+    if messages and (busy := chat()) and pending(site):
+        figures["Chat median while embedding, times the quiet one"] = f"{busy / quiet:.2f}"
+    timed = time_searches(site, asked[: len(asked) // 2])
+    if pending(site):
+        figures |= {f"{name}, while embedding": shown for name, shown in timed.summed_up()}
+    site.wait_until_warm()
+    return figures
+
+
+def _call(site: Site, name: str, *arguments: object) -> None:
+    site.manage("shell", "-c", f"from bench.scale import filling; filling.{name}(*{arguments!r})")
+
+
+def _memory(site: Site) -> str:
+    """A page that processes share counts once, and a worker's own is what no file holds."""
+    web = site.child("web")
+    assert web
+    whole = sum(process.memory_full_info().pss for process in processes(site))
+    own = max(each.memory_info().rss - each.memory_info().shared for each in web.children())
+    return f"{whole / 1e6:.0f} / {own / 1e6:.0f} MB"
 
 
 def pending(site: Site) -> int:
