@@ -1,4 +1,4 @@
-"""The chat under crowds, churn, a restart and a long run."""
+"""The chat under a flood, a changing catalog, a restart and a long run."""
 
 import argparse
 import itertools
@@ -7,33 +7,34 @@ import statistics
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+
+from django.conf import settings
 
 from bench.figures import table
-from bench.store import megabytes, shared_site
-from bench.visiting import Answer, send, some_messages, time_page
+from bench.store import UNLIMITED, megabytes, shared_site
+from bench.visiting import SUMMARY, Answer, send, summed_up, time_page, timed, together, warm_up
+from chat.evaluation.cases import CONVERSATIONS, OWN_CASES, read_cases
 from chat.evaluation.playing import p95
 from e2e.site import Site
+from training.rows import read_rows
 
-ROUNDS = 4
-CROWD, FLOOD = 16, 200
-CHANGE_SECONDS = 2
-PAGE_SECONDS = 0.2
-
-Messages = Callable[[int], list[str]]
+FLOOD, FLOODS = 200, 2
+PAGE_SECONDS, FEWEST_PAGES = 0.2, 100
+CHANGE_SECONDS, ROUND_SECONDS, ROUNDS = 2, 10, 4
 
 
-def together(site: Site, messages: Sequence[str]) -> list[Answer]:
-    start = threading.Barrier(len(messages))
-
-    def on_the_signal(message: str) -> Answer:
-        start.wait()
-        return send(site, message)
-
-    with ThreadPoolExecutor(len(messages)) as pool:
-        return list(pool.map(on_the_signal, messages))
+def distinct_messages() -> list[str]:
+    """Those of the project's cases, and then, since they are too few, those of its training."""
+    cases = [*read_cases(OWN_CASES), *read_cases(CONVERSATIONS)]
+    own = [message for case in cases for message in (*case.get("before", ()), case["say"])]
+    trained = [row.message for row in read_rows() if "{" not in row.message]
+    for messages in (own, trained):
+        random.Random(1).shuffle(messages)
+    return list({message.casefold(): message for message in own + trained}.values())
 
 
 @contextmanager
@@ -54,43 +55,31 @@ def meanwhile(work: Callable[[], object], seconds: float) -> Iterator[None]:
         repeating.result()
 
 
-def summed_up(rows: dict[str, list[Answer]]) -> str:
-    def cells(answers: list[Answer]) -> list[str]:
-        seconds = [answer.seconds for answer in answers]
-        counts = Counter(answer.by for answer in answers).most_common()
-        figures = (statistics.median(seconds), p95(seconds), max(seconds))
-        return [", ".join(f"{n} {by}" for by, n in counts), *(f"{s:.2f} s" for s in figures)]
+def flood(site: Site, messages: Iterator[str]) -> str:
+    def read_a_page() -> str:
+        time_page(site, "/browse/")
+        return "HTTP 200"
 
-    header = ("", "Answered", "Median", "p95", "Slowest")
-    return table(header, ([name, *cells(answers)] for name, answers in rows.items()))
-
-
-def crowd(site: Site, messages: Messages) -> str:
-    alone, bursts = list[Answer](), list[list[Answer]]()
-    for _ in range(ROUNDS):
-        batch = messages(CROWD)
-        alone += [send(site, message) for message in batch]
-        bursts.append(together(site, batch))
-    serial = len(alone) / sum(answer.seconds for answer in alone)
-    shared = len(alone) / sum(max(answer.seconds for answer in burst) for burst in bursts)
-    rows = {"One at a time": alone, f"{CROWD} at once": list(itertools.chain(*bursts))}
+    floods, pages = list[list[Answer]](), list[Future[Answer]]()
+    # Each page has a thread, so that a slow one does not put off those that would be slow too.
+    with ThreadPoolExecutor(FLOOD) as readers:
+        while len(floods) < FLOODS or len(pages) < FEWEST_PAGES:
+            with meanwhile(lambda: pages.append(readers.submit(timed, read_a_page)), PAGE_SECONDS):
+                floods.append(together(partial(send, site), [*itertools.islice(messages, FLOOD)]))
+    limit = settings.PARLEY_CHAT_TIMEOUT
+    in_time = [sum(a.by == "local" and a.seconds <= limit for a in each) for each in floods]
+    rows = [
+        *([f"{FLOOD} at once", *summed_up(answers)] for answers in floods),
+        ["A page, meanwhile", *summed_up([page.result() for page in pages])],
+    ]
     return (
-        f"{summed_up(rows)}\nMessages a second: {serial:.1f} one at a time, {shared:.1f} at once.\n"
+        f"{table(('', *SUMMARY), rows)}\n"
+        f"Answered by the model within {limit:g} s: {', '.join(map(str, in_time))} of {FLOOD}.\n"
     )
 
 
-def flood(site: Site, messages: Messages) -> str:
-    pages: list[Answer] = []
-
-    def read_a_page() -> None:
-        pages.append(Answer("HTTP 200", time_page(site, "/browse/")))
-
-    with meanwhile(read_a_page, PAGE_SECONDS):
-        answers = together(site, messages(FLOOD))
-    return summed_up({f"{FLOOD} at once": answers, "A page, meanwhile": pages})
-
-
-def churn(site: Site, messages: Messages) -> str:
+def churn(site: Site, messages: Iterator[str]) -> str:
+    """The quiet catalog is a second site's, so that both get the same messages, and once each."""
     from chat.monitor.models import Priming
     from market.listings.models import Listing
 
@@ -101,19 +90,35 @@ def churn(site: Site, messages: Messages) -> str:
         Listing.objects.filter(pk=chance.choice(ids)).update(price=chance.randrange(5, 500))
 
     quiet, changing, before = list[Answer](), list[Answer](), Priming.objects.count()
-    for _ in range(ROUNDS):
-        batch = messages(30)
-        quiet += [send(site, message) for message in batch]
-        with meanwhile(change, CHANGE_SECONDS):
-            changing += [send(site, message) for message in batch]
-        site.wait_until_warm()
-    ratio = p95([a.seconds for a in changing]) / p95([a.seconds for a in quiet])
-    rows = {"Quiet": quiet, f"A change every {CHANGE_SECONDS} s": changing}
-    primings = Priming.objects.count() - before
-    return f"{summed_up(rows)}\nThe p95 is {ratio:.2f} times the quiet one. Primings: {primings}.\n"
+    behind = 0.0
+    with Site(UNLIMITED) as unchanged:
+        warm_up(unchanged)
+        for _ in range(ROUNDS):
+            batch, end = [], time.monotonic() + ROUND_SECONDS
+            with meanwhile(change, CHANGE_SECONDS):
+                while time.monotonic() < end:
+                    batch.append(next(messages))
+                    changing.append(send(site, batch[-1]))
+            stopped = time.monotonic()
+            site.wait_until_warm()
+            behind = max(behind, time.monotonic() - stopped)
+            quiet += [send(unchanged, message) for message in batch]
+    median, tail = (
+        figure([a.seconds for a in changing]) / figure([a.seconds for a in quiet])
+        for figure in (statistics.median, p95)
+    )
+    rows = [
+        ["Quiet", *summed_up(quiet)],
+        [f"A change every {CHANGE_SECONDS} s", *summed_up(changing)],
+    ]
+    return (
+        f"{table(('', *SUMMARY), rows)}\nThe median is {median:.2f} times the quiet one, and the"
+        f" p95 {tail:.2f} times. Primings: {Priming.objects.count() - before}. The prompt had"
+        f" caught up at most {behind:.1f} s after a round.\n"
+    )
 
 
-def restart(site: Site, messages: Messages) -> str:
+def restart(site: Site, messages: Iterator[str]) -> str:
     from chat.monitor.models import Priming
 
     def forget(snapshot: bool) -> None:
@@ -150,29 +155,27 @@ def restart(site: Site, messages: Messages) -> str:
     return table(("From start to warm", "No snapshot", "Restart", "Ratio"), rows)
 
 
-def memory(site: Site, messages: Messages) -> str:
+def memory(site: Site, messages: Iterator[str]) -> str:
     sizes, tiers = {0: megabytes(site)}, Counter[str]()
-    with ThreadPoolExecutor(CROWD // 2) as pool:
+    with ThreadPoolExecutor(8) as pool:
         for sent in range(400, 2001, 400):
-            tiers.update(a.by for a in pool.map(lambda message: send(site, message), messages(400)))
+            answers = pool.map(partial(send, site), itertools.islice(messages, 400))
+            tiers.update(answer.by for answer in answers)
             sizes[sent] = megabytes(site)
     shown = table(("Messages", *map(str, sizes)), [("MB", *(f"{n:.0f}" for n in sizes.values()))])
     return f"{shown}\nAnswered by {', '.join(f'{by}: {n}' for by, n in tiers.items())}.\n"
 
 
-PARTS = {part.__name__: part for part in (crowd, flood, churn, restart, memory)}
+PARTS = {part.__name__: part for part in (flood, churn, restart, memory)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.load", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     names = parser.parse_args().only
-    supply = itertools.cycle(some_messages())
-
-    def messages(count: int) -> list[str]:
-        return list(itertools.islice(supply, count))
-
+    messages = iter(distinct_messages())
     with shared_site() as site:
+        warm_up(site)
         for name in names:
             site.wait_until_warm()
             print(PARTS[name](site, messages), flush=True)

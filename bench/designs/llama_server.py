@@ -1,11 +1,12 @@
-"""Running llama-server on loopback."""
+"""Running llama-server on loopback, with Parley's weights, adapter and tokens."""
 
 import json
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,49 +14,100 @@ from pathlib import Path
 from bench.visiting import HTTP
 from chat.core.openai_client import Usage
 from chat.evaluation.scoring import Json
+from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.engine.cores import usable_cores
+from chat.local.engine.template import Template
+from chat.local.prompt import user_message
+from chat.local.weights.files import SHIPPED_ADAPTER
 
-_COMMON = ("--parallel", "1", "--ctx-size", "6144", "--cache-ram", "0", "--no-webui")
+_GREEDY = {"temperature": 0, "samplers": ["top_k"], "top_k": 1}
+_DRAFTING = "--spec-type ngram-simple --spec-ngram-simple-size-n {} --spec-ngram-simple-size-m {}"
+_CELLS = 1280
+
+
+@dataclass(frozen=True)
+class Settings:
+    flash: str = "off"
+    cache: str = "f16"
+    draft: tuple[int, int] | None = None
+    """How many tokens must match earlier ones, and how many are then drafted."""
+    slots: int = 1
+    unified: bool = False
+
+    def __str__(self) -> str:
+        flags = [
+            f"--flash-attn {self.flash} -ctk {self.cache} -ctv {self.cache}",
+            f"--parallel {self.slots}",
+            *(["--kv-unified"] if self.unified else []),
+            *([_DRAFTING.format(*self.draft)] if self.draft else []),
+        ]
+        return " ".join(flags)
 
 
 @dataclass(frozen=True)
 class Server:
     url: str
+    template: Template
+    prefix: list[int]
 
-    def post(self, path: str, body: Json) -> tuple[Json, Usage]:
-        headers = {"Content-Type": "application/json"}
-        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
+    def prime(self, slots: int) -> None:
+        """Asking for a reply in every slot has the prefix read once, and shared if it can be."""
+        self._post(user_message("hello"), n_predict=1, n_cmpl=slots)
+
+    def complete(self, user: str) -> tuple[str, Usage]:
+        """No grammar is set, since one could only slow it."""
         started = time.perf_counter()
-        with HTTP.open(request, timeout=900) as response:
-            reply = json.load(response)
+        reply = self._post(user, n_predict=MAX_COMPLETION_TOKENS)
         seconds, counts = time.perf_counter() - started, reply["timings"]
-        prompt = counts["prompt_n"] + counts["cache_n"]
-        return reply, Usage(prompt, counts["cache_n"], counts["predicted_n"], seconds)
+        # With an activated adapter, it always reads the prefix's last token again.
+        if (cached := counts["cache_n"]) < len(self.prefix) - 1:
+            raise SystemExit(f"llama-server reused {cached} of {len(self.prefix)} cached tokens.")
+        usage = Usage(counts["prompt_n"] + cached, cached, counts["predicted_n"], seconds)
+        return reply["content"], usage
+
+    def _post(self, user: str, **fields: int) -> Json:
+        body = {"prompt": self.prefix + self.template.turn(user), **_GREEDY, **fields}
+        headers = {"Content-Type": "application/json"}
+        request = urllib.request.Request(
+            f"{self.url}/completion", json.dumps(body).encode(), headers
+        )
+        with HTTP.open(request, timeout=900) as response:
+            reply: Json = json.load(response)
+        return reply
 
 
 @contextmanager
-def serving(program: Path, model: Path, flags: Sequence[str]) -> Iterator[Server]:
+def serving(
+    program: Path, model: Path, template: Template, prefix: list[int], settings: Settings
+) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [program, "--model", model, "--port", str(port), "--threads", str(usable_cores())]
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        [*map(str, command), *_COMMON, *flags], stdout=quiet, stderr=quiet
-    ) as run:
+    command = [
+        *(program, "--model", model, "--lora", SHIPPED_ADAPTER, "--port", port),
+        *("--threads", usable_cores(), "--ctx-size", _CELLS * settings.slots),
+        # A prompt cache outside the slots would empty the idle ones.
+        *("--cache-ram", 0, "--no-ui", *str(settings).split()),
+    ]
+    server = Server(f"http://127.0.0.1:{port}", template, prefix)
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as run,
+    ):
         try:
-            while not _healthy(f"http://127.0.0.1:{port}/health"):
+            while not _healthy(server):
                 if run.poll() is not None:
-                    raise SystemExit(f"llama-server did not start with {' '.join(flags)}.")
-                time.sleep(0.2)
-            yield Server(f"http://127.0.0.1:{port}")
+                    raise SystemExit(f"llama-server did not start:\n{Path(log.name).read_text()}")
+                time.sleep(0.1)
+            server.prime(settings.slots)
+            yield server
         finally:
             run.terminate()
 
 
-def _healthy(url: str) -> bool:
+def _healthy(server: Server) -> bool:
     try:
-        with HTTP.open(url, timeout=5):
+        with HTTP.open(f"{server.url}/health", timeout=5):
             return True
     except OSError:
         return False

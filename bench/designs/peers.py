@@ -2,14 +2,18 @@
 
 import json
 import uuid
-from collections.abc import Callable
+from dataclasses import replace
 
 from bench.designs.llama_server import Server
 from bench.designs.stock_engine import StockEngine
+from bench.turns import Player
+from chat import router
 from chat.actions import Nothing
+from chat.evaluation.playing import Result, play
+from chat.evaluation.sandbox import talking_to
+from chat.evaluation.scoring import Json
 from chat.hosted.prompt import hosted_prompt
 from chat.hosted.schema import parse_reply
-from chat.local.backend import MAX_COMPLETION_TOKENS
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import VERBS, Command, parse, render
 from chat.local.prompt import local_prompt, user_message
@@ -50,18 +54,24 @@ _ONE_ACTION = {
     "required": ["action", "args"],
 }
 _SCHEMA = {"type": "array", "items": _ONE_ACTION, "minItems": 1, "maxItems": 3}
-_GREEDY = {"temperature": 0, "samplers": ["top_k"], "top_k": 1, "n_predict": MAX_COMPLETION_TOKENS}
 
 
-def same_model(server: Server, tokens: Callable[[str], list[int]]) -> Chooser:
-    """The very tokens that Parley reads. No grammar is set, since one could only slow it."""
+def as_player(chooser: Chooser) -> Player:
+    """Its choices are carried out and judged as Parley's are, but only its model is timed."""
 
+    def player(case: Json) -> Result:
+        router.TIERS["contender"] = chooser
+        result = play(case, talking_to("contender"))
+        return replace(result, seconds=result.reply["usage"]["model_seconds"])
+
+    return player
+
+
+def same_model(server: Server) -> Chooser:
     def choose(question: Question) -> Choice:
-        reply, usage = server.post(
-            "/completion", {"prompt": tokens(visitor_message(question))} | _GREEDY
-        )
+        text, usage = server.complete(visitor_message(question))
         try:
-            return Choice("local", read_actions(reply["content"], question.message), usage)
+            return Choice("local", read_actions(text, question.message), usage)
         except ValueError:
             return Choice("local", (Nothing(),), usage)
 

@@ -1,106 +1,84 @@
-"""One run of every measurement, one after another, on the same store."""
+"""The benchmark's parts, each of which gives its tables and draws its picture."""
 
 import argparse
-import statistics
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
-from bench.designs import peers, report, variants
-from bench.designs.llama_server import Server, serving
-from bench.designs.measure import Row, as_tier, row, take_turns
+from bench.designs import peers, plots, variants
+from bench.designs.fair_peer import CROWD, OURS, Contest
 from bench.designs.stock_engine import StockEngine
 from bench.designs.variants import LARGE, Variant
+from bench.figures import table
 from bench.store import megabytes
+from bench.turns import Row, take_turns, through_http, timings, unrepeated
+from bench.visiting import SUMMARY, summed_up, warm_up
 from chat.evaluation.cases import OWN_CASES, evenly_spread, read_cases
-from chat.evaluation.playing import play
 from chat.evaluation.scoring import Json
-from chat.local.catalog import read_catalog
-from chat.local.prompt import local_prompt
-from chat.local.weights.files import SHIPPED_ADAPTER
-from chat.router import Chooser
 from chat.tiers import Question
 from e2e.site import Site
 from market.look import Look
 
-_OURS = "Parley through HTTP"
-_WARM_UP = Question("hello", Look())
-_TRIAL = ("any toasters?", "I'll have the brass lamp", "lose the banner", "sell my skis")
-_DRAFTING = (
-    "--spec-type", "ngram-simple",
-    "--spec-ngram-simple-size-n", "2", "--spec-ngram-simple-size-m", "4",
-)  # fmt: skip
-_SERVER_SETTINGS = (
-    ("--flash-attn", "off"),
-    ("--flash-attn", "on"),
-    ("--flash-attn", "off", *_DRAFTING),
-)
+_NAIVE_CASES = 2
 
 
-def run(site: Site, options: argparse.Namespace) -> str:
-    cases = read_cases(options.cases or OWN_CASES)
-    sample = evenly_spread(cases, options.sample)
-    site.wait_until_warm()
-    results = [play(case, site.say) for case in cases]
-    if tiers := {result.reply["tier"] for result in results} - {"local"}:
-        raise SystemExit(f"Some messages were answered by {tiers}, not by the local model.")
-    memory = megabytes(site)
-    whole = [row(_OURS, results, end_to_end=True), row("Its model alone", results)]
-    overhead = statistics.median(a - b for a, b in zip(*(r.seconds for r in whole), strict=True))
-    with _on_llama_server(options.llama_server) as (server, flags), _published() as published:
-        others = {"llama-server, same model": server, "Published design, 1.7B": published}
-        says = {name: as_tier(name, chooser) for name, chooser in others.items()}
-        played = take_turns({_OURS: site.say} | says, sample)
-    site.stop()
-    designs = [row(name, each, end_to_end=name == _OURS) for name, each in played.items()]
-    designs.append(_naive(evenly_spread([c for c in sample if "before" not in c], options.naive)))
-    fewer = evenly_spread(cases, options.variant_cases)
-    changes = variants.measure(variants.variants(options.small_adapter), fewer)
-    sizes = list(variants.prefill())
-    report.draw(designs, changes, sizes, options.out / "benchmark.png")
-    return "\n".join(
-        (
-            report.timings(whole),
-            f"Median overhead {1000 * overhead:.0f} ms. All processes: {memory:.0f} MB resident.\n",
-            report.timings(designs),
-            f"llama-server was fastest with `{' '.join(flags)}`.\n",
-            report.timings(changes),
-            report.prefills(sizes),
+class Parts:
+    def __init__(self, site: Site, options: argparse.Namespace) -> None:
+        self._site, self._options = site, options
+        self._unsent = unrepeated(read_cases(OWN_CASES))
+        warm_up(site)
+
+    def peer(self, picture: Path) -> str:
+        cases = self._take(self._options.sample or 100)
+        crowd = [case["say"] for case in self._take(CROWD * self._options.rounds, single=True)]
+        with Contest() as contest:
+            rows, alone = contest.alone(self._site, cases)
+            crowds, crowded = contest.crowded(self._site, crowd, alone)
+        plots.peer(rows, crowds, picture)
+        cells = ([c.name, f"{c.rate:.1f}", *summed_up(c.answers)] for c in crowds)
+        return (
+            f"{timings(rows)}\nllama-server was fastest with `{alone}`.\n\n"
+            f"{table((f'{CROWD} at once', 'Messages a second', *SUMMARY), cells)}\n"
+            f"llama-server was fastest with `{crowded}`.\n"
+            f"Parley's processes held {megabytes(self._site):.0f} MB.\n"
         )
-    )
 
+    def variants(self, picture: Path) -> str:
+        cases = evenly_spread(unrepeated(read_cases(OWN_CASES)), self._options.sample or 80)
+        rows = variants.measure(variants.variants(self._options.small_adapter), cases)
+        plots.medians(rows, "Parley's engine, one change at a time: median seconds", picture)
+        return timings(rows)
 
-@contextmanager
-def _on_llama_server(program: Path) -> Iterator[tuple[Chooser, Sequence[str]]]:
-    default, adapter = Variant(""), ("--lora", str(SHIPPED_ADAPTER))
-    with default.engine() as engine:
-        prefix = engine.template.prefix(local_prompt(read_catalog(), engine.count_tokens))
+    def cold(self, picture: Path) -> str:
+        sizes = list(variants.prefill())
+        plots.prefill(sizes, picture)
+        cells = (
+            (s.prefix_tokens, s.fresh_tokens, f"{s.cold_seconds:.2f} s", f"{s.warm_seconds:.3f} s")
+            for s in sizes
+        )
+        return table(("Prefix tokens", "Fresh tokens", "Cold reply", "Warm reply"), cells)
 
-        def same(server: Server) -> Chooser:
-            chooser = peers.same_model(server, lambda user: prefix + engine.template.turn(user))
-            chooser(_WARM_UP)
-            return chooser
+    def designs(self, picture: Path) -> str:
+        cases = self._take(self._options.sample or 40)
+        # Flash attention slows the short batches of a warm cache.
+        with closing(StockEngine(Variant("", LARGE, "Q4_0").file(), flash_attention=False)) as big:
+            published = peers.published(big)
+            published(Question("hello", Look()))
+            players = {
+                OURS: through_http(self._site),
+                "Published design, 1.7B": peers.as_player(published),
+            }
+            rows = take_turns(players, cases)
+        rows.append(_naive(evenly_spread([c for c in cases if "before" not in c], _NAIVE_CASES)))
+        plots.medians(rows, "Designs: median seconds a message (log scale)", picture, log=True)
+        return timings(rows)
 
-        def trial(flags: Sequence[str]) -> float:
-            with serving(program, default.file(), (*adapter, *flags)) as server:
-                chooser = same(server)
-                seconds = sum(chooser(Question(m, Look())).usage.model_seconds or 0 for m in _TRIAL)
-            print(f"  {seconds:.2f} s with {' '.join(flags)}", file=sys.stderr)
-            return seconds
-
-        best = min(_SERVER_SETTINGS, key=trial)
-        with serving(program, default.file(), (*adapter, *best)) as server:
-            yield same(server), best
-
-
-@contextmanager
-def _published() -> Iterator[Chooser]:
-    """Flash attention slows the short batches of a warm cache."""
-    with closing(StockEngine(Variant("", LARGE, "Q4_0").file(), flash_attention=False)) as engine:
-        chooser = peers.published(engine)
-        chooser(_WARM_UP)
-        yield chooser
+    def _take(self, count: int, *, single: bool = False) -> list[Json]:
+        """Cases that the site has not been sent."""
+        taken = evenly_spread([c for c in self._unsent if not (single and "before" in c)], count)
+        if len(taken) < count:
+            raise SystemExit(f"{count} cases are needed, and only {len(taken)} are left unsent.")
+        self._unsent = [case for case in self._unsent if case not in taken]
+        return taken
 
 
 def _naive(cases: list[Json]) -> Row:
@@ -108,6 +86,5 @@ def _naive(cases: list[Json]) -> Row:
     rows = []
     for flash in (False, True):
         with closing(StockEngine(Variant("").file(), flash_attention=flash)) as engine:
-            say = as_tier("naive", peers.naive(engine))
-            rows.append(row("Naive design, 360M", [play(case, say) for case in cases]))
-    return min(rows, key=lambda each: each.median)
+            rows += take_turns({"Naive design, 360M": peers.as_player(peers.naive(engine))}, cases)
+    return min(rows, key=lambda row: row.median)

@@ -1,21 +1,25 @@
 """The built-in engine with one thing changed at a time, and its prefill at several sizes."""
 
+import multiprocessing
 import statistics
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
+from multiprocessing.managers import BaseManager
 from pathlib import Path
 
 from django.conf import settings
 from django.test import override_settings
 
-from bench.designs.measure import Row, as_tier, row, take_turns
+from bench.designs.peers import as_player
+from bench.turns import Row, take_turns
 from chat.evaluation.scoring import Json
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.engine.backend import Engine
 from chat.local.engine.cores import usable_cores
+from chat.local.engine.kernels import compiled_kernels
 from chat.local.prompt import FEWEST_SHARED_WORDS, Catalog, Line, local_prompt, user_message
 from chat.local.tier import to_choice
 from chat.local.weights.files import DEFAULT_MODEL, SHIPPED_ADAPTER, model_file
@@ -25,7 +29,13 @@ from chat.tiers import Choice, Question
 SMALL, LARGE = (f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "1.7B"))
 _PATIENCE = 120
 _PREFILL_LISTINGS = (0, 28, 56, 100)
-_PREFILL_MESSAGES = ("any toasters?", "I'll have the red scooter", "lose the banner")
+_PREFILL_MESSAGES = [
+    message.format(thing)
+    for message in ("any {}s?", "I'll have the red {}", "sell my {}")
+    for thing in ("toaster", "scooter", "desk")
+]
+
+BaseManager.register("Engine", Engine)
 
 
 @dataclass(frozen=True)
@@ -35,6 +45,7 @@ class Variant:
     quant: str = "Q8_0"
     adapter: Path | None = SHIPPED_ADAPTER
     threads: int = field(default_factory=usable_cores)
+    kernels: bool = True
     drafting: bool = True
     hint_words: int = FEWEST_SHARED_WORDS
     settings: dict[str, int] = field(default_factory=dict)
@@ -42,10 +53,18 @@ class Variant:
     def file(self) -> Path:
         return model_file(self.model, settings.PARLEY_MODEL_DIR, self.quant)
 
-    def engine(self) -> closing[Engine]:
-        return closing(
-            Engine(self.file(), self.adapter, threads=self.threads, drafting=self.drafting)
-        )
+    @contextmanager
+    def engine(self) -> Iterator[Engine]:
+        """In a process of its own: where several share one, OpenMP slows all their threads."""
+        kernels = compiled_kernels(settings.PARLEY_MODEL_DIR) if self.kernels else None
+        with BaseManager(ctx=multiprocessing.get_context("spawn")) as apart:
+            yield apart.Engine(  # type: ignore[attr-defined]
+                self.file(),
+                self.adapter,
+                threads=self.threads,
+                kernels=kernels,
+                drafting=self.drafting,
+            )
 
 
 @dataclass(frozen=True)
@@ -58,6 +77,7 @@ class Prefill:
 
 def variants(small_adapter: Path | None) -> Iterator[Variant]:
     yield Variant("Default: 360M, Q8_0")
+    yield Variant("llama.cpp's own kernels", kernels=False)
     yield Variant("No drafted or forced tokens", drafting=False)
     yield Variant("One thread", threads=1)
     yield Variant("Q4_0", quant="Q4_0")
@@ -71,10 +91,10 @@ def variants(small_adapter: Path | None) -> Iterator[Variant]:
 def measure(chosen: Iterable[Variant], cases: list[Json]) -> list[Row]:
     with ExitStack() as stack:
         contenders = {
-            each.name: as_tier(each.name, _primed(each, stack.enter_context(each.engine())))
+            each.name: as_player(_primed(each, stack.enter_context(each.engine())))
             for each in chosen
         }
-        return [row(name, results) for name, results in take_turns(contenders, cases).items()]
+        return take_turns(contenders, cases)
 
 
 def _primed(variant: Variant, engine: Engine) -> Chooser:
@@ -97,7 +117,7 @@ def prefill() -> Iterator[Prefill]:
             started = time.perf_counter()
             prefix = engine.prime(prompt)
             priming = time.perf_counter() - started
-            done = [engine.complete(user_message(m), m, _PATIENCE) for m in _PREFILL_MESSAGES * 3]
+            done = [engine.complete(user_message(m), m, _PATIENCE) for m in _PREFILL_MESSAGES]
         warm = statistics.median(d.seconds for d in done)
         fresh = statistics.median((d.prompt_tokens or 0) - (d.cached_tokens or 0) for d in done)
         yield Prefill(prefix.tokens, fresh, priming + warm, warm)
