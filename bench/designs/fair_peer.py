@@ -85,7 +85,10 @@ class Contest(ExitStack):
         slotted = replace(alone, slots=CROWD, draft=None)
         best = fastest(
             alone,
-            *(replace(slotted, flash=f, unified=u) for f in ("off", "on") for u in (True, False)),
+            replace(slotted, slots=4),
+            *(replace(slotted, flash=flash) for flash in ("off", "on")),
+            # Without flash attention, a unified cache has every slot look at all the others too.
+            replace(slotted, flash="on", unified=True),
         )
         best = fastest(*(replace(best, draft=draft) for draft in (None, (2, 4))))
         return _in_rounds({OURS: partial(send, site), PEER: asking(best)}, messages), best

@@ -51,13 +51,16 @@ class Server:
     prefix: list[int]
 
     def prime(self, slots: int) -> None:
-        """Asking for a reply in every slot has the prefix read once, and shared if it can be."""
-        self._post(user_message("hello"), n_predict=1, n_cmpl=slots)
+        """Slots cannot share a prefix, so one reads it and the others get a copy."""
+        self._post("/completion", self._request(user_message("hello"), 1) | {"id_slot": 0})
+        for slot in range(slots):
+            action = "restore" if slot else "save"
+            self._post(f"/slots/{slot}?action={action}", {"filename": "prefix"})
 
     def complete(self, user: str) -> tuple[str, Usage]:
         """No grammar is set, since one could only slow it."""
         started = time.perf_counter()
-        reply = self._post(user, n_predict=MAX_COMPLETION_TOKENS)
+        reply = self._post("/completion", self._request(user, MAX_COMPLETION_TOKENS))
         seconds, counts = time.perf_counter() - started, reply["timings"]
         # With an activated adapter, it always reads the prefix's last token again.
         if (cached := counts["cache_n"]) < len(self.prefix) - 1:
@@ -65,12 +68,12 @@ class Server:
         usage = Usage(counts["prompt_n"] + cached, cached, counts["predicted_n"], seconds)
         return reply["content"], usage
 
-    def _post(self, user: str, **fields: int) -> Json:
-        body = {"prompt": self.prefix + self.template.turn(user), **_GREEDY, **fields}
+    def _request(self, user: str, most: int) -> Json:
+        return {"prompt": self.prefix + self.template.turn(user), "n_predict": most, **_GREEDY}
+
+    def _post(self, path: str, body: Json) -> Json:
         headers = {"Content-Type": "application/json"}
-        request = urllib.request.Request(
-            f"{self.url}/completion", json.dumps(body).encode(), headers
-        )
+        request = urllib.request.Request(self.url + path, json.dumps(body).encode(), headers)
         with HTTP.open(request, timeout=900) as response:
             reply: Json = json.load(response)
         return reply
@@ -91,8 +94,11 @@ def serving(
     ]
     server = Server(f"http://127.0.0.1:{port}", template, prefix)
     with (
-        tempfile.NamedTemporaryFile() as log,
-        subprocess.Popen(list(map(str, command)), stdout=log, stderr=log) as run,
+        tempfile.TemporaryDirectory() as folder,
+        open(Path(folder, "log"), "wb") as log,
+        subprocess.Popen(
+            [*map(str, command), "--slot-save-path", folder], stdout=log, stderr=log
+        ) as run,
     ):
         try:
             while not _healthy(server):
