@@ -43,11 +43,6 @@ else:
     Side = Literal["buyer", "seller"]
     Status = Literal[*models.Offer.Status.values]
 
-ANSWERS = {
-    "accept": offers.accept_offer,
-    "decline": offers.decline_offer,
-    "withdraw": offers.withdraw_offer,
-}
 
 routes = Routes("Offers")
 
@@ -154,5 +149,5 @@ def answer_offer(request: ApiRequest, id: int, fields: OfferAnswer) -> Offer:
         name = "note" if fields.amount is None else "amount"
         raise bad_parameter(name, "Only a counter-offer takes one.")
     else:
-        ANSWERS[fields.answer](offer=offer, user=user)
+        offers.PLAIN_ANSWERS[fields.answer](offer=offer, user=user)
     return Offer.of(offer, user)

@@ -84,6 +84,10 @@ def withdraw_offer(*, offer: Offer, user: User) -> None:
     _become(offer, Status.WITHDRAWN, _allowed(offer, user, "withdraw"))
 
 
+PLAIN_ANSWERS = {"accept": accept_offer, "decline": decline_offer, "withdraw": withdraw_offer}
+"""Those that name no amount."""
+
+
 def mark_seen(*, offer: Offer, role: Role) -> None:
     """Writes only when there was news, so that reading an offer takes no lock."""
     if offer.news_for == role:

@@ -23,11 +23,6 @@ from market.trade.services.checkout import quote_for
 from market.trade.services.guards import obstacle
 
 HISTORY = 30
-ANSWERS = {
-    "accept": offers.accept_offer,
-    "decline": offers.decline_offer,
-    "withdraw": offers.withdraw_offer,
-}
 
 
 @require_form_methods
@@ -88,8 +83,8 @@ def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if form:
             offers.counter_offer(offer=offer, user=user, **form.cleaned_data)
-        elif answer in ANSWERS:
-            ANSWERS[answer](offer=offer, user=user)
+        elif answer in offers.PLAIN_ANSWERS:
+            offers.PLAIN_ANSWERS[answer](offer=offer, user=user)
         else:
             raise Http404
     except AlreadyDone:
