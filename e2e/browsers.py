@@ -6,6 +6,17 @@ from playwright.sync_api import expect
 from bootstrap.browser import system_browser
 
 PATIENCE_MS = 30_000
+BLINK_SETTINGS = [
+    # Playwright's own, which give it a mouse, and which the flag would replace.
+    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    # A lazy picture loads on coming into view, and not screens ahead: an eighth of a page's cost.
+    *(f"lazyLoadingImageMarginPx{network}=0" for network in ("Unknown", "Offline", "3G", "4G")),
+]
+CHROMIUM_FLAGS = [
+    # Without a graphics card, Chromium would imitate one on the CPU.
+    "--disable-gpu",
+    f"--blink-settings={','.join(BLINK_SETTINGS)}",
+]
 
 
 def pytest_addoption(parser):
@@ -19,8 +30,7 @@ def browser_type_launch_args(browser_type_launch_args, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         # Playwright leaves an event loop on this thread, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        # Without a graphics card, Chromium would imitate one on the CPU.
-        yield {"executable_path": program, "args": ["--disable-gpu"], **browser_type_launch_args}
+        yield {"executable_path": program, "args": CHROMIUM_FLAGS, **browser_type_launch_args}
 
 
 @pytest.fixture
