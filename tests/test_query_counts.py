@@ -2,7 +2,6 @@
 
 from operator import attrgetter
 
-import pytest
 from django.contrib import admin
 from django.test import Client
 from django.urls import reverse
@@ -78,17 +77,20 @@ def grow(scene):
             file_report(reporter=other, about=about, reason="spam")
 
 
-@pytest.mark.parametrize("who", PAGES)
-def test_query_counts_stay_flat_as_rows_grow(scene, who):
+def test_query_counts_stay_flat_as_rows_grow(scene):
     scene.moderator.is_superuser = True
     scene.moderator.save()
-    client = Client()
-    if who != "anonymous":
-        client = Client(headers=bearer(getattr(scene, who)))
-        client.force_login(getattr(scene, who))
+    clients = {"anonymous": Client()}
+    for who in PAGES.keys() - clients.keys():
+        clients[who] = Client(headers=bearer(getattr(scene, who)))
+        clients[who].force_login(getattr(scene, who))
 
     def counts():
-        return {page: count_queries(client, url_of(page, scene)) for page in PAGES[who]}
+        return {
+            (who, page): count_queries(clients[who], url_of(page, scene))
+            for who, pages in PAGES.items()
+            for page in pages
+        }
 
     # So that no list is empty, which would spare its page a query.
     deal(seller=scene.owner, buyer=scene.counterpart, moderator=scene.moderator)
