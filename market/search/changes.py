@@ -79,10 +79,11 @@ SINCE = {
         (SELECT group_concat(id) FROM market_changes WHERE number > %(mark)s)""",
     # Transactions commit in any order, so the mark is a snapshot: it says which had not yet.
     # The upper bound leaves out numbers that were restored from another server.
+    # Given pg_snapshot_xip, whose values it cannot see, the planner would scan a large import.
     "postgresql": """SELECT pg_current_snapshot()::text, string_agg(id::text, ',')
         FROM market_changes WHERE writer >= pg_snapshot_xmax(%(mark)s::pg_snapshot)
           AND writer < pg_snapshot_xmax(pg_current_snapshot())
-        OR writer = ANY(ARRAY(SELECT pg_snapshot_xip(%(mark)s::pg_snapshot)))
+        OR writer = ANY(string_to_array(split_part(%(mark)s, ':', 3), ',')::xid8[])
         OR writer = pg_current_xact_id_if_assigned()""",
 }
 
