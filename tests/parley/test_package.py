@@ -18,6 +18,8 @@ pytestmark = pytest.mark.package
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("parley", "chat", "market")
 ASSETS = ("templates", "static")
+UV = Path(sys.executable).with_name("uv")
+"""Only CI's environment has it."""
 
 
 def run(*command, cwd=None):
@@ -62,7 +64,16 @@ def from_wheel(tmp_path_factory):
     build = (sys.executable, "-m", "pip", "--quiet", "wheel", "--no-deps", "--no-build-isolation")
     run(*build, "--no-cache-dir", "--wheel-dir", folder, *folder.glob("*.tar.gz"))
     compiled = ("--find-links", Setup().engine.build().parent, "--only-binary", "llama-cpp-python")
-    return install(folder / "environment", *compiled, *folder.glob("*.whl"))
+    arguments = (*compiled, *folder.glob("*.whl"))
+    if UV.exists():
+        # It links the dependencies from its cache, in a tenth of the time in which pip unpacks
+        # them. pip still installs the wheel, and whatever else it finds lacking.
+        venv.create(folder / "environment", symlinks=True)
+        uv = (UV, "--quiet", "pip")
+        own = ("--python", folder / "environment")
+        subprocess.run([*uv, "install", *own, "--link-mode", "symlink", *arguments])
+        run(*uv, "uninstall", *own, "parley")
+    return install(folder / "environment", *arguments)
 
 
 def test_the_wheel_holds_the_source_and_the_assets_and_nothing_else(from_wheel, repository):
