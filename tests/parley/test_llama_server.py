@@ -38,6 +38,8 @@ def llama_server(new_site, port):
     """Runs it as an operator would, but with no memory from which to restore a prompt."""
     host = new_site(SHARING_THE_CORES)
     command = [*host.command, "llama_server", "--start", "--port", str(port)]
+    # Without vector instructions, as conda-forge builds it, this attention is three times as fast.
+    flags = ["--cache-ram", "0", "--flash-attn", "off", "-ctk", "f32", "-ctv", "f32"]
 
     @contextmanager
     def running():
@@ -48,7 +50,7 @@ def llama_server(new_site, port):
             except requests.ConnectionError:
                 return False
 
-        with subprocess.Popen([*command, "--", "--cache-ram", "0"], env=host.env) as process:
+        with subprocess.Popen([*command, "--", *flags], env=host.env) as process:
             try:
                 host.wait_until(healthy, "llama-server", timeout=900)
                 yield
