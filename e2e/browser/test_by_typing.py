@@ -35,3 +35,18 @@ def test_a_newcomer_finds_a_thing_and_buys_it_keeping_their_chat_and_logo(page, 
     expect(main).to_contain_text("Waiting for the seller to accept")
     expect(page.locator("[data-slot=logo]")).to_have_text("Second Spin")
     expect(page.locator("#chat-turns .chat-turn")).to_have_count(3)
+
+
+def test_a_seller_counters_an_offer_and_takes_the_listing_down(new_page, seller, buyer, listing):
+    offer = buyer.post("/offers", {"listing": listing["id"], "amount": "30"})
+    page = new_page(signed_in=seller)
+    main = page.get_by_role("main")
+    page.goto(listing["url"])
+    say(page, "counter at 36")
+    expect(page).to_have_url(re.compile(rf"{offer['url']}\?amount=36$"))
+    say(page, f"take down my {listing['title']}")
+    expect(main).to_contain_text("1 open offer on it will end")
+    assert seller.get(f"/listings/{listing['id']}")["status"] == "active"
+    with page.expect_navigation():
+        main.get_by_role("button", name="Withdraw").click()
+    assert seller.get(f"/listings/{listing['id']}")["status"] == "withdrawn"

@@ -16,13 +16,34 @@ def matches(answer, among):
 
 @pytest.fixture(scope="module")
 def benches(publish, maker):
-    towns = {"oak": "Spokane, WA", "pine": "Boise, ID"}
-    return {wood: publish(f"{maker} {wood} bench", place=town) for wood, town in towns.items()}
+    oak = {"place": "Spokane, WA", "condition": "like_new", "description": "It weighs 30 kg."}
+    pine = {"place": "Boise, ID", "condition": "fair", "description": "It weighs 12 kg."}
+    return {
+        "oak": publish(f"{maker} oak bench", **oak),
+        "pine": publish(f"{maker} pine bench", shipping_price=9, **pine),
+    }
 
 
 def test_a_place_is_applied_and_then_replaced(chat, benches, maker):
     assert matches(chat.say(f"any {maker} benches near Spokane?"), benches) == {"oak"}
     assert matches(chat.say("what about Boise"), benches) == {"pine"}
+
+
+def test_condition_and_shipping_are_requirements(chat, benches, maker):
+    assert matches(chat.say(f"a {maker} bench in like new condition"), benches) == {"oak"}
+    chat.forget()
+    chat.say(f"show me {maker} benches")
+    assert matches(chat.say("only ones that ship"), benches) == {"pine"}
+
+
+def test_the_cards_keep_their_numbers_and_answer_together(chat, benches, maker):
+    assert acted_on(chat.say("I'll take the cheaper one")) == [("none", None)]
+    first, second, *_ = (card["id"] for card in chat.say(f"show me {maker} benches")["cards"])
+    assert acted_on(chat.say("compare 2 and 1")) == [("compare", [second, first])]
+    reply = chat.say("where are they?")["reply"]
+    assert "Spokane" in reply and "Boise" in reply
+    assert acted_on(chat.say("which is the lightest?")) == [("show", [benches["pine"]["id"]])]
+    assert acted_on(chat.say("tell me about number 2")) == [("show", [second])]
 
 
 def test_a_follow_up_narrows_and_a_later_one_drops(chat, stock, maker):
@@ -55,6 +76,28 @@ def test_the_offer_is_the_sum_that_the_buyer_would_pay(chat, stock):
     assert (offer["type"], offer["amount"]) == ("offer", "140.00")
 
 
+def test_the_buyers_limit_does_not_reach_the_seller(chat, stock):
+    """A draft and an offer both do what is asked."""
+    message = "ask if she would take 130, my max is 165"
+    (action,) = chat.say(message, viewing=stock["telescope"]["id"])["actions"]
+    filled_in = action["url"].partition("?")[2]
+    assert action["type"] in ("message", "offer")
+    assert "130" in filled_in and "165" not in filled_in
+
+
+def test_a_sum_in_another_currency_is_asked_about(chat, stock):
+    currency = stock["kettle"]["currency"]
+    answer = chat.say(f"sell my cello for {'£' if currency == 'EUR' else '€'}90")
+    assert [(action["type"], action["price"]) for action in answer["actions"]] == [("sell", None)]
+    assert f"How much is that in {currency}?" in answer["reply"]
+
+
+def test_a_price_is_suggested_from_the_listings_that_were_seen(chat, stock, maker):
+    answer = chat.say(f"what should I charge for my {maker} snowboard?")
+    assert acted_on(answer) == [("appraise", None)]
+    assert "similar listing" in answer["reply"] and answer["cards"]
+
+
 def test_a_seller_fills_in_the_form_and_corrects_it(chat):
     (sale,) = chat.say("selling my tuba and 2 mutes, like new, 300, pickup in Boise")["actions"]
     said = (sale["title"].lower(), sale["price"], sale["condition"], sale["place"])
@@ -73,6 +116,12 @@ def test_a_named_change_is_undone_and_redone(chat):
     (undo,) = chat.say("get rid of that gradient")["actions"]
     assert (undo["type"], undo["part"]) == ("undo", "gradient")
     assert acted_on(chat.say("redo that")) == [("redo", None)]
+
+
+def test_the_look_changes_only_as_asked(chat, stock):
+    assert acted_on(chat.say("can you make the logo a bit bigger")) == [("none", None)]
+    page = stock["snowboard"]["id"]
+    assert acted_on(chat.say("is it too big for a child?", viewing=page)) == [("show", [page])]
 
 
 def test_a_worry_about_scams_gets_the_safety_text(chat):

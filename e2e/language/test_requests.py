@@ -37,6 +37,7 @@ OTHERS = [
     ("how do I pay for things?", {"type": "answer", "topic": "payment"}),
     ("can I return something?", {"type": "answer", "topic": "returns"}),
     ("show my orders", {"type": "open", "page": "orders"}),
+    ("show my alerts", {"type": "open", "page": "alerts"}),
     ("what is the capital of Peru?", {"type": "none"}),
 ]
 
