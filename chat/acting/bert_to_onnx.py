@@ -18,8 +18,8 @@ RUNTIME = "com.microsoft"
 LARGEST_WEIGHT = 64
 
 
-def convert(weights: Path, config: Path, target: Path) -> None:
-    bert = _Bert(load_file(weights), json.loads(config.read_bytes()))
+def convert(weights: Path, delta: Path, config: Path, target: Path) -> None:
+    bert = _Bert(_merged(weights, delta), json.loads(config.read_bytes()))
     logit = bert.logit("ids", "type_ids")
     graph = helper.make_graph(
         bert.nodes,
@@ -33,6 +33,17 @@ def convert(weights: Path, config: Path, target: Path) -> None:
     )
     operators = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
     onnx.save(helper.make_model(graph, opset_imports=operators, ir_version=9), target)
+
+
+def _merged(weights: Path, delta: Path) -> dict[str, NDArray[np.float32]]:
+    """The delta holds what to add to a weight, for a large one as two factors."""
+    merged = load_file(weights)
+    changes = {name: change.astype(np.float32) for name, change in load_file(delta).items()}
+    for name in merged:
+        if f"{name}.up" in changes:
+            changes[name] = changes[f"{name}.up"] @ changes[f"{name}.down"]
+        merged[name] = merged[name] + changes.pop(name, 0)
+    return merged
 
 
 class _Bert:

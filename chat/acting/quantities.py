@@ -89,11 +89,5 @@ def kinds_named(stems: set[str]) -> tuple[tuple[str, ...], set[str]]:
     return wanted, stems.difference(*_NAMES.values())
 
 
-def names_for(measured: str) -> set[str]:
-    """The stems of the words that ask for what a figure measures."""
-    names = _NAMES.get((measured,), set())
-    return names | _SCREEN if measured == "size" else names
-
-
 def _is_beside(figure: Figure, stems: set[str]) -> bool:
     return not stems.isdisjoint(map(stem, figure.neighbours))

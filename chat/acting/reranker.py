@@ -1,5 +1,6 @@
-"""A cross-encoder that scores how well a passage answers a query. Only `fetch` downloads it."""
+"""A cross-encoder, trained to tell whether a sentence answers. Only `fetch` downloads it."""
 
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +11,10 @@ from market.core.onnx_models import TOKENIZER, OnnxModel, load_onnx
 REPOSITORY = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WEIGHTS = "model.safetensors"
 CONFIG = "config.json"
-GRAPH = "int8.onnx"
+DELTA = Path(__file__).with_name("reranker.safetensors")
+"""What training.answers adds to the published weights."""
+GRAPH = f"int8-{zlib.crc32(DELTA.read_bytes()):08x}.onnx"
+"""Named after the delta, so that a new one is converted anew."""
 MAX_TOKENS = 128
 """Of a query and a passage together."""
 MAX_CHARACTERS = 1000
@@ -34,7 +38,7 @@ class Reranker:
 
 
 def score(query: str, passages: Sequence[str]) -> list[float] | None:
-    """A logit for each passage, from about -11 (unrelated) to 11. None without the model."""
+    """For each passage, the log-odds that it answers the query. None without the model."""
     if not (reranker := get_reranker()):
         return None
     return [reranker.logit(query, passage) for passage in passages]
@@ -44,7 +48,7 @@ def _convert(folder: Path, draft: Path) -> None:
     # Imported here, so that only the process that converts holds ONNX's own library.
     from chat.acting.bert_to_onnx import convert
 
-    convert(folder / WEIGHTS, folder / CONFIG, draft)
+    convert(folder / WEIGHTS, DELTA, folder / CONFIG, draft)
     (folder / WEIGHTS).unlink()
 
 
