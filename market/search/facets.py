@@ -7,7 +7,6 @@ link.
 from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 
 import numpy as np
 
@@ -54,10 +53,10 @@ def search_with_facets(search: Search) -> tuple[Results, Facets]:
     def counted(facet: str | None) -> Mask:
         return verdict.matches & limits.allowed(besides=facet)
 
-    @cache
-    def rows(facet: str | None) -> Numbers:
-        is_plain = facet and facet not in limits.by_facet
-        return rows(None) if is_plain else np.flatnonzero(counted(facet))
+    found = np.flatnonzero(counted(None))
+
+    def rows(facet: str) -> Numbers:
+        return np.flatnonzero(counted(facet)) if facet in limits.by_facet else found
 
     def common(key: str) -> dict[str, int]:
         entries, texts = stock.entries(key), stock.codes["text"]

@@ -106,10 +106,10 @@ class Stock:
 
     def at(self, name: Column, rows: Numbers) -> NDArray[Any]:
         """The rows must be in ascending order, here and for `vectors`."""
-        return np.concatenate([each.columns[name].take(own) for each, own in self._split(rows)])
+        return self._taken([each.columns[name] for each in self.segments], rows)
 
     def vectors(self, rows: Numbers) -> Compact:
-        return np.concatenate([each.vectors.take(own, axis=0) for each, own in self._split(rows)])
+        return self._taken([each.vectors for each in self.segments], rows)
 
     def where(self, name: Column, test: Callable[[NDArray[Any]], Mask] = np.asarray) -> Mask:
         """Tests a whole column at once."""
@@ -205,10 +205,13 @@ class Stock:
         rows: Numbers = np.concatenate([np.arange(0), *found])
         return rows.compress(self.live.take(rows))
 
-    def _split(self, rows: Numbers) -> Iterator[tuple[Segment, Numbers]]:
-        for each, span in self._spans:
-            start, end = rows.searchsorted([span.start, span.stop])
-            yield each, rows[start:end] - span.start
+    def _taken(self, parts: Sequence[NDArray[Any]], rows: Numbers) -> NDArray[Any]:
+        taken = np.empty((len(rows), *parts[0].shape[1:]), parts[0].dtype)
+        for part, (_, span) in zip(parts, self._spans, strict=True):
+            own = slice(*rows.searchsorted([span.start, span.stop]))
+            # In the default mode it would write to a buffer first.
+            part.take(rows[own] - span.start, axis=0, out=taken[own], mode="clip")
+        return taken
 
     def _find(self, terms: Sequence[str], worst: int) -> Iterator[tuple[slice, int, Numbers]]:
         bounds = bounds_of(terms, worst)
