@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import chain, groupby, islice
 
 import numpy as np
@@ -12,7 +13,7 @@ from market.core.traffic import wait_for_a_lull
 from market.listings.models import Listing
 from market.listings.queries import for_sale
 from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, unit
-from market.search.keeper import current_stock, stock_at_hand
+from market.search.keeper import current_stock, save_stock, stock_at_hand
 from market.search.models import Embedding
 from market.search.order import Order
 
@@ -43,6 +44,10 @@ def embed_pending() -> int:
     ids = Order(waiting, -waiting).page(0, BATCH)
     if rows := list(Listing.objects.filter(pk__in=ids).values_list(*TEXT)):
         _save(_meanings(embedder, rows, 1 if stock.is_small else TOGETHER))
+    if len(rows) == BATCH and not stock.is_small:
+        # Or each worker would read the batch again, often while a visitor waits.
+        with suppress(OSError):  # The job that saves reports it.
+            save_stock(at_once=True)
     return len(rows)
 
 
@@ -76,4 +81,5 @@ def _meanings(embedder: Embedder, rows: Sequence[Text], together: int) -> dict[T
 
     with ThreadPoolExecutor(THREADS) as pool:
         vectors = dict(zip(chain(*groups), chain(*pool.map(encode, groups)), strict=True))
+    wait_for_a_lull(PATIENCE * together)
     return {row: unit(np.sum([vectors[text] for text in texts[row]], axis=0)) for row in rows}

@@ -45,7 +45,7 @@ class StockKeeper:
         with self._lock:
             return self._caught_up(*self._news())
 
-    def save(self) -> None:
+    def save(self, *, at_once: bool = False) -> None:
         """Spares the other processes from reading, and from holding, what has been written."""
         if connection.in_atomic_block:  # It may hold the write lock that another saver waits for.
             return
@@ -53,7 +53,7 @@ class StockKeeper:
             with self._lock:
                 mark, changed = self._news()
                 (stock, ids), unsaved = self._start(changed), self._unsaved
-            if min(unsaved, stock.size) + len(ids) < WORTH_SAVING:
+            if min(unsaved, stock.size) + len(ids) < (1 if at_once else WORTH_SAVING):
                 return
             try:
                 for start in range(0, len(ids) or 1, FULL):

@@ -88,8 +88,8 @@ class Stock:
 
     @cached_property
     def mean_length(self) -> float:
-        tokens = sum(int(s.columns["length"] @ self.live[at].astype(int)) for s, at in self._spans)
-        return max(tokens, 1) / max(self.size, 1)
+        tokens = sum(int(each.columns["length"].sum(dtype=np.int32)) for each in self.segments)
+        return max(tokens - int(self.at("length", self._dead).sum()), 1) / max(self.size, 1)
 
     def none(self) -> Mask:
         return np.zeros(len(self.live), np.bool_)

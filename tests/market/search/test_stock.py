@@ -170,6 +170,14 @@ def test_a_running_process_takes_up_a_newer_snapshot_and_keeps_nothing_of_its_ow
     assert files == {snapshot.LIST, *(each.name for each in segments)}
 
 
+def test_a_large_stores_workers_do_not_read_what_was_just_embedded(saved, monkeypatch):
+    monkeypatch.setattr("market.search.stock.MEASURED", 1)
+    monkeypatch.setattr("market.search.indexing.BATCH", 1)
+    make_listing("Coffee percolator")
+    embed_pending()
+    assert (saved(), found("make coffee")) == ([], ["Coffee percolator"])
+
+
 def test_of_processes_that_start_together_one_reads_the_catalog(saved):
     shutil.rmtree(snapshot.folder())
     segment.read_title.reset_mock()
