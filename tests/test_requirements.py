@@ -4,6 +4,7 @@ import ast
 import sys
 import tomllib
 from importlib import metadata
+from itertools import accumulate
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -50,18 +51,40 @@ def with_all_they_need(requirements):
     return names(found)
 
 
-def imported_by(folders):
-    modules = set()
-    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                modules.update(alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                modules.add(node.module)
+def imports(statements):
+    for node in statements:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def packages_of(modules):
     ours = {*SHIPPED, *UNSHIPPED, "training"}
     tops = {module.partition(".")[0] for module in modules} - sys.stdlib_module_names - ours
     owners = metadata.packages_distributions()
-    return {canonicalize_name(owners[top][0]) for top in tops}
+    return {canonicalize_name(owners.get(top, [top])[0]) for top in tops}
+
+
+def imported_by(folders):
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    return packages_of(name for path in paths for name in imports(ast.walk(parsed(path))))
+
+
+def parsed(path):
+    return ast.parse(path.read_bytes())
+
+
+def loaded_with(folder):
+    """Follows the project's own imports, but not those inside a function."""
+    modules, waiting = set(), list((ROOT / folder).rglob("*.py"))
+    while waiting:
+        for name in imports(parsed(waiting.pop()).body):
+            for module in set(accumulate(name.split("."), "{}/{}".format)) - modules:
+                modules.add(module)
+                files = (ROOT / f"{module}.py", ROOT / module / "__init__.py")
+                waiting += filter(Path.exists, files)
+    return packages_of(module for module in modules if "/" not in module)
 
 
 def test_every_import_is_declared():
@@ -73,6 +96,12 @@ def test_what_is_needed_is_pinned_and_nothing_else():
     for_running = with_all_they_need(DEPENDENCIES)
     assert set(pins("requirements.txt")) == for_running
     assert set(pins("requirements-dev.txt")) == with_all_they_need(TOOLS) - for_running
+
+
+def test_training_pins_all_that_it_loads_at_the_versions_that_the_site_uses():
+    training, site = pins("training/requirements.txt"), pins("requirements.txt")
+    assert set(training) == loaded_with("training")
+    assert {name for name in training if training[name] != site.get(name)} == {"torch"}
 
 
 def test_the_package_accepts_the_tested_releases_and_no_older_series():
