@@ -59,11 +59,11 @@ def compiled_kernels(folder: Path, instructions: str = "") -> Path | None:
 
 def _compile(flags: tuple[str, ...], library: Path) -> None:
     compiler = shlex.split(os.environ.get("CXX") or "c++")
-    ggml = ("-I", _BINDING.parent / "include", "-L", _BINDING / "lib", "-lggml-base")
+    ggml = (f"-I{_BINDING.parent / 'include'}", f"-L{_BINDING / 'lib'}", "-lggml-base")
     library.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=library.parent) as work:
         draft = Path(work, library.name)
-        command = [*compiler, *flags, _SOURCES / "graph.cpp", *ggml, "-o", draft]
+        command = [*compiler, *flags, str(_SOURCES / "graph.cpp"), *ggml, "-o", str(draft)]
         subprocess.run(command, check=True, capture_output=True, text=True)
         draft.replace(library)
 
