@@ -20,4 +20,5 @@ def count_queries(client, url):
     client.get(url, follow=True)  # A first visit marks things as read, and fills caches.
     with CaptureQueriesContext(connection) as queries:
         assert client.get(url, follow=True).status_code == 200, url
-    return len(queries)
+    # A token's use is noted once a minute, by whichever request comes then.
+    return sum('SET "used_at"' not in query["sql"] for query in queries)
