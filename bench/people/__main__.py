@@ -13,6 +13,7 @@ from bench.people.judging import Exchange
 from bench.people.sets import FILES, Message, read_messages, write_store
 from bench.questions import ANSWER, NO_ANSWER, share
 from bench.store import UNLIMITED
+from bench.visiting import listing_ids
 from chat.evaluation.cases import evenly_spread
 from e2e.site import Site, SiteError
 
@@ -43,7 +44,7 @@ def main() -> None:
             messages = read_messages(options.folder, name)[_HALVES[options.half]]
             sets[name] = evenly_spread(messages, options.limit or len(messages))
         with _site(options.folder, options.url) as site:
-            ids = _listing_ids(site)
+            ids = listing_ids(site)
             if lacking := {m.viewing for each in sets.values() for m in each} - {None, *ids}:
                 parser.error(f"The site lacks {len(lacking)} of the listings; see --write-store.")
             played = {
@@ -66,15 +67,6 @@ def _site(folder: Path, url: str | None) -> Iterator[Site]:
             site.start()
         site.wait_until_warm()
         yield site
-
-
-def _listing_ids(site: Site) -> dict[str, int]:
-    ids, cursor = dict[str, int](), ""
-    while cursor is not None:
-        page = site.get(f"/api/v1/listings?limit=100&cursor={cursor}")
-        ids |= {card["sku"]: card["id"] for card in page["results"]}
-        cursor = page["next"]
-    return ids
 
 
 def _play(
