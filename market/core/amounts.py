@@ -142,7 +142,13 @@ def _is_measure(amount: Amount) -> bool:
 
 def find_numbers(text: str) -> list[Amount]:
     """Sizes, counts and years too, for a caller that knows which of them is money."""
-    return list(_numbers(text))
+    numbers = list(_numbers(text))
+    for at, (low, high) in enumerate(pairwise(numbers)):
+        joint = text[low.end : high.start]
+        is_range = RANGE_JOINT.fullmatch(joint) or joint.lower() == " or "
+        if is_range and low.scale == 1 and low.value * high.scale < high.value:
+            numbers[at] = replace(low, value=low.value * high.scale)  # "1 to 2k"
+    return numbers
 
 
 @cache

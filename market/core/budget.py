@@ -183,8 +183,6 @@ def _range(joint: str, first: Amount, second: Amount) -> Budget | None:
     ):
         return None
     low = first.value
-    if first.scale == 1 and low * second.scale < second.value:
-        low *= second.scale  # "1 to 2k"
     if not (first.certain or second.certain):
         years = first.could_be_year and second.could_be_year and low % 50 + second.value % 50
         bare = second.looks_like_money and not low % 5 and _CLAUSE_END.match(second.after)

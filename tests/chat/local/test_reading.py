@@ -68,6 +68,20 @@ def test_roles_fill_their_fields(command, action):
     assert read(command, command) == (action,)
 
 
+@pytest.mark.parametrize(
+    ("message", "low", "high", "budget"),
+    [
+        ("between 3 and 9 thousand", "3", "9 thousand", (3000, 9000)),
+        ("two or three hundred", "two", "three hundred", (200, 300)),
+        ("1.5-2k", "1.5", "2k", (1500, 2000)),
+        ("800 to 2k", "800", "2k", (800, 2000)),
+    ],
+)
+def test_the_scale_at_the_end_of_a_range_holds_for_its_start(message, low, high, budget):
+    (search,) = read(f"search | min {low} | max {high}", message)
+    assert (search.min_price, search.max_price) == budget
+
+
 def test_a_question_carries_the_message():
     asked = Show(refs=("it",), question="where, and how much?", facts=("place", "price"))
     assert read("check it | place | price", "where, and how much?") == (asked,)
