@@ -13,6 +13,7 @@ from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
 from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
+from market.listings.places import respelt
 from market.listings.queries import listings_by_id
 from market.search import OR_BETTER, Results, best_named, search_listings
 from market.search import Search as Criteria
@@ -51,7 +52,7 @@ def _fields(criteria: Criteria) -> dict[str, Any]:
 
 def criteria_after(asked: Search, screen: Screen) -> Criteria:
     """The search to run. What is new replaces whatever of the last one contradicts it."""
-    new = as_criteria(asked)
+    new = as_criteria(asked).but(near=tuple(map(respelt, asked.near)))
     if not asked.refine:
         return new
     last = _last(screen)

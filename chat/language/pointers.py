@@ -20,7 +20,7 @@ _ENDS = {"first": 0, "top": 0, "last": -1, "bottom": -1}
 _CHEAPER = {"cheap", "cheaper", "cheapest"}
 _DEARER = {"dearer", "dearest", "pricier", "priciest", "expensive"}
 _GROUP = {"them", "those", "these", "both", "all", "they"}
-_EMPTY = {"item", "items", "listing", "listings", "option", "result", "same"}
+_EMPTY = {"item", "items", "listing", "listings", "option", "pair", "result", "same"}
 _DEGREES = {"most", "least", "less"}
 
 

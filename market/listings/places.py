@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
+from rapidfuzz.distance import OSA
 
 from market.listings.models import Listing
 from market.places import gazetteer
@@ -17,6 +19,9 @@ RECENT = 500
 """So many of the newest placed listings say where the store is."""
 MILE_COUNTRIES = {"US": "USD", "GB": "GBP", "LR": "LRD", "MM": "MMK"}
 MAX_KM_TO_A_TOWN = 100
+SHORTEST_SLIP = 5
+ALIKE = 0.8
+"""One wrong letter in five."""
 
 
 def resolve(text: str, *, besides: int | None = None) -> Place | None:
@@ -66,6 +71,20 @@ def suggest(typed: str, limit: int = 8) -> list[Place]:
     return list(by_label.values())[:limit]
 
 
+def respelt(text: str) -> str:
+    """The store's town that an unknown name is a slip for, or the start of. Or else the text."""
+    if len(name := gazetteer.fold(text)) < SHORTEST_SLIP or resolve(text):
+        return text
+    towns = set(_recent().values_list("town", flat=True))
+    names = {town: gazetteer.fold(town.partition(",")[0]) for town in towns}
+    alike = [
+        town
+        for town, its in names.items()
+        if its.startswith(name) or OSA.normalized_similarity(name, its) >= ALIKE
+    ]
+    return alike[0] if len(alike) == 1 else text
+
+
 def town_at(latitude: float, longitude: float) -> Place | None:
     """The nearest town whose label leads back to it."""
     for town in gazetteer.around(latitude, longitude, 5):
@@ -87,9 +106,12 @@ def format_distance(km: float) -> str:
     return distance_unit().write(km)
 
 
+def _recent() -> QuerySet[Listing]:
+    return Listing.objects.filter(latitude__isnull=False).order_by("-id")[:RECENT]
+
+
 def _spots(besides: int | None = None) -> list[Spot]:
-    placed = Listing.objects.filter(latitude__isnull=False).order_by("-id")
-    rows = placed.values_list("id", "latitude", "longitude", "town_key")[:RECENT]
+    rows = _recent().values_list("id", "latitude", "longitude", "town_key")
     counts = Counter((north, east, key[:2]) for pk, north, east, key in rows if pk != besides)
     return [
         Spot(north, east, country, count)

@@ -22,7 +22,7 @@ from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, KIND, LEAD, TITLE, UNITLESS
 from market.search.titles import Title, read_title
 from market.search.vectors import cosines
-from market.search.words import UNITS, words_of
+from market.search.words import UNITS, fold, words_of
 
 Categories = dict[int | None, Title]
 NO_CATEGORY = read_title("")
@@ -61,6 +61,8 @@ class Verdict:
             itself = self._holding_any(phrase, LEAD)
             matches &= itself if itself.any() and not wanted.queries else self._holding_any(phrase)
         self.excluded = self._holding_any(wanted.excluded)
+        if towns := wanted.unwanted_towns:
+            self.excluded |= stock.having("place", lambda p: fold(p[0].partition(",")[0]) in towns)
         self.matches: Mask = matches & ~self.excluded
 
     @cached_property

@@ -63,6 +63,9 @@ class Wanted:
         self.required = [phrase for phrase in required if phrase and all(phrase)]
         excluded = (_read_phrase(phrase, stock, _IDLE) for phrase in search.excluded[:MAX_PHRASES])
         self.excluded = list(filter(None, chain(*excluded)))
+        options = (fold(p).partition(",")[0].split(" or ") for p in search.excluded[:MAX_PHRASES])
+        self.unwanted_towns = set(map(str.strip, chain(*options))) - {""}
+        """What is excluded may be where a listing is."""
         asked = chain((query.words for query in self.queries), *self.required)
         self.words = tuple({word.root: word for option in asked for word in option}.values())
         meant = {word.unmended: word.typed for word in self.words if word.unmended != word.root}

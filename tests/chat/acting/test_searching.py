@@ -4,7 +4,7 @@ from chat.models import Turn
 from chat.service import handle_button
 from market.accounts.visitors import remember_place
 from market.listings.models import Listing
-from market.listings.places import resolve
+from market.listings.places import locate, resolve
 from tests.chat.conftest import Said
 
 BIKES = ["city-bike", "kids-bike", "road-bike"]
@@ -102,6 +102,11 @@ def test_what_cannot_be_applied_is_said(talk):
     assert "I don't know the place “Xqzzyville”" in said.text
     assert "I can't filter by “reliable”" in said.text
     assert (sorted(said.cards), chips(said)) == (BIKES, ["bike"])
+
+
+def test_a_misspelt_town_of_the_store_is_applied_under_its_name(talk):
+    Listing.objects.filter(sku="road-bike").update(**locate("Tacoma, WA"))
+    assert chips(talk("search bike | in tacomma")) == ["bike", "in Tacoma, WA"]
 
 
 def test_near_me_is_the_remembered_place(talk):

@@ -17,6 +17,7 @@ from chat.language.pointers import Pointer, read_pointer
         ("the last two", Pointer(places=(-2, -1))),
         ("2nd rug", Pointer("rug", (1,))),
         ("second-hand rug", Pointer("rug")),
+        ("the 9.5 pair", Pointer("9.5")),
         ("tank top", Pointer("tank top")),
         ("most expensive lamp", Pointer("lamp", price="price_desc")),
         ("less expensive one", Pointer(price="price_asc")),

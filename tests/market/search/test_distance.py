@@ -1,6 +1,6 @@
 import pytest
 
-from market.listings.places import locate
+from market.listings.places import locate, respelt
 from market.search import Matcher, Search, search_listings, search_with_facets
 from tests.market.samples import make_listing
 from tests.market.search.finding import found, near_misses
@@ -45,3 +45,23 @@ def test_an_unknown_place_is_reported_and_not_applied(desks):
     results = search_listings(Search(near=["Xqzzy"], sort="distance"))
     assert (results.count, results.unknown_places) == (len(PLACES), ("Xqzzy",))
     assert results.distance_km(desks["Oakland, CA"].pk) is None
+
+
+@pytest.mark.parametrize("excluded", ["oakland or San Jose", "OAKLAND or san jose, CA"])
+def test_an_excluded_town_is_left_out_with_its_postcodes(desks, excluded):
+    assert sorted(places(excluded=[excluded])) == ["Berkeley, CA", "the old mill"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("berkly", "berkly"),
+        ("berkley", "Berkeley, CA"),
+        ("Okaland", "Oakland, CA"),
+        ("san jo", "San Jose, CA"),
+        ("Portland", "Portland"),
+        ("oak", "oak"),
+    ],
+)
+def test_a_slip_is_mended_only_to_a_town_of_the_store(desks, typed, meant):
+    assert respelt(typed) == meant
