@@ -16,7 +16,6 @@ from django.db import DatabaseError, connection
 from chat.core.disconnects import Gone
 from chat.local import crashes, ipc, progress
 from chat.local.backend import Backend, BackendError, Completion, Sender, Workload
-from chat.local.engine.cores import usable_cores
 from chat.local.primer import POLL_SECONDS, Primed, Primer
 from chat.local.weights.files import DEFAULT_MODEL, adapter_file, check_fit, model_file
 
@@ -143,7 +142,7 @@ def load_backend() -> Backend:
     return Engine(
         model,
         adapter,
-        threads=settings.PARLEY_LOCAL_THREADS or usable_cores(),
+        threads=settings.PARLEY_LOCAL_THREADS,
         kernels=compiled_kernels(settings.PARLEY_MODEL_DIR),
         snapshots=settings.PARLEY_DATA_DIR,
     )

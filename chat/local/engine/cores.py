@@ -25,8 +25,11 @@ def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
 
 def idle_cores(load: Path = Path("/proc/loadavg")) -> int:
     """How many cores have nothing else to run at this moment. Without Linux's count, all."""
-    running = re.search(r"(\d+)/", _text(load))
-    return max(1, (os.cpu_count() or 1) - (int(running[1]) - 1 if running else 0))
+    cores, running = os.cpu_count() or 1, re.search(r"(\d+)/", _text(load))
+    # The count is the whole host's, so it says nothing of the few that a container is pinned to.
+    if not running or len(os.sched_getaffinity(0)) < cores:
+        return cores
+    return max(1, cores - int(running[1]) + 1)
 
 
 def _text(path: Path) -> str:

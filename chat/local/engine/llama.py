@@ -17,7 +17,7 @@ import psutil
 from numpy.typing import NDArray
 
 from chat.local.backend import BackendError
-from chat.local.engine.cores import idle_cores
+from chat.local.engine.cores import idle_cores, usable_cores
 from chat.local.engine.kernels import Kernels
 
 Logits = NDArray[np.float32]
@@ -145,12 +145,13 @@ class Llama:
         sequences: int,
         kernels: Path | None = None,
     ) -> None:
-        """`kernels` is the library that `compiled_kernels` gives."""
+        """`threads` of 0 takes the idle cores. `kernels` is what `compiled_kernels` gives."""
         _complaints.clear()
-        self._threads, self._adapter, self._adapted = threads, None, False
+        self._threads, self._gives_way = threads or usable_cores(), not threads
+        self._adapter, self._adapted = None, False
         self.invocation: list[int] = []
         self.kernels: Kernels | None = None
-        params = _context_params(threads, context, sequences)
+        params = _context_params(self._threads, context, sequences)
         # A load that fails is tried again, so it must leave no weights or cache behind.
         with ExitStack() as allocated:
             self._model = c.llama_model_load_from_file(os.fsencode(path), _model_params())
@@ -170,20 +171,20 @@ class Llama:
             allocated.callback(c.llama_batch_free, self._batch)
             if adapter:
                 self._load_adapter(adapter)
+            self._memory = c.llama_get_memory(self._context)
+            self.vocabulary = Vocabulary(self._model)
+            if self.kernels:
+                self._pack_weights(path)
             self._allocated = allocated.pop_all()
-        self._memory = c.llama_get_memory(self._context)
         file = path.stat()
         shape = (c.__version__, params.type_k, params.type_v, params.flash_attn_type, sequences)
         self.identity = f"{path.resolve()} {file.st_size} {file.st_mtime_ns} {shape}"
         """All that a saved cache depends on. The adapter takes no part in the prefix."""
-        self.vocabulary = Vocabulary(self._model)
         self.chat_template = (c.llama_model_chat_template(self._model, None) or b"").decode()
         self._window: int = c.llama_model_n_swa(self._model)
         self.can_rewind = not (
             c.llama_model_is_recurrent(self._model) or c.llama_model_is_hybrid(self._model)
         )
-        if self.kernels:
-            self._pack_weights(path)
 
     def can_shorten(self, length: int) -> bool:
         """Whether a cached prompt this long can be cut. What is past a sliding window is lost."""
@@ -209,7 +210,7 @@ class Llama:
                 i += 1
         batch.n_tokens = i
         # The threads meet a thousand times in a pass, so one that shares its core stalls them all.
-        threads = min(self._threads, idle_cores())
+        threads = min(self._threads, idle_cores()) if self._gives_way else self._threads
         c.llama_set_n_threads(self._context, threads, threads)
         if c.llama_decode(self._context, batch):
             raise _failure("read the prompt")

@@ -105,8 +105,12 @@ def test_threads_follow_the_cpu_quota_rounded_down(tmp_path, files):
     assert usable_cores(tmp_path) == 1
 
 
-@pytest.mark.parametrize(("running", "idle"), [("1/180", 8), ("3/180", 6), ("40/180", 1), ("", 8)])
-def test_a_pass_leaves_other_work_its_cores(tmp_path, monkeypatch, running, idle):
+@pytest.mark.parametrize(
+    ("running", "allowed", "idle"),
+    [("1/180", 8, 8), ("3/180", 8, 6), ("40/180", 8, 1), ("", 8, 8), ("40/180", 2, 8)],
+)
+def test_a_pass_leaves_other_work_its_cores(tmp_path, monkeypatch, running, allowed, idle):
     monkeypatch.setattr("os.cpu_count", lambda: 8)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(allowed)))
     (tmp_path / "loadavg").write_text(f"0.52 0.31 0.20 {running} 4711")
     assert idle_cores(tmp_path / "loadavg") == idle
