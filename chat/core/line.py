@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 PATIENCE = 1 / 2
 """The part of its time that a message may spend in the line."""
+STALLED_SECONDS = 10
+"""Those turned away wait no longer for one another: a client may have stopped reading."""
 
 
 class Admission(NamedTuple):
@@ -38,8 +40,12 @@ class Line:
     def turn(self) -> Iterator[Admission]:
         arrived = time.monotonic()
         if not self._wait_for_a_place():
-            with self._for_the_rest:
+            is_next = self._for_the_rest.acquire(timeout=STALLED_SECONDS)
+            try:
                 yield Admission(arrived, may_wait=False)
+            finally:
+                if is_next:
+                    self._for_the_rest.release()
             return
         entered = time.monotonic()
         try:

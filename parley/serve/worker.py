@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
+from urllib.parse import unquote
 
 from gunicorn import util
 from gunicorn.http.body import Body, LengthReader
@@ -64,7 +65,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
                 req.body = drained
 
     def _answer(self, req: Any, conn: Any) -> bool:
-        with self._line.turn() if req.path in CHAT_PATHS else nullcontext() as admitted:
+        with self._line.turn() if unquote(req.path) in CHAT_PATHS else nullcontext() as admitted:
             return self._django.submit(self._run_django, req, conn, admitted).result()
 
     def _run_django(self, req: Any, conn: Any, admitted: Admission | None) -> bool:

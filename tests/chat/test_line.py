@@ -39,6 +39,13 @@ def test_those_who_waited_too_long_pass_one_at_a_time_without_a_model():
     assert [each.result() for each in late] == [False] * 5
 
 
+def test_one_who_stalls_does_not_hold_up_the_others_for_ever(monkeypatch):
+    monkeypatch.setattr(line, "STALLED_SECONDS", 0.01)
+    full = Line(1, 0)
+    with full.turn(), full.turn() as stalled, full.turn() as later:
+        assert (stalled.may_wait, later.may_wait) == (False, False)
+
+
 def test_behind_a_slow_model_a_message_is_turned_away_without_waiting(monkeypatch):
     slow, clock = Line(1, 3600), SimpleNamespace(monotonic=lambda: 0)
     monkeypatch.setattr(line, "time", clock)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from chat.local.backend import ANYONE, BackendError, Sender
 
-MAX_PENDING = 16
+MAX_PENDING = 64
 MAX_PER_VISITOR = 2
 
 
