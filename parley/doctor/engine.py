@@ -53,7 +53,7 @@ def check_engine(config: Config) -> Findings:
         text = f"The model {model} is damaged: it does not match its checksum."
         yield fault(text, _replacing(model, config))
         return
-    loaded, reason, status = _trial_load(files)
+    loaded, reason, status = _trial_load(config.model_dir, files)
     if status in (-signal.SIGILL, -signal.SIGKILL):
         yield fault(f"A trial of the engine died: {reason}.", crashes.cause_of(status).advice)
     elif "engine" not in loaded:
@@ -74,6 +74,11 @@ def check_engine(config: Config) -> Findings:
         yield warning(
             f"llama.cpp loads {model.name}, but without an adapter small models misread much.",
             "Use the default model with its adapter, or train one (docs/training.md).",
+        )
+    if "model" in loaded and "kernels" not in loaded:
+        yield warning(
+            "Parley's kernels cannot be compiled, so the chat is several times slower.",
+            f"Install a C++ compiler, and let Parley write to {config.model_dir}.",
         )
 
 
@@ -123,10 +128,10 @@ def _missing_model(config: Config) -> Finding:
     )
 
 
-def _trial_load(files: list[Path]) -> tuple[list[str], str, int]:
+def _trial_load(model_dir: Path, files: list[Path]) -> tuple[list[str], str, int]:
     """The steps that worked, why the next did not, and the trial's exit status."""
     trial = subprocess.run(
-        [sys.executable, "-P", "-m", "parley.doctor.trial_load", *files],
+        [sys.executable, "-P", "-m", "parley.doctor.trial_load", model_dir, *files],
         env=os.environ | {"PYTHONPATH": paths.python_path()},
         capture_output=True,
         text=True,

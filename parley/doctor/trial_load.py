@@ -8,13 +8,17 @@ from contextlib import closing
 from pathlib import Path
 
 
-def main(files: list[str]) -> None:
+def main(model_dir: Path, *files: Path) -> None:
     from chat.local.engine.backend import Engine
+    from chat.local.engine.kernels import compiled_kernels, usable_instructions
 
     print("engine", flush=True)
+    kernels = compiled_kernels(model_dir) if files else None
+    if kernels or not usable_instructions():
+        print("kernels", flush=True)
     for step, file in zip(("model", "adapter"), files, strict=False):
-        adapter = Path(file) if step == "adapter" else None
-        with closing(Engine(Path(files[0]), adapter, threads=1)) as engine:
+        adapter = file if step == "adapter" else None
+        with closing(Engine(files[0], adapter, threads=1, kernels=kernels)) as engine:
             if step == "model":
                 # Code that this CPU cannot run is met only once there is something to compute.
                 engine.prime("Hello.")
@@ -23,6 +27,6 @@ def main(files: list[str]) -> None:
 
 if __name__ == "__main__":
     try:
-        main(sys.argv[1:])
+        main(*map(Path, sys.argv[1:]))
     except Exception as error:
         sys.exit(str(error).partition("\n")[0])

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import platform
 import shutil
 import socket
 import threading
@@ -69,6 +70,13 @@ def start_of(file, folder):
 
 def test_the_real_model_and_adapter_load(config, model):
     assert said(engine.check_engine, config).startswith(f"ok: llama.cpp loads {model.name} with")
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="The kernels are for x86.")
+def test_kernels_that_cannot_be_compiled_are_a_warning(config, model, tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    text = said(engine.check_engine, config, local_model=str(model), model_dir=tmp_path)
+    assert "warning: Parley's kernels cannot be compiled" in text
 
 
 def test_a_model_or_adapter_cut_short_is_a_fault(config, model, tmp_path):

@@ -10,6 +10,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import llama_cpp
@@ -45,10 +46,13 @@ def compiled_kernels(folder: Path, instructions: str = "") -> Path | None:
     flags = (*_FLAGS, *INSTRUCTIONS[instructions])
     sources = [path.read_bytes() for path in sorted(_SOURCES.glob("[a-z]*.*"))]
     digest = hashlib.sha256(repr((sources, flags, llama_cpp.__version__)).encode()).hexdigest()
-    library = folder / f"kernels-{digest[:12]}.so"
+    library = folder.resolve() / f"kernels-{digest[:12]}.so"
+    # One that does not load is missing, cut short, or from a host with a newer C library.
+    with suppress(OSError):
+        ctypes.CDLL(str(library))
+        return library
     try:
-        if not library.exists():
-            _compile(flags, library)
+        _compile(flags, library)
         ctypes.CDLL(str(library))
     except (OSError, subprocess.CalledProcessError) as error:
         cause = getattr(error, "stderr", None) or error

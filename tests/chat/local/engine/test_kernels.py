@@ -84,3 +84,8 @@ def test_without_a_compiler_the_cause_is_logged_and_llama_cpp_does_all(
 def test_kernels_that_are_compiled_need_no_compiler(kernels, monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     assert compiled_kernels(kernels.parent) == kernels
+
+
+def test_a_library_that_does_not_load_is_compiled_again(kernels, tmp_path):
+    (tmp_path / kernels.name).touch()
+    assert compiled_kernels(tmp_path).stat().st_size == kernels.stat().st_size
