@@ -145,7 +145,8 @@ def find_numbers(text: str) -> list[Amount]:
     numbers = list(_numbers(text))
     for at, (low, high) in enumerate(pairwise(numbers)):
         joint = text[low.end : high.start]
-        is_range = RANGE_JOINT.fullmatch(joint) or joint.lower() == " or "
+        is_joined = RANGE_JOINT.fullmatch(joint) or joint.lower() == " or "
+        is_range = is_joined and not (low.certain and _is_measure(high))  # "$40 - 50k miles"
         if is_range and low.scale == 1 and low.value * high.scale < high.value:
             numbers[at] = replace(low, value=low.value * high.scale)  # "1 to 2k"
     return numbers
