@@ -43,5 +43,5 @@ def search_words(text: str) -> list[str]:
 
 
 def capitalised(text: str) -> str:
-    """An iPhone stays one."""
-    return text if text[1:2].isupper() else text[:1].upper() + text[1:]
+    """An iPhone stays one, and so does macOS."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
