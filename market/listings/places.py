@@ -76,7 +76,7 @@ def respelt(text: str) -> str:
     if len(name := gazetteer.fold(text)) < SHORTEST_SLIP or resolve(text):
         return text
     towns = set(_recent().values_list("town", flat=True))
-    names = {town: gazetteer.fold(town.partition(",")[0]) for town in towns}
+    names = {town: gazetteer.town_name(town) for town in towns}
     alike = [
         town
         for town, its in names.items()

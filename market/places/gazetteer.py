@@ -76,6 +76,12 @@ def fold(text: str) -> str:
     return " ".join(_SHORT.get(word, word) for word in words)
 
 
+@lru_cache(maxsize=4096)
+def town_name(label: str) -> str:
+    """Folded, and without its region."""
+    return fold(label.partition(",")[0])
+
+
 def named(name: str) -> list[Place]:
     """Every place filed under this folded name or postcode."""
     return [_place(row) for row in _rows_from(f"{name}\t")] if name else []

@@ -12,6 +12,7 @@ from operator import and_, not_, or_
 import numpy as np
 
 from market.listings.models import Category
+from market.places.gazetteer import town_name
 from market.search.criteria import Search
 from market.search.embedder import get_embedder
 from market.search.goods import Kinds, goods
@@ -22,7 +23,7 @@ from market.search.stock import Stock
 from market.search.terms import DESCRIPTION, KIND, LEAD, TITLE, UNITLESS
 from market.search.titles import Title, read_title
 from market.search.vectors import cosines
-from market.search.words import UNITS, fold, words_of
+from market.search.words import UNITS, words_of
 
 Categories = dict[int | None, Title]
 NO_CATEGORY = read_title("")
@@ -62,7 +63,7 @@ class Verdict:
             matches &= itself if itself.any() and not wanted.queries else self._holding_any(phrase)
         self.excluded = self._holding_any(wanted.excluded)
         if towns := wanted.unwanted_towns:
-            self.excluded |= stock.having("place", lambda p: fold(p[0].partition(",")[0]) in towns)
+            self.excluded |= stock.having("place", lambda place: town_name(place[0]) in towns)
         self.matches: Mask = matches & ~self.excluded
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, dropwhile, groupby, takewhile
 
+from market.places.gazetteer import town_name
 from market.search import grammar
 from market.search.criteria import MAX_QUERY_LENGTH, Search
 from market.search.goods import NO_KINDS, Kinds, Mention, goods
@@ -63,9 +64,10 @@ class Wanted:
         self.required = [phrase for phrase in required if phrase and all(phrase)]
         excluded = (_read_phrase(phrase, stock, _IDLE) for phrase in search.excluded[:MAX_PHRASES])
         self.excluded = list(filter(None, chain(*excluded)))
-        options = (fold(p).partition(",")[0].split(" or ") for p in search.excluded[:MAX_PHRASES])
-        self.unwanted_towns = set(map(str.strip, chain(*options))) - {""}
-        """What is excluded may be where a listing is."""
+        options = chain(*(fold(p).split(" or ") for p in search.excluded[:MAX_PHRASES]))
+        names = {town_name(option) for option in options}
+        self.unwanted_towns = names - QUALIFIERS - goods().words - {""}
+        """What is excluded may be where a listing is, but "not orange" is not about Orange."""
         asked = chain((query.words for query in self.queries), *self.required)
         self.words = tuple({word.root: word for option in asked for word in option}.values())
         meant = {word.unmended: word.typed for word in self.words if word.unmended != word.root}

@@ -47,9 +47,14 @@ def test_an_unknown_place_is_reported_and_not_applied(desks):
     assert results.distance_km(desks["Oakland, CA"].pk) is None
 
 
-@pytest.mark.parametrize("excluded", ["oakland or San Jose", "OAKLAND or san jose, CA"])
+@pytest.mark.parametrize("excluded", ["oakland or San Jose", "san jose, CA or OAKLAND"])
 def test_an_excluded_town_is_left_out_with_its_postcodes(desks, excluded):
     assert sorted(places(excluded=[excluded])) == ["Berkeley, CA", "the old mill"]
+
+
+def test_an_excluded_colour_is_no_town():
+    make_listing("Blue desk", pickup_place="Orange, CA", **locate("Orange, CA"))
+    assert found("desk", excluded=["orange"]) == ["Blue desk"]
 
 
 @pytest.mark.parametrize(
