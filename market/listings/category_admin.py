@@ -11,6 +11,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -219,6 +220,7 @@ class AttributeAdmin(WarningAdmin):
             after = after.with_attribute(attribute, ())
         return before.hidden_by(after)
 
+    @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Attribute]) -> None:
         reread_listings(categories=Category.objects.filter(attributes__in=queryset))
         queryset.delete()

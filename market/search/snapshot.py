@@ -23,9 +23,9 @@ ALIGNMENT = 64
 SEAL = 8
 SHAPED_BY = (
     "core/text.py core/units.py listings/attributes/schema.py listings/attributes/stated.py "
-    "listings/attributes/values.py search/attributes.py search/goods.py search/goods.txt "
-    "search/grammar.py search/index.py search/segment.py search/terms.py search/titles.py "
-    "search/vectors.py search/words.py"
+    "listings/attributes/values.py listings/models.py search/attributes.py search/goods.py "
+    "search/goods.txt search/grammar.py search/index.py search/segment.py search/snapshot.py "
+    "search/stock.py search/terms.py search/titles.py search/vectors.py search/words.py"
 )
 """The code that decides what a segment holds."""
 

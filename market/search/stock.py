@@ -47,7 +47,7 @@ class Stock:
         return cls([Segment.read(rows, codes)], np.full(len(rows), True), codes)
 
     def updated(self, ids: Sequence[int]) -> Self:
-        """With these listings as they are now. All that is not saved becomes one segment."""
+        """With these listings as they are now, in one segment with any small one not yet saved."""
         if not ids:
             return self
         live, segments = self.live.copy(), list(self.segments)
@@ -59,7 +59,9 @@ class Stock:
             on_sale = [row for row in rows if row[-2] == Listing.Status.ACTIVE]
             segments.append(Segment.read(on_sale, self.codes))
         live = np.append(live, np.full(sum(each.size for each in segments) - len(live), True))
-        return replace(self, segments=segments, live=live)._merging([not s.name for s in segments])
+        return replace(self, segments=segments, live=live)._merging(
+            [not each.name and each.size <= CHUNK for each in segments]
+        )
 
     def compacted(self) -> Self:
         """Merges the newest segment with those not much larger, and any with many dead rows."""
