@@ -42,8 +42,9 @@ def category_tree() -> QuerySet[Category]:
 
 
 def featured_for_sale() -> QuerySet[Listing]:
-    # By a subquery, or SQLite would walk every listing by its date.
-    return newest_for_sale().filter(pk__in=Listing.objects.filter(is_featured=True).values("pk"))
+    # Given "status = active", SQLite would walk every listing by its date.
+    featured = Listing.objects.filter(is_featured=True).exclude(~Q(status=Listing.Status.ACTIVE))
+    return for_cards(featured).order_by("-published_at", "-id")
 
 
 def interest_in(listings: Iterable[Listing]) -> dict[int, dict[str, int]]:
