@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from chat.local.weights.conversion import Floats, read_adapter, read_tensors
+from training.eight_bits import EightBits
 
 KeysAndValues = list[tuple[Tensor, Tensor]]
 _LINEAR = (
@@ -21,16 +22,20 @@ class Network:
     def __init__(self, folder: Path, rank: int, alpha: float, device: str) -> None:
         self.config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
         self.device, self.scale = device, alpha / rank
-        is_fast = device == "cuda" or torch.cpu.get_capabilities().get("avx512_bf16")
+        capabilities = torch.cpu.get_capabilities()
+        is_fast = device == "cuda" or capabilities.get("avx512_bf16")
+        in_bytes = not is_fast and capabilities.get("avx512_vnni")
         self.dtype = torch.bfloat16 if is_fast else torch.float32
         tensors = read_tensors(folder)
         self.weights = {n: torch.from_numpy(t).to(device, self.dtype) for n, t in tensors}
+        self.frozen: dict[str, Tensor | EightBits] = {}
         self.lora: dict[str, tuple[Tensor, Tensor]] = {}
         for layer in range(self.config["num_hidden_layers"]):
             for part in _LINEAR:
                 name = f"model.layers.{layer}.{part}.weight"
-                self.weights[name] = self.weights[name].t().contiguous()
-                inputs, outputs = self.weights[name].shape
+                weight = self.weights.pop(name).t().contiguous()
+                self.frozen[name] = EightBits(weight) if in_bytes else weight
+                inputs, outputs = weight.shape
                 a = (torch.rand(inputs, rank, device=device) * 2 - 1) / math.sqrt(inputs)
                 b = torch.zeros(rank, outputs, device=device)
                 self.lora[name] = (a.requires_grad_(), b.requires_grad_())
@@ -84,7 +89,7 @@ class Network:
         mask = mask.masked_fill(~sees.to(self.device), -math.inf).repeat(heads // kv_heads, 1)
 
         def linear(x: Tensor, name: str) -> Tensor:
-            y = x @ self.weights[f"{name}.weight"]
+            y = x @ self.frozen[f"{name}.weight"]
             if prefix is None:
                 return y
             a, b = (matrix.to(self.dtype) for matrix in self.lora[f"{name}.weight"])
