@@ -12,7 +12,7 @@ from market.search import similarities
 
 # Chosen with bench.questions, to keep wrong answers under a tenth of the questions.
 CLOSENESS_WEIGHT = 10
-ENOUGH = 2.0
+ENOUGH = 2.2
 RUNNER_UP_SHARE = 0.75
 TITLE_LOGIT = 2.3
 # These bound the time that a long advert or message takes.
