@@ -75,6 +75,8 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
 
 
 def _cards(outcome: Outcome) -> list[dict[str, Any]]:
+    if not outcome.cards:
+        return []
     schema = Schema.read()
     return [
         Card.of(it, schema=schema, match=outcome.matches.get(it.pk)).model_dump(mode="json")
