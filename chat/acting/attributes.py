@@ -35,6 +35,13 @@ def _filters(span: str, criteria: Search, schema: Schema) -> list[Filter]:
     results, facets = search_with_facets(things)
     own = {each.key for each in schema.of_any(category.pk for category in facets.categories)}
     is_exact = options[0][0].operator == "="
+
+    def is_meant(field: Attribute) -> bool:
+        """Anything has a length: one monitor among the desks must not make theirs a screen's."""
+        is_length = unit_named(field.unit).base == "cm"
+        return not is_length or field in facets.fields or _names(f"{span} {things.query}", field)
+
+    options = [each for each in options if is_meant(schema.attributes[each[0].key])]
     for filters in (each for each in options if each[0].key in own):
         found = search_listings(things.but(fields=tuple(map(str, filters))))
         if found.unstated_count == results.count:
@@ -45,7 +52,7 @@ def _filters(span: str, criteria: Search, schema: Schema) -> list[Filter]:
             return filters if unstated.isdisjoint(by_words.ids(0, by_words.count)) else []
         return filters
     # With nothing in stock to go by, a range is still worth watching for.
-    return options[0] if not (is_exact or results.count) else []
+    return options[0] if options and not (is_exact or results.count) else []
 
 
 def without_filters(fields: Iterable[str], phrases: Iterable[str]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 import pytest
 
 from market.listings.attributes.services import add_category
+from market.listings.models import Category
 from tests.chat.conftest import Talk
 from tests.market.samples import make_listing
 
@@ -51,6 +52,19 @@ def test_the_things_own_fields_decide_what_a_span_means(talk):
     said = talk("search jacket | with 2005 or newer")
     assert (len(said.cards), chips(said)) == (2, ["jacket"])
     assert "I can't filter by “2005 or newer”" in said.text
+
+
+def test_a_length_is_a_screens_only_for_things_with_screens(talk):
+    furniture, tech = add_category(name="Furniture"), Category.objects.get(name="Electronics")
+    for thing in ("desk", "kayak"):
+        assert chips(talk(f"search {thing} | wish under 48 inches")) == [thing]
+    assert chips(talk("search tv | wish under 48 inches"))[1] == "screen size: under 48 in"
+    make_listing("Oak desk", category=furniture)
+    make_listing("Pine desk", category=furniture)
+    make_listing("Gaming desk", category=tech, attributes={"screen-size": "27 in"})
+    said = talk("search desk | wish under 48 inches")
+    assert (len(said.cards), chips(said)) == (3, ["desk"])
+    assert "I can't filter by “under 48 inches”" in said.text
 
 
 def test_questions_are_answered_from_the_fields(talk):
