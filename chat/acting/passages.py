@@ -1,7 +1,5 @@
 """Finding the sentences of a listing that answer a shopper's question."""
 
-import re
-
 from chat.acting import reranker
 from chat.acting.figures import figures_in
 from chat.acting.quantities import kinds_named
@@ -26,7 +24,7 @@ _VAGUE = {"", "size", "year"}
 
 def answering_passages(question: str, listing: Listing) -> list[str]:
     """The one or two sentences that answer the question, in the seller's order, or the title."""
-    if not words(question := _without_chatter(question)):
+    if not words(question := " ".join(question.split()[-QUESTION_WORDS:])):
         return []
     named = set(keywords(listing.title))
     # Every sentence that names the thing would seem close to a question that names it too.
@@ -45,11 +43,6 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
         return found
     logits = reranker.score(question, [_described(listing.title)])
     return [listing.title] if logits and logits[0] >= TITLE_LOGIT else []
-
-
-def _without_chatter(message: str) -> str:
-    questions = [part for part in re.split(r"(?<=[.!?])\s+", message) if "?" in part]
-    return " ".join((" ".join(questions) or message).split()[-QUESTION_WORDS:])
 
 
 def _measures_another(sentence: str, asked: set[str]) -> bool:

@@ -41,7 +41,7 @@ class Show(ListingAction):
             LISTING,
             roles={fact: Part(sets={"facts": fact}) for fact in get_args(Fact)}
             | {rank: Part("measure", "span", sets={"rank": rank}) for rank in ("least", "most")},
-            message_field="question",
+            question_field="question",
         ),
     )
 

@@ -24,7 +24,7 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
     [
         ("what's the mileage?", VAN, "112k miles."),
         ("is the title clean", VAN, "Rebuilt title after a rear bump."),
-        ("Hello there, great van! Does it have a roof rack?", VAN, "Not included: roof rack"),
+        ("Does it have a roof rack?", VAN, "Not included: roof rack"),
         ("what colour is it?", VAN, VAN.title),
         ("does the van have air conditioning?", VAN, None),
         ("what gas mileage does it get?", VAN, None),

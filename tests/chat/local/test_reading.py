@@ -82,6 +82,7 @@ def test_the_scale_at_the_end_of_a_range_holds_for_its_start(message, low, high,
     assert (search.min_price, search.max_price) == budget
 
 
-def test_a_question_carries_the_message():
+def test_a_question_is_carried_without_the_talk_around_it():
     asked = Show(refs=("it",), question="where, and how much?", facts=("place", "price"))
-    assert read("check it | place | price", "where, and how much?") == (asked,)
+    assert read("check it | place | price", "Hi! where, and how much? I have 80.") == (asked,)
+    assert read("check it", "nice lamp. does it dim")[0].question == "nice lamp. does it dim"
