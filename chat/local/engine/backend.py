@@ -16,6 +16,7 @@ from chat.local.backend import (
 from chat.local.commands import TYPES
 from chat.local.engine.constraint import Constraint
 from chat.local.engine.decoding import Decoder
+from chat.local.engine.drafts import likeliest_verb
 from chat.local.engine.llama import Llama, Read
 from chat.local.engine.queue import SEATS, Job, Work
 from chat.local.engine.scheduler import Scheduler
@@ -104,14 +105,18 @@ class Engine:
             base = len(self.prefix)
             end = base + len(turn)
             decoder = Decoder(self._llama, sequence, end, message, constraint, limit, self.drafting)
-            return self._answer(Read(sequence, cached, turn[cached - base :], 1), decoder)
+            # A wrong guess is wasted work, which only a visitor who is alone can spare.
+            guesses = self.drafting and self._adapted and self.workload() == Workload(0, 0)
+            guess = decoder.draft_of(likeliest_verb(user_message, message)) if guesses else []
+            fresh = Read(sequence, cached, turn[cached - base :] + guess, 1 + len(guess))
+            return self._answer(fresh, guess, decoder)
 
         return self._scheduler.answer(Job(begin, len(turn), len(turn) + limit, seconds, sender))
 
-    def _answer(self, fresh: Read, decoder: Decoder) -> Work:
-        (logits,) = yield fresh
+    def _answer(self, fresh: Read, guess: list[int], decoder: Decoder) -> Work:
+        logits, *after = yield fresh
         best, second, confidence = decoder.openings(logits)
-        text, written = yield from decoder.write(best)
+        text, written = yield from decoder.write(best, zip(guess, after, strict=True))
         rival, extra = "", 0
         # Only an adapter's probabilities mean much, and only its verbs open with a telling token.
         other = self.vocabulary.piece(second).decode(errors="ignore").strip()

@@ -1,6 +1,6 @@
 """Greedy decoding under the command constraint, checking drafted tokens in the same batch."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from chat.local.engine.drafts import draft
 from chat.local.engine.llama import MAX_OUTPUTS, Llama, Logits, Read
 
 _SHORTLIST = 64
+_FIRST_DRAFT = 8
 
 
 @dataclass
@@ -34,11 +35,23 @@ class Decoder:
         other = next((t for t in allowed if piece(t).strip() != piece(best).strip()), best)
         return best, other, 1 / float(np.exp(logits - logits[best]).sum())
 
-    def write(self, token: int) -> Generator[Read, list[Logits], tuple[str, int]]:
-        """The commands that begin with this token, and how many tokens they took."""
+    def draft_of(self, verb: str) -> list[int]:
+        """A guess at a whole reply, to be checked in the pass that reads the message."""
+        text = f" {verb}".encode()
+        tokens = self.llama.vocabulary.text(text.decode())
+        tokens += self._guess(text, self.constraint.advance(self.constraint.start, text))
+        return tokens[:_FIRST_DRAFT]
+
+    def write(
+        self, token: int, checked: Iterable[tuple[int, Logits]] = ()
+    ) -> Generator[Read, list[Logits], tuple[str, int]]:
+        """The commands that begin with this token, and how many tokens they took.
+
+        `checked` holds drafted tokens that have been read already, each with the logits after it.
+        """
         vocabulary, constraint = self.llama.vocabulary, self.constraint
         states, text, finished, count = constraint.start, b"", b"", 0
-        pending: list[tuple[int, Logits]] = []
+        pending = list(checked)
         while token not in vocabulary.endings and count < self.limit - 1:
             text += vocabulary.piece(token)
             states = constraint.advance(states, vocabulary.piece(token))

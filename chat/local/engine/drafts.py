@@ -9,6 +9,7 @@ import re
 from chat.actions.declaring import POINTERS, Part, Verb
 from chat.language.words import NOT_IN_A_NAME
 from chat.local.commands import BAR, VERBS
+from chat.local.prompt import CONTEXTS
 from market.core.amounts import find_amounts
 
 _WORD = re.compile(r"[\w#][\w'\u2019-]*")
@@ -18,6 +19,19 @@ _PHRASE = re.compile(
 )
 _LIKELIEST_SUMS = ("at", "price", "max")
 _LONG_SPANS = ("notes", "draft")
+_EVERYDAY_WORDS = {"answer", "check", "more", "none", "open", "price", "show", "value"}
+_VERB_FOR = {form: verb for verb in set(VERBS) - _EVERYDAY_WORDS for form in (verb, f"{verb}ing")}
+_USUAL_VERB = {"listing": "check", "search": "refine", "sale": "edit"}
+
+
+def likeliest_verb(user_message: str, message: str) -> str:
+    """One that the message names, or else the usual one in its context."""
+    if named := next(filter(None, map(_VERB_FOR.get, _WORD.findall(message.lower()))), None):
+        return named
+    subject = next((s for s in _USUAL_VERB if user_message.startswith(CONTEXTS[s])), None)
+    if subject == "listing" and _unused_figure("", message):
+        return "offer"
+    return _USUAL_VERB[subject] if subject else "search"
 
 
 def draft(written: str, message: str) -> str:

@@ -171,7 +171,8 @@ class Scheduler:
         for each in self._seated:
             read = each.wanted
             if len(read.tokens) > part:
-                read = Read(read.sequence, read.start, read.tokens[:part], 0)
+                unasked = read.tokens[: len(read.tokens) - read.outputs]
+                read = Read(read.sequence, read.start, unasked[:part], 0)
             if not batch or (len(read.tokens) <= tokens and read.outputs <= outputs):
                 batch[each] = read
                 tokens, outputs = tokens - len(read.tokens), outputs - read.outputs

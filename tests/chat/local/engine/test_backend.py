@@ -11,6 +11,7 @@ from chat.local.backend import BackendError
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import parse
 from chat.local.engine.backend import Engine
+from chat.local.engine.llama import BATCH
 from chat.local.engine.template import Template
 from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_message
 from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
@@ -109,6 +110,24 @@ def test_drafts_save_passes_and_change_no_reply(engine, passes, monkeypatch):
     passes.clear()
     assert [ask(engine, message).text for message in messages] == drafted
     assert len(passes) > count
+
+
+def test_a_reply_that_was_guessed_takes_one_pass_and_a_wrong_guess_changes_nothing(engine, passes):
+    prime(engine)
+    passes.clear()
+    assert (ask(engine, "make it dark").text, len(passes)) == (" dark", 1)
+    assert ask(engine, "any dark jeans?").text == " search dark jeans"
+
+
+def test_a_guess_is_not_cut_when_a_long_message_is_read_in_parts(engine, passes):
+    prime(engine)
+    ask(engine, "make it dark")
+    (read,) = passes[-1]
+    padding = BATCH + read.outputs - 1 - len(read.tokens)
+    passes.clear()
+    ask(engine, "make it dark" + " now" * (padding + 1))
+    (first,), (second,) = passes[:2]
+    assert (first.outputs, len(second.tokens), second.outputs) == (0, read.outputs, read.outputs)
 
 
 def test_without_an_adapter_replies_are_still_commands(model, kernels):

@@ -67,7 +67,7 @@ def test_work_for_a_visitor_who_has_left_is_dropped(engine, passes):
         ask(engine, "sell my red wool coat", gone=lambda: True)
     assert not passes
     with pytest.raises(BackendError, match="has left"):
-        ask(engine, "sell my red wool coat", gone=lambda: bool(passes))
+        ask(engine, "get rid of my red wool coat", gone=lambda: bool(passes))
     assert len(passes) == 1
     assert ask(engine, "lose the banner").text == " hide banner"
 
