@@ -17,6 +17,7 @@ from market.accounts.models import Visitor
 from market.accounts.visitors import new_visitor
 from market.api.errors import ApiError, bad_parameter
 from market.api.products import Card
+from market.core.database import lossy_transaction
 from market.core.errors import Refused, TooFast
 from market.core.text import controls_to_spaces
 from market.listings.attributes.schema import Schema
@@ -39,7 +40,7 @@ def chat(request: HttpRequest) -> JsonResponse:
             outcome = handle_button(visitor=_visitor(token), button=button)
         else:
             message = limits.checked_message(message)
-            visitor = _visitor(token) if token else new_visitor()
+            visitor = _visitor(token) if token else _newcomer()
             outcome = handle_chat(visitor=visitor, message=message, viewing=viewing, caller=caller)
     except TooFast:
         raise
@@ -100,6 +101,12 @@ def _read(body: bytes) -> tuple[str, str, str, int | None]:
         raise bad_parameter("viewing", "It must be the id of a listing.")
     message, token, button = (fields.get(name) or "" for name in _TEXTS)
     return message, token, button, viewing
+
+
+def _newcomer() -> Visitor:
+    """Its token is told only with a turn, whose commit puts both on the disk."""
+    with lossy_transaction():
+        return new_visitor()
 
 
 def _visitor(token: str) -> Visitor:
