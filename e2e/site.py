@@ -97,7 +97,7 @@ class Site:
             )
 
         def announced() -> re.Match[str] | None:
-            if "Worker failed to boot" in (log := self.log()[earlier:]):
+            if "The web server exited" in (log := self.log()[earlier:]):
                 raise SiteError(f"The web server cannot start:\n{log}")
             return re.search(r"Parley is serving at (\S+)\n", log)
 

@@ -1,3 +1,5 @@
+"""What every web worker needs, loaded once before they fork: no thread and no connection."""
+
 import os
 
 from django.core.wsgi import get_wsgi_application
@@ -12,10 +14,9 @@ with loading_for_good():
 
     # Models can be imported only now.
     from chat.hosted import tier as hosted
-    from market import search
+    from market.search.spelling import dictionary
 
     # The first visitor would otherwise wait for the views to be imported, and for these.
     reverse("market:home")
     hosted.warm_up()
-
-search.warm_up()
+    dictionary()

@@ -1,6 +1,5 @@
 """A query's words as the store would write them: mended, joined and bound to their numbers."""
 
-import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -21,7 +20,6 @@ from market.search.words import UNITS, is_number, joined, singular, typed_tokens
 MAX_TOKENS = 48
 MOST_TYPOS = 8
 _DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
-_loading = threading.Lock()
 GRAMMAR = PEOPLE | LITTLE_WORDS | OCCASIONS | QUALIFIERS
 
 
@@ -103,14 +101,9 @@ def is_english(word: str) -> bool:
     return f" {word} " in dictionary().get(word[:2], "")
 
 
+@cache
 def dictionary() -> dict[str, str]:
     """Words by their first two letters. As strings they take 2 MB, not 40."""
-    with _loading:  # Or a worker's first search would read it too, while the worker does.
-        return _read_dictionary()
-
-
-@cache
-def _read_dictionary() -> dict[str, str]:
     words = sorted(filter(str.isalpha, SpellChecker().word_frequency.dictionary))
     return {key: f" {' '.join(group)} " for key, group in groupby(words, lambda word: word[:2])}
 

@@ -1,4 +1,4 @@
-"""Gunicorn's master. It loads no Django: each worker does, after the fork."""
+"""Gunicorn's master. It loads the site once, and the workers share that memory."""
 
 from typing import Any
 
@@ -24,7 +24,10 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
 
 def run(*, listener: int, url: str) -> None:
-    def announce(worker: Any) -> None:
+    def get_ready(worker: Any) -> None:
+        from market import search  # Django is set up only now.
+
+        search.warm_up()
         if worker.age == 1:
             print(f"Parley is serving at {url}", flush=True)
 
@@ -43,6 +46,7 @@ def run(*, listener: int, url: str) -> None:
             "forwarded_allow_ips": "",
             "control_socket_disable": True,
             "loglevel": "warning",
-            "post_worker_init": announce,
+            "preload_app": True,
+            "post_worker_init": get_ready,
         }
     ).run()

@@ -75,7 +75,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
 def _awaited_bytes(req: Any) -> int:
     """0 for a body that Django will refuse unread."""
-    from parley.middleware import most_bytes_read  # The master must not load Django.
+    from parley.middleware import most_bytes_read  # Gunicorn imports this module before Django.
 
     length = req.body.reader.length if isinstance(req.body.reader, LengthReader) else 0
     content_type = dict(req.headers).get("CONTENT-TYPE", "").partition(";")[0].strip().lower()
