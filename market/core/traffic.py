@@ -20,13 +20,17 @@ def serving() -> Iterator[None]:
         yield
 
 
-def wait_for_a_lull(most_seconds: float) -> None:
+def wait_for_a_lull(most_seconds: float) -> bool:
+    """Whether one came in time."""
     deadline = time.monotonic() + most_seconds
-    while _is_serving() and time.monotonic() < deadline:
+    while time.monotonic() < deadline:
+        if not is_serving():
+            return True
         time.sleep(POLL_SECONDS)
+    return False
 
 
-def _is_serving() -> bool:
+def is_serving() -> bool:
     with _locked(fcntl.LOCK_EX) as is_taken:
         return is_taken
 

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,16 +39,27 @@ class Embedder:
         text = text[:MAX_CHARACTERS].encode(errors="replace").decode()
         return list(self._tokenizer.encode(text).ids)
 
-    def encode_tokens(self, texts: Sequence[list[int]]) -> list[Vector]:
-        """Texts of one length. They share the scale of int8, so each moves the others a little."""
+    def encode_tokens(self, texts: Sequence[list[int]], brake: Any = None) -> list[Vector]:
+        """Texts of one length. They share the scale of int8, so each moves the others a little.
+
+        It fails within a millisecond once the `brake`, from `new_brake`, has `terminate` set.
+        """
         ids = np.array(texts, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        return [unit(each.mean(axis=0)) for each in self._session.run(None, inputs)[0]]
+        return [unit(each.mean(axis=0)) for each in self._session.run(None, inputs, brake)[0]]
 
     def kind_similarities(self, text: str) -> dict[str, float]:
         """How close each kind of goods is, by the closest of its names."""
         closeness = np.einsum("ij,j->i", self._name_vectors, self.embed(text))
         return {_NAMES[at][0]: float(closeness[at]) for at in closeness.argsort()}
+
+
+def new_brake() -> Any:
+    import onnxruntime  # As late as in `load_onnx`.
+
+    brake = onnxruntime.RunOptions()
+    brake.log_severity_level = 4  # Or each stop would be logged as an error.
+    return brake
 
 
 def unit(vector: Vector) -> Vector:

@@ -1,7 +1,8 @@
 """Embedding the listings that lack an embedding."""
 
+import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import chain, groupby, islice
 
@@ -9,10 +10,10 @@ import numpy as np
 from django.db import transaction
 from django.db.models import F
 
-from market.core.traffic import wait_for_a_lull
+from market.core.traffic import is_serving, wait_for_a_lull
 from market.listings.models import Listing
 from market.listings.queries import for_sale
-from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, unit
+from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, new_brake, unit
 from market.search.keeper import current_stock, save_stock, stock_at_hand
 from market.search.models import Embedding
 from market.search.order import Order
@@ -23,6 +24,8 @@ TOGETHER = 192
 """Tokens in one run of the model, in a large store. In a small one a text's vector never varies."""
 PATIENCE = 0.004
 """Seconds to wait for a lull, for each token. A site that has none gives embedding 3% of a core."""
+WATCH_SECONDS = 0.004
+"""A chat message takes longer than this to reach the model, which then finds every core free."""
 TEXT = ("pk", "title", "description", "status")
 Text = tuple[int, str, str, str]
 
@@ -75,11 +78,23 @@ def _meanings(embedder: Embedder, rows: Sequence[Text], together: int) -> dict[T
         while group := list(islice(same, max(together // length, 1))):
             groups.append(group)
 
+    brake = new_brake()
+
     def encode(group: list[str]) -> list[Vector]:
-        wait_for_a_lull(PATIENCE * len(group) * lengths[group[0]])
-        return embedder.encode_tokens([tokens[text] for text in group])
+        """Breaks off for a visitor, but only until its patience runs out."""
+        these = [tokens[text] for text in group]
+        deadline = time.monotonic() + PATIENCE * len(group) * lengths[group[0]]
+        while wait_for_a_lull(deadline - time.monotonic()):
+            with suppress(Exception):  # A real fault comes again below.
+                return embedder.encode_tokens(these, brake)
+            time.sleep(WATCH_SECONDS)
+        return embedder.encode_tokens(these)
 
     with ThreadPoolExecutor(THREADS) as pool:
-        vectors = dict(zip(chain(*groups), chain(*pool.map(encode, groups)), strict=True))
+        runs = [pool.submit(encode, group) for group in groups]
+        for run in runs:
+            while not wait([run], WATCH_SECONDS).done:
+                brake.terminate = is_serving()
+    vectors = dict(zip(chain(*groups), chain(*(run.result() for run in runs)), strict=True))
     wait_for_a_lull(PATIENCE * together)
     return {row: unit(np.sum([vectors[text] for text in texts[row]], axis=0)) for row in rows}

@@ -1,10 +1,12 @@
 import io
 import shutil
+import time
 
 import pytest
 from django.core.management import call_command
 
 from chat.acting import reranker
+from market.core import traffic
 from market.listings.models import Listing
 from market.search import (
     Search,
@@ -99,3 +101,23 @@ def test_a_worker_is_loading_from_its_start_until_it_has_read_the_catalog(monkey
 def test_similarities(meaning):
     sofa, drill, _ = similarities("couch", ["Grey sofa", "Cordless drill", "\ud800" * 9999])
     assert sofa > 0.5 > drill
+
+
+def test_a_run_breaks_off_for_a_visitor_and_is_made_again(meaning, monkeypatch, capfd):
+    make_listing("Brass sextant")
+    brake, braked = embedder.new_brake(), []
+    encode = embedder.Embedder.encode_tokens
+
+    def interrupted(self, texts, *brakes):
+        braked.append(bool(brakes))
+        with traffic.serving():
+            while brakes and not brake.terminate:
+                time.sleep(0.001)
+            return encode(self, texts, *brakes)
+
+    monkeypatch.setattr(indexing, "new_brake", lambda: brake)
+    monkeypatch.setattr(embedder.Embedder, "encode_tokens", interrupted)
+    monkeypatch.setattr(indexing, "THREADS", 1)
+    assert (embed_pending(), pending_count()) == (1, 0)
+    assert braked[0] and not braked[-1]
+    assert capfd.readouterr().err == ""
