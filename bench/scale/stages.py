@@ -108,12 +108,12 @@ def embedding(
 ) -> Figures:
     """A small store may be embedded before a figure is complete, and then goes without it."""
 
-    def chat() -> float:
+    def chat() -> list[float]:
         seconds = []
         for message in messages:
             time.sleep(BETWEEN_MESSAGES)  # So that each message finds the job runner at work.
             seconds.append(send(site, message).seconds)
-        return statistics.median(seconds or [0])
+        return seconds
 
     def next_batch() -> tuple[int, float]:
         before = pending(site)
@@ -128,12 +128,16 @@ def embedding(
     left, ended = next_batch()
     if left:
         figures["Embedded a second"] = f"{(before - left) / (ended - started):.0f}"
-    if messages and (busy := chat()) and pending(site):
-        figures["Chat median while embedding, times the quiet one"] = f"{busy / quiet:.2f}"
+    busy = chat()
+    was_busy_throughout = pending(site)
     timed = time_searches(site, asked[: len(asked) // 2])
     if pending(site):
         figures |= {f"{name}, while embedding": shown for name, shown in timed.summed_up()}
     site.wait_until_warm()
+    if busy and was_busy_throughout:
+        # The quiet ones before and after, since the machine's speed drifts.
+        ratio = statistics.median(busy) / statistics.median(quiet + chat())
+        figures["Chat median while embedding, times the quiet one"] = f"{ratio:.2f}"
     return figures
 
 
