@@ -55,10 +55,11 @@ class StockKeeper:
                 (stock, ids), unsaved = self._start(changed), self._unsaved
             if min(unsaved, stock.size) + len(ids) < (1 if at_once else WORTH_SAVING):
                 return
+            # First, so that a busy database cannot undo minutes of reading.
+            changes.log(witness := -1 - secrets.randbits(62))
             try:
                 for start in range(0, len(ids) or 1, FULL):
                     stock = snapshot.mapped(stock.updated(ids[start : start + FULL]).compacted())
-                changes.log(witness := -1 - secrets.randbits(62))
                 with self._lock:
                     snapshot.save(stock, mark, witness)
                     self._stock, self._mark, self._unsaved = stock, mark, 0

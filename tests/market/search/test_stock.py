@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from market.listings.models import Category, Listing
@@ -184,6 +184,20 @@ def test_of_processes_that_start_together_one_reads_the_catalog(saved):
     with ThreadPoolExecutor(3) as pool:
         stocks = list(pool.map(elsewhere, [StockKeeper().current for _ in range(3)]))
     assert ([each.size for each in stocks], segment.read_title.call_count) == ([2, 2, 2], 2)
+
+
+def test_a_database_that_gets_busy_meanwhile_does_not_undo_a_save(saved, monkeypatch):
+    make_listing("Pine desk")
+    mapped = snapshot.mapped
+    with monkeypatch.context() as patch:
+
+        def mapped_then_busy(stock):
+            patch.setattr("market.search.changes.log", Mock(side_effect=OperationalError))
+            return mapped(stock)
+
+        patch.setattr(snapshot, "mapped", mapped_then_busy)
+        StockKeeper().save(at_once=True)
+    assert (saved(), sorted(found("desk"))) == ([], ["Oak desk", "Pine desk"])
 
 
 def test_search_works_when_the_snapshot_cannot_be_written(saved, caplog):
