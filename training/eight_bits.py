@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+BLOCK = 64
+"""Both sides of a weight must be multiples of it."""
 _ROTATION = reduce(torch.kron, [torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5] * 6)
 """Both factors are turned alike, which keeps their product and spreads an outlier over 64 bytes."""
 
@@ -33,7 +35,7 @@ class _Product(torch.autograd.Function):
 
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
-    turned = (rows.reshape(-1, len(_ROTATION)) @ _ROTATION).view(rows.shape)
+    turned = (rows.reshape(-1, BLOCK) @ _ROTATION).view(rows.shape)
     largest = torch.maximum(turned.amax(1, keepdim=True), -turned.amin(1, keepdim=True))
     scales = largest.clamp_(min=1e-20) / 127
     return turned.mul_(1 / scales).round_().to(torch.int8), scales

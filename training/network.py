@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from chat.local.weights.conversion import Floats, read_adapter, read_tensors
-from training.eight_bits import EightBits
+from training.eight_bits import BLOCK, EightBits
 
 KeysAndValues = list[tuple[Tensor, Tensor]]
 _LINEAR = (
@@ -34,8 +34,9 @@ class Network:
             for part in _LINEAR:
                 name = f"model.layers.{layer}.{part}.weight"
                 weight = self.weights.pop(name).t().contiguous()
-                self.frozen[name] = EightBits(weight) if in_bytes else weight
                 inputs, outputs = weight.shape
+                fits = not (inputs % BLOCK or outputs % BLOCK)
+                self.frozen[name] = EightBits(weight) if in_bytes and fits else weight
                 a = (torch.rand(inputs, rank, device=device) * 2 - 1) / math.sqrt(inputs)
                 b = torch.zeros(rank, outputs, device=device)
                 self.lora[name] = (a.requires_grad_(), b.requires_grad_())
