@@ -62,7 +62,11 @@ def purge_deleted_accounts() -> None:
     Order.objects.filter(buyer__in=deleted, seller__in=deleted).exclude(closed_at=None).delete()
     Offer.objects.filter(buyer__in=deleted, listing__seller__in=deleted).delete()
     Thread.objects.filter(buyer__in=deleted, seller__in=deleted).delete()
-    Listing.objects.filter(seller__in=deleted, orders=None, offers=None, threads=None).delete()
+    # By id: given the subquery, PostgreSQL reads every listing of a store with one large seller.
+    unused = Listing.objects.filter(orders=None, offers=None, threads=None)
+    ids = list(deleted.values_list("pk", flat=True))
+    for start in range(0, len(ids), 500):
+        unused.filter(seller__in=ids[start : start + 500]).delete()
     _unreferenced(deleted).delete()
 
 
