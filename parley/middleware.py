@@ -51,6 +51,9 @@ def keep_pages_private(get_response: Handler) -> Handler:
 
 def note_traffic(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        # Asking how much is left to embed must not hold it up.
+        if request.path_info == "/api/v1/status":
+            return get_response(request)
         with traffic.serving():
             return get_response(request)
 

@@ -10,7 +10,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import F
 
-from market.core.traffic import is_serving, wait_for_a_lull
+from market.core.traffic import POLL_SECONDS, is_serving, wait_for_a_lull
 from market.listings.models import Listing
 from market.listings.queries import for_sale
 from market.search.embedder import Embedder, Vector, get_embedder, is_enabled, new_brake, unit
@@ -23,7 +23,7 @@ THREADS = 2
 TOGETHER = 192
 """Tokens in one run of the model, in a large store. In a small one a text's vector never varies."""
 PATIENCE = 0.004
-"""Seconds to wait for a lull, for each token. A site that has none gives embedding 3% of a core."""
+"""Seconds to wait for a lull, for each token. A site that has none embeds several a second."""
 WATCH_SECONDS = 0.004
 """A chat message takes longer than this to reach the model, which then finds every core free."""
 TEXT = ("pk", "title", "description", "status")
@@ -81,19 +81,20 @@ def _meanings(embedder: Embedder, rows: Sequence[Text], together: int) -> dict[T
     brake = new_brake()
 
     def encode(group: list[str]) -> list[Vector]:
-        """Breaks off for a visitor, but only until its patience runs out."""
-        these = [tokens[text] for text in group]
-        deadline = time.monotonic() + PATIENCE * len(group) * lengths[group[0]]
-        while wait_for_a_lull(deadline - time.monotonic()):
-            with suppress(Exception):  # A real fault comes again below.
+        """At once on an idle site, else between two requests, and at last whatever goes on."""
+        these, patience = [tokens[t] for t in group], PATIENCE * len(group) * lengths[group[0]]
+        wait_for_a_lull(patience)
+        deadline = time.monotonic() + patience
+        while wait_for_a_lull(deadline - time.monotonic(), length=0):
+            with suppress(Exception):  # Broken off. A real fault comes again below.
                 return embedder.encode_tokens(these, brake)
-            time.sleep(WATCH_SECONDS)
+            time.sleep(POLL_SECONDS)
         return embedder.encode_tokens(these)
 
     with ThreadPoolExecutor(THREADS) as pool:
         runs = [pool.submit(encode, group) for group in groups]
         for run in runs:
-            while not wait([run], WATCH_SECONDS).done:
+            while not wait([run], POLL_SECONDS if brake.terminate else WATCH_SECONDS).done:
                 brake.terminate = is_serving()
     vectors = dict(zip(chain(*groups), chain(*(run.result() for run in runs)), strict=True))
     wait_for_a_lull(PATIENCE * together)

@@ -2,12 +2,14 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 import psutil
 
 MAX_THREADS = 8
 """A small model's matrices are too small to share among more."""
+GRACE_MILLISECONDS = 6
 
 
 def usable_cores(cgroups: Path = Path("/sys/fs/cgroup")) -> int:
@@ -30,6 +32,14 @@ def idle_cores(load: Path = Path("/proc/loadavg")) -> int:
     if not running or len(os.sched_getaffinity(0)) < cores:
         return cores
     return max(1, cores - int(running[1]) + 1)
+
+
+def wait_for_cores(wanted: int) -> None:
+    """Work that gives way to a visitor needs a moment to stop, and a core to do it on."""
+    for _ in range(GRACE_MILLISECONDS):
+        if idle_cores() >= wanted:
+            return
+        time.sleep(0.001)
 
 
 def _text(path: Path) -> str:

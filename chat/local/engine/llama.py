@@ -17,7 +17,7 @@ import psutil
 from numpy.typing import NDArray
 
 from chat.local.backend import BackendError
-from chat.local.engine.cores import idle_cores, usable_cores
+from chat.local.engine.cores import idle_cores, usable_cores, wait_for_cores
 from chat.local.engine.kernels import Kernels
 
 Logits = NDArray[np.float32]
@@ -198,6 +198,11 @@ class Llama:
             adapters = (c.llama_adapter_lora_p_ctypes * 1)(self._adapter)
             c.llama_set_adapters_lora(self._context, adapters, int(on), (ctypes.c_float * 1)(1.0))
             self._adapted = on
+
+    def get_ready(self) -> None:
+        """Before the first pass after a pause."""
+        if self._gives_way:
+            wait_for_cores(self._threads)
 
     def read(self, reads: Sequence[Read]) -> list[list[Logits]]:
         """One pass over up to BATCH tokens in all. The logits hold until the next."""

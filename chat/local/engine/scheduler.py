@@ -149,6 +149,8 @@ class Scheduler:
                 self._leave(each, reason)
         if not (batch := self._next_batch()):
             return
+        if time.monotonic() > self._lull_at:
+            self._llama.get_ready()
         started = time.monotonic()
         try:
             self._llama.adapt(True)

@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from chat.local.backend import BackendError
 from chat.local.engine import llama
-from chat.local.engine.cores import idle_cores, usable_cores
+from chat.local.engine.cores import idle_cores, usable_cores, wait_for_cores
 from chat.local.weights.files import (
     DEFAULT_MODEL,
     DEFAULT_WEIGHTS,
@@ -114,3 +116,12 @@ def test_a_pass_leaves_other_work_its_cores(tmp_path, monkeypatch, running, allo
     monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(allowed)))
     (tmp_path / "loadavg").write_text(f"0.52 0.31 0.20 {running} 4711")
     assert idle_cores(tmp_path / "loadavg") == idle
+
+
+@pytest.mark.parametrize(("idle", "naps"), [([2], 0), ([1, 1, 2], 2), ([1] * 99, 6)])
+def test_a_first_pass_waits_a_moment_for_busy_cores(monkeypatch, idle, naps):
+    slept = []
+    monkeypatch.setattr("chat.local.engine.cores.idle_cores", iter(idle).__next__)
+    monkeypatch.setattr("chat.local.engine.cores.time", SimpleNamespace(sleep=slept.append))
+    wait_for_cores(2)
+    assert len(slept) == naps
