@@ -53,10 +53,11 @@ class Network:
             for name, (a, b) in self.lora.items()
         }
 
-    def start_from(self, adapter: Path) -> None:
+    def move_to(self, adapter: Path, share: float = 1) -> None:
+        """Takes its weights, or moves that share of the way to them."""
         for name, matrices in read_adapter(adapter, self.lora, self.config).items():
             for ours, given in zip(self.lora[name], matrices, strict=True):
-                ours.data.copy_(torch.from_numpy(given).t())
+                ours.data.lerp_(torch.from_numpy(given).t().to(ours), share)
 
     def read_prefix(self, tokens: list[int]) -> KeysAndValues:
         """The base model alone reads the prefix, as in the engine, so it is computed once."""
