@@ -10,7 +10,7 @@ from chat.actions.state import Screen
 from chat.local.backend import BackendError
 from chat.local.catalog import read_catalog, visitor_message
 from chat.local.commands import parse
-from chat.local.engine.backend import Engine
+from chat.local.engine.backend import Engine, _is_torn
 from chat.local.engine.llama import BATCH
 from chat.local.engine.template import Template
 from chat.local.prompt import MAX_PROMPT_TOKENS, Catalog, local_prompt, user_message
@@ -128,6 +128,14 @@ def test_a_guess_is_not_cut_when_a_long_message_is_read_in_parts(engine, passes)
     ask(engine, "make it dark" + " now" * (padding + 1))
     (first,), (second,) = passes[:2]
     assert (first.outputs, len(second.tokens), second.outputs) == (0, read.outputs, read.outputs)
+
+
+@pytest.mark.parametrize(
+    ("text", "other", "asks"),
+    [(" offer it", "ask", False), (" ask it", "offer", False), (" offer it", "check", True)],
+)
+def test_a_visitor_is_not_asked_to_pick_between_a_draft_and_an_offer(text, other, asks):
+    assert _is_torn(text, other, 0.5) == asks
 
 
 def test_without_an_adapter_replies_are_still_commands(model, kernels):
