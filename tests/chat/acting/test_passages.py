@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from chat.acting.passages import answering_passages
 from chat.acting.sentences import LONGEST, sentences
+from chat.language.spans import question_in
 from market.listings.models import Listing
 
 VAN = Listing(
@@ -24,7 +25,7 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
     [
         ("what's the mileage?", VAN, "112k miles."),
         ("is the title clean", VAN, "Rebuilt title after a rear bump."),
-        ("Does it have a roof rack?", VAN, "Not included: roof rack"),
+        ("Hello there, great van! Does it have a roof rack?", VAN, "Not included: roof rack"),
         ("what colour is it?", VAN, VAN.title),
         ("does the van have air conditioning?", VAN, None),
         ("what gas mileage does it get?", VAN, None),
@@ -42,7 +43,7 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
     ],
 )
 def test_it_quotes_the_sentence_that_answers_or_nothing(meaning, question, listing, answer):
-    assert answering_passages(question, listing) == ([answer] if answer else [])
+    assert answering_passages(question_in(question), listing) == ([answer] if answer else [])
 
 
 def test_a_second_sentence_is_quoted_only_when_it_answers_about_as_well(meaning):
