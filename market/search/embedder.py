@@ -42,7 +42,7 @@ class Embedder:
     def encode_tokens(self, texts: Sequence[list[int]], brake: Any = None) -> list[Vector]:
         """Texts of one length. They share the scale of int8, so each moves the others a little.
 
-        It fails within a millisecond once the `brake`, from `new_brake`, has `terminate` set.
+        It breaks off with an error once the `brake`, from `new_brake`, has `terminate` set.
         """
         ids = np.array(texts, dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}

@@ -23,7 +23,7 @@ THREADS = 2
 TOGETHER = 192
 """Tokens in one run of the model, in a large store. In a small one a text's vector never varies."""
 PATIENCE = 0.004
-"""Seconds to wait for a lull, for each token. A site that has none embeds several a second."""
+"""Seconds to wait for a lull, for each token. A site that has none still embeds, slowly."""
 WATCH_SECONDS = 0.004
 """A chat message takes longer than this to reach the model, which then finds every core free."""
 TEXT = ("pk", "title", "description", "status")
