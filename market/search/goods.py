@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from market.search.grammar import COLOURS, QUALIFIERS, SIZES
-from market.search.words import words_of
+from market.search.words import UNITS, words_of
 
 Kinds = frozenset[str]
 
@@ -88,10 +88,11 @@ class Goods:
         return head
 
     def _is_feature(self, words: Sequence[str], mention: Mention) -> bool:
-        """As in "dresser 6 drawers" and "bike large frame", but not "iPhone 6 case"."""
+        """As in "dresser 6 drawers" and "bike 54cm frame", but not "iPhone 6 case"."""
         before = words[mention.start - 1]
         is_described = before[0].isdigit() or before in QUALIFIERS
         is_part = before in ("new", "small", "medium", "large")
+        is_part |= before in UNITS and "frame" in mention.kinds
         return is_part or (is_described and not mention.kinds & self.accessories)
 
     def _reach(self, kind: str) -> Kinds:

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from market.listings.models import Category, Listing
-from market.search import Search, search_listings, search_with_facets
+from market.search import Search, embed_pending, search_listings, search_with_facets
 from market.search.facets import price_bands
 from market.search.keeper import current_stock
 from market.selling.suggestions import suggestions_for
@@ -91,3 +91,11 @@ def test_the_spellings_of_a_town_are_one_place():
     assert search_with_facets(Search())[1].places == {"Oakland, CA": 3}
     assert search_listings(Search(place="oakland, ca")).count == 3
     assert search_listings(Search(place="Oakland - Rockridge")).count == 1
+
+
+def test_an_accessory_is_not_priced_by_those_of_other_things(meaning):
+    for title in ("Hard guitar case", "Leather iPhone case", "Queen size steel cot frame"):
+        make_listing(title)
+    embed_pending()
+    assert [it.title for it in suggestions_for("iPhone 12 case").similar] == ["Leather iPhone case"]
+    assert suggestions_for("Trek FX 7.2 hybrid 20 inch frame").similar == []

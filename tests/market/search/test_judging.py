@@ -145,8 +145,9 @@ def test_a_sku_that_is_a_word_does_not_make_a_match():
     assert found("coffee") == []
 
 
-def test_the_size_of_its_frame_leaves_a_bike_a_bike():
-    bike = make_listing("Kona mountain bike large frame")
+@pytest.mark.parametrize("size", ["large", "54cm", "19 inch", '19"'])
+def test_the_size_of_its_frame_leaves_a_bike_a_bike(size):
+    bike = make_listing(f"Kona mountain bike {size} frame")
     make_listing("Kona mountain bike frame")
     assert search_listings(Search(query="mountain bikes")).ids(0, 9) == [bike.pk]
 
