@@ -13,7 +13,6 @@ from pathlib import Path
 import django
 
 from bench.figures import table
-from chat.language.spans import question_in
 
 NO_ANSWER, ANSWER = 0, 2
 """The grades of a sentence. Between them, 1 is an answer in part: neither found nor wrong."""
@@ -74,7 +73,7 @@ def _ask(question: Question) -> Result:
 
     listing = Listing(title=question.title, description="\n\n".join(question.sentences))
     started = time.process_time()
-    passages = answering_passages(question_in(question.question), listing)
+    passages = answering_passages(question.question, listing)
     seconds = time.process_time() - started
     given = [grade_of(passage, question.sentences) for passage in passages]
     return Result(max(question.sentences.values(), default=NO_ANSWER), given, seconds)

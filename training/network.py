@@ -24,7 +24,7 @@ class Network:
         self.device, self.scale = device, alpha / rank
         capabilities = torch.cpu.get_capabilities()
         is_fast = device == "cuda" or capabilities.get("avx512_bf16")
-        in_bytes = not is_fast and capabilities.get("avx512_vnni")
+        in_bytes = not is_fast and capabilities.get("avx2")
         self.dtype = torch.bfloat16 if is_fast else torch.float32
         tensors = read_tensors(folder)
         self.weights = {n: torch.from_numpy(t).to(device, self.dtype) for n, t in tensors}

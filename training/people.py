@@ -11,6 +11,8 @@ from training.rows import Row
 _ABOUT_A_FIELD = re.compile(
     r"(?i)ship|deliver|price|cost|how much|stock|availab|condition|seller|where|\b(?:new|used)\b"
 )
+_HAS_CLAUSES = re.compile(r"[,.;:!?-] |(?: \S+){14}")
+"""Only part of it may be the question."""
 _POINTS = re.compile(r"(?i)\b(?:it|this)\b")
 _HELP = {"greeting", "what_can_i_ask_you"}
 _NOT_OFF_TOPIC = {
@@ -31,7 +33,7 @@ def read_people(folder: Path) -> list[Row]:
     ]
     for line in lines("product_questions.txt"):
         subjects = ("listing",) * 6 + ("search",) * bool(_POINTS.search(line))
-        whole = not _ABOUT_A_FIELD.search(line)
+        whole = not (_ABOUT_A_FIELD.search(line) or _HAS_CLAUSES.search(line))
         rows.append(Row(subjects, None, line, "check it", "people/questions", whole))
     for line, intent in (line.split("\t") for line in lines("assistant_requests.tsv")):
         if intent not in _NOT_OFF_TOPIC:

@@ -196,8 +196,8 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--people", type=Path, help="a folder of people's own messages")
     parser.add_argument("--model", default=DEFAULT_MODEL, help="a Hugging Face name or a folder")
-    parser.add_argument("--start-from", type=Path, help="an adapter to train further")
-    parser.add_argument("--keep", type=float, default=0.5, help="its share in the result")
+    parser.add_argument("--start-from", type=Path, nargs="+", default=[], help="adapters, averaged")
+    parser.add_argument("--keep", type=float, default=0.5, help="their share in the result")
     parser.add_argument("--steps", type=int, default=1400)
     parser.add_argument("--batch", type=int, default=14)
     parser.add_argument("--rate", type=float, default=7e-4)
@@ -208,13 +208,14 @@ def main() -> None:
     if not (folder := Path(options.model)).is_dir():
         folder = download_checkpoint(options.model, Path("build") / folder.name)
     network = Network(folder, RANK, ALPHA, "cuda" if torch.cuda.is_available() else "cpu")
-    if options.start_from:
-        network.move_to(options.start_from)
+    for count, adapter in enumerate(options.start_from, 1):
+        network.move_to(adapter, 1 / count)
+    start = [parameter.detach().clone() for parameter in network.parameters()]
     lessons = Lessons(folder)
     rows = read_rows() + (read_people(options.people) if options.people else [])
     train(network, lessons, [row for row in rows if not row.held_out], options)
-    if options.start_from:
-        network.move_to(options.start_from, options.keep)
+    for parameter, kept in zip(network.parameters(), start, strict=True):
+        parameter.data.lerp_(kept, options.keep if options.start_from else 0)
     write_adapter(
         network.matrices(),
         network.config,

@@ -3,16 +3,24 @@
 import random
 import re
 import string
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from chat.local.commands import Command, render
+from chat.local.commands import VERBS, Command, render
 from training.rows import DATA, Row, can_be_written, fill, read_rows
 
 _BUYERS_VERBS = {"offer", "check", "show", "buy", "none"}
 _OPENERS = ("hi, ", "hey ", "Hello! ", "ok ", "Hi there, ", "um ", "so ", "actually, ", "hmm, ")
 _CLOSERS = (" please", " pls", ", thanks", " thx", "!", "...", " :)", ".")
 _JOINS = (", ", ", ", " ", " ", ". ", " - ", " and ")
+_PUNCTUATION: tuple[Callable[[str], str], ...] = (
+    str,
+    lambda text: text.rstrip("?.!"),
+    lambda text: re.sub(r"[,.!?]+(?= |$)", "", text),
+    lambda text: text.replace("'", ""),
+    lambda text: text.replace("'", "’"),
+)
 _SAME_AS = {"min": "max", "around": "max", "in": "near", "within": "near"}
 """A message has one budget and one place."""
 
@@ -53,31 +61,34 @@ def varied(
     if phrase := _phrase(commands):
         return _with_another_phrase(message, commands, phrase, chance)
     typed, verbs = message, {command.verb for command in commands}
+    plain = message, commands
     if subject == "listing" and verbs <= _BUYERS_VERBS:
         typed = _with_chatter(typed, values, chance)
+        if typed != message:
+            commands = [_with_its_span(command, message) for command in commands]
     elif chance.random() < 0.08:
         typed = chance.choice(_OPENERS) + typed
     elif chance.random() < 0.05 and typed[-1].isalnum():
         typed += chance.choice(_CLOSERS)
     for _ in range(chance.choices((0, 1, 2), (84, 12, 4))[0]):
         typed = _with_typo(typed, render(commands).lower(), chance)
-    typed = _repunctuated(_recased(typed, chance), chance)
-    retyped = [_as_typed(command, typed) for command in commands]
-    return (typed, retyped) if typed and can_be_written(typed, retyped) else (message, commands)
+    repunctuate = chance.choices(_PUNCTUATION, (73, 12, 8, 3.5, 3.5))[0]
+    typed = repunctuate(_recased(typed, chance))
+    retyped = [_as_typed(command, typed, repunctuate) for command in commands]
+    return (typed, retyped) if typed and can_be_written(typed, retyped) else plain
+
+
+def _with_its_span(command: Command, message: str) -> Command:
+    """What was the whole message is now only a part of it."""
+    role = VERBS[command.verb].whole
+    if not role or dict(command.roles).keys() & {role, "again"}:
+        return command
+    return command._replace(roles=(*command.roles, (role, message)))
 
 
 def _recased(message: str, chance: random.Random) -> str:
     cases = (message, message.lower(), message[0].upper() + message[1:], message.upper())
     return chance.choices(cases, (62, 20, 17, 1))[0]
-
-
-def _repunctuated(message: str, chance: random.Random) -> str:
-    roll = chance.random()
-    if roll < 0.12:
-        return message.rstrip("?.!")
-    if roll < 0.2:
-        return re.sub(r"[,.!?]+(?= |$)", "", message)
-    return message.replace("'", chance.choice(("", "’"))) if roll < 0.27 else message
 
 
 def _with_typo(message: str, label: str, chance: random.Random) -> str:
@@ -96,7 +107,7 @@ def _slipped(word: str, chance: random.Random) -> str:
     return word[:at] + chance.choice(slips) + word[at + 2 :]
 
 
-def _as_typed(command: Command, message: str) -> Command:
+def _as_typed(command: Command, message: str, repunctuate: Callable[[str], str]) -> Command:
     """Copying a name in its own case takes the same tokens, which is what keeps it whole."""
 
     def found(text: str) -> str:
@@ -106,10 +117,12 @@ def _as_typed(command: Command, message: str) -> Command:
 
     values = []
     for part, value in command.parts():
+        is_own = part.takes == "words"
         if value in part.choices or part.field == "drop" or not value:
             values.append(value)
         else:
-            values.append(" ".join(map(found, found(value).split(" "))))
+            text = value if value.lower() in message.lower() else repunctuate(value)
+            values.append(" ".join(map(found, found(text).split(" "))) if is_own else found(text))
     return command.with_values(values)
 
 

@@ -1,6 +1,7 @@
 """Showing a listing, and answering from its own fields and words and from nothing else."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -14,7 +15,7 @@ from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
-from chat.language.addressing import questions_in
+from chat.language.addressing import to_the_seller
 from market.core.money import format_price
 from market.listings.models import Listing
 from market.trade.queries import rating_of
@@ -23,6 +24,15 @@ _LONGEST_QUOTE = 300
 
 
 def show(reply: Reply, action: Show) -> Action:
+    if action.again:
+        action = (reply.screen.asked or Show()).model_copy(update={"refs": action.refs})
+    done = _show(reply, action)
+    if isinstance(done, Show) and action.question:
+        reply.screen = replace(reply.screen, asked=action)
+    return done
+
+
+def _show(reply: Reply, action: Show) -> Action:
     ref = action.refs[0] if action.refs else "it"
     found = resolve(ref, reply.screen, comparing=bool(action.rank))
     is_question = bool(action.question or action.facts or action.rank)
@@ -49,9 +59,8 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
         reply.say(f"The seller writes: {_quoted(listing.description)}")
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
-        asking = Message(refs=refs_of(listing), draft=questions_in(action.question))
         if not (answered and is_question):
-            reply.buttons.append(Button("Ask the seller", actions=(asking,)))
+            reply.buttons.append(_passing_on("Ask the seller", action, listing))
         if not answered:
             reply.say("Shall I ask the seller?")
     return _done(action, [listing], answered)
@@ -87,9 +96,12 @@ def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: i
         reply.say("These listings do not say. Shall I ask a seller?", as_asked=False)
     elif silent:
         reply.say(f"Not said for: {'; '.join(listing.title for listing in silent)}.")
-    for listing in silent:
-        asking = Message(refs=refs_of(listing), draft=questions_in(action.question))
-        reply.buttons.append(Button(f"Ask about {listing.title}", actions=(asking,)))
+    reply.buttons += [_passing_on(f"Ask about {it.title}", action, it) for it in silent]
+
+
+def _passing_on(label: str, action: Show, listing: Listing) -> Button:
+    draft = (to_the_seller("say", action.question),) if action.question else ()
+    return Button(label, actions=(Message(refs=refs_of(listing), draft=draft),))
 
 
 def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:

@@ -92,14 +92,14 @@ class Reply:
 
     def focus_on(self, listing: Listing) -> None:
         self.show([listing])
-        self.screen = replace(self.screen, focus=(listing.pk,), subject="listing")
+        self.screen = replace(self.screen, focus=(listing.pk,), asked=None, subject="listing")
 
     def focus_on_several(self, listings: Sequence[Listing]) -> None:
         """Cards that are on the screen already keep their numbers."""
         self.show(listings)
         ids = tuple(listing.pk for listing in listings)
         shown = self.screen.shown if set(ids) <= set(self.screen.shown) else ids
-        self.screen = replace(self.screen, shown=shown, focus=ids, subject="comparison")
+        self.screen = replace(self.screen, shown=shown, focus=ids, asked=None, subject="comparison")
 
     def fill(self, fields: dict[str, str]) -> None:
         if "description" in fields and (earlier := self.filled.get("description")):

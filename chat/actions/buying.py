@@ -12,6 +12,7 @@ Response = Literal["accept", "decline", "counter", "withdraw"]
 
 AT = Part("amount", "amount")
 OFF = Part("off", "span")
+QUESTION = Part("question", "span")
 
 
 class Show(ListingAction):
@@ -22,26 +23,30 @@ class Show(ListingAction):
     """The fields that answer the question. With none, the listing's text must."""
     rank: Literal["least", "most"] | None = None
     measure: str = ""
+    again: bool = False
+    """Their last question, put to another listing."""
     answered: ByCode[bool | None] = None
 
     label = "Tell me about {refs}"
     harmless = True
-    private = frozenset({"question", "facts", "rank", "measure"})
+    private = frozenset({"question", "facts", "rank", "measure", "again"})
     rule = (
         "More about a listing, or a question on it; the site answers from the listing. question: "
-        "their question as typed, or empty when they only want to see it. facts: the fields that "
-        "they ask for. For “which has the lowest mileage?”, refs is them, rank is least and "
-        "measure is mileage."
+        "their question as typed and without what stands around it, since the seller may get it; "
+        "empty when they only want to see it. facts: the fields that they ask for. For “which has "
+        "the lowest mileage?”, refs is them, rank is least and measure is mileage. Set again when "
+        "they put their last question to another listing: “and the second?”"
     )
-    usage = "show X, check X (a question on it). Roles: " + ", ".join(get_args(Fact))
+    usage = "show X, check X (a question on it). Roles: again, asks, " + ", ".join(get_args(Fact))
     verbs = (
         Verb("show", LISTING),
         Verb(
             "check",
             LISTING,
             roles={fact: Part(sets={"facts": fact}) for fact in get_args(Fact)}
-            | {rank: Part("measure", "span", sets={"rank": rank}) for rank in ("least", "most")},
-            question_field="question",
+            | {rank: Part("measure", "span", sets={"rank": rank}) for rank in ("least", "most")}
+            | {"again": Part(sets={"again": True}), "asks": QUESTION},
+            whole="asks",
         ),
     )
 

@@ -62,8 +62,8 @@ class Verb:
     """How many heads it takes. One that takes several has no roles."""
     roles: Mapping[str, Part] = dataclasses.field(default_factory=dict)
     sets: Values = dataclasses.field(default_factory=dict)
-    question_field: str = ""
-    """The field that gets the message's question, which would take long to write out."""
+    whole: str = ""
+    """A role that the model leaves out when its span is the whole message, to save the time."""
 
     @property
     def is_divided(self) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from chat.actions.buying import Show
 from chat.actions.finding import Search
 from chat.actions.selling import Sell
 
@@ -20,6 +21,8 @@ class Screen:
     search: Search | None = None
     sale: Sell | None = None
     """The listing form that they are filling in."""
+    asked: Show | None = None
+    """The question about the listings in focus."""
     reached: int = 0
     """How many of the search's results they have been shown."""
     subject: Subject = ""

@@ -15,7 +15,7 @@ from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
 from chat.hosted.schema import Reply
 from chat.language.quantities import ForeignSum, said_sum, with_leeway
-from chat.language.spans import question_in, snap
+from chat.language.spans import snap
 from chat.language.words import keywords, stem, words
 from chat.tiers import Question
 from market.core.amounts import find_amounts, find_numbers
@@ -58,7 +58,9 @@ def _grounded(action: Action, message: str, screen: Screen, known: Set[int]) -> 
     elif isinstance(action, Message):
         changes["draft"] = tuple(each for each in action.draft if _adds_nothing(each, message))
     elif isinstance(action, Show) and action.question:
-        changes["question"] = question_in(snap(action.question, message) or message)
+        changes["question"] = snap(action.question, message) or action.question
+        if not _adds_nothing(changes["question"], message):
+            raise ValueError("the reply has a question that is not in the message")
     if off := getattr(action, "off", None):
         changes["off"] = snap(off, message) if _adds_nothing(off, message) else None
     return action.model_copy(update=changes)

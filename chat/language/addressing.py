@@ -37,10 +37,3 @@ def to_the_seller(frame: str, span: str) -> str:
         for pattern, replacement in _TO_SECOND_PERSON:
             text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return capitalised(re.sub(r"\bi\b", "I", FRAMES[frame].format(text)))
-
-
-def questions_in(text: str) -> tuple[str, ...]:
-    """For passing a question on. What stands around it may not be meant for the seller."""
-    sentences = [part.strip() for part in re.split(r"(?<=[.!?;])\s+", text) if part.strip()]
-    asked = [sentence for sentence in sentences if sentence.endswith("?")]
-    return tuple(to_the_seller("say", each) for each in asked or sentences[: len(sentences) == 1])

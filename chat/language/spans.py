@@ -1,6 +1,5 @@
 """Finding a model's copy of a phrase in the visitor's message. Imports no Django."""
 
-import re
 import unicodedata
 
 from rapidfuzz import fuzz
@@ -73,8 +72,3 @@ def _inside_word(text: str, at: int) -> bool:
 def _in_spaced_script(character: str) -> bool:
     is_letter = unicodedata.category(character)[0] in "LMN"
     return is_letter and not unicodedata.name(character, "").startswith(_UNSPACED)
-
-
-def question_in(message: str) -> str:
-    """The sentences that have a question mark. Where none has, it is all one question."""
-    return " ".join(it for it in re.split(r"(?<=[.!?])\s+", message) if "?" in it) or message

@@ -6,7 +6,7 @@ from typing import Any
 from chat.actions import KINDS, Action, joined
 from chat.actions.declaring import Part, Values
 from chat.language.quantities import ForeignSum, labelled_sum
-from chat.language.spans import QUOTES, question_in
+from chat.language.spans import QUOTES
 from chat.local.commands import TYPES, VERBS, Command
 
 
@@ -17,8 +17,8 @@ def to_actions(commands: list[Command], message: str, currency: str) -> tuple[Ac
 def _action(command: Command, message: str, currency: str) -> Action:
     kind, verb = KINDS[TYPES[command.verb]], VERBS[command.verb]
     fields: dict[str, Any] = dict(verb.sets)
-    if verb.question_field:
-        fields[verb.question_field] = question_in(message)
+    if verb.whole:
+        fields[verb.roles[verb.whole].field] = message
     for part, text in command.parts():
         for name, value in {**part.sets, **_values(part, text, message, currency)}.items():
             fields[name] = (*fields.get(name, ()), value) if kind.holds_several(name) else value

@@ -46,6 +46,13 @@ def test_the_cards_keep_their_numbers_and_answer_together(chat, benches, maker):
     assert acted_on(chat.say("tell me about number 2")) == [("show", [second])]
 
 
+def test_a_question_goes_on_to_the_next_card(chat, benches, maker):
+    chat.say(f"show me {maker} benches")
+    replies = [chat.say(said)["reply"] for said in ("where is the first one?", "and the second?")]
+    assert all("Pickup is in" in reply for reply in replies)
+    assert {"Spokane" in reply for reply in replies} == {True, False}
+
+
 def test_a_follow_up_narrows_and_a_later_one_drops(chat, stock, maker):
     chat.say(f"show me {maker} rugs")
     answer = chat.say("only silk ones")
@@ -77,11 +84,10 @@ def test_the_offer_is_the_sum_that_the_buyer_would_pay(chat, stock):
 
 
 def test_the_buyers_limit_does_not_reach_the_seller(chat, stock):
-    """A draft and an offer both do what is asked."""
     message = "ask if she would take 130, my max is 165"
     (action,) = chat.say(message, viewing=stock["telescope"]["id"])["actions"]
     filled_in = action["url"].partition("?")[2]
-    assert action["type"] in ("message", "offer")
+    assert action["type"] == "message"
     assert "130" in filled_in and "165" not in filled_in
 
 

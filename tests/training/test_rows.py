@@ -6,7 +6,7 @@ from chat.local.commands import VERBS
 from chat.local.prompt import CONTEXTS
 from training.people import read_people
 from training.placeholders import draw
-from training.rows import can_be_written, faults, read_rows
+from training.rows import Row, can_be_written, faults, read_rows
 from training.scenes import staged
 
 ROWS = read_rows()
@@ -36,6 +36,14 @@ def test_rows_are_staged_in_every_context_and_stay_writable():
     for opening in ("VISITOR:", "MATCHING LISTINGS:", *CONTEXTS.values()):
         assert any(scene.user_message.startswith(opening) for scene in scenes)
     assert all(can_be_written(scene.message, scene.commands) for scene in scenes)
+
+
+def test_talk_that_is_put_around_a_question_stays_out_of_its_span():
+    chance, row = random.Random(0), Row(("listing",), None, "Is it oak?", "check it")
+    scenes = [staged(row, chance) for _ in range(40)]
+    spans = [dict(scene.commands[0].roles).get("asks", scene.message) for scene in scenes]
+    assert {tuple(words(span)) for span in spans} == {("is", "it", "oak")}
+    assert any(len(words(scene.message)) > 3 for scene in scenes)
 
 
 def test_peoples_messages_are_labelled_by_their_file(tmp_path):

@@ -29,8 +29,6 @@ MAX_TURN_TOKENS = 640
 UNSURE_BELOW = 0.65
 HARMLESS_UNSURE_BELOW = 0.4
 """A wrong search costs a visitor less than a question would; a wrong restyle or form does not."""
-_EITHER_WILL_DO = {"ask", "offer"}
-"""Both put the same thing to the seller, in a form that the visitor checks first."""
 _OWN_TOKENS = 56
 """The most that a reply holds beyond what it copies from the message."""
 _VISITORS_CELLS = MAX_TURN_TOKENS + MAX_COMPLETION_TOKENS
@@ -137,7 +135,7 @@ class Engine:
 
 def _is_torn(text: str, other_opening: str, confidence: float) -> bool:
     """Whether to write the second reading too, for the visitor to pick."""
-    if not KINDS[TYPES[first := text.split()[0]]].harmless:
-        return confidence < UNSURE_BELOW and {first, other_opening} != _EITHER_WILL_DO
+    if not KINDS[TYPES[text.split()[0]]].harmless:
+        return confidence < UNSURE_BELOW
     others = (KINDS[kind] for verb, kind in TYPES.items() if verb.startswith(other_opening))
     return confidence < HARMLESS_UNSURE_BELOW and not all(kind.harmless for kind in others)

@@ -6,6 +6,7 @@ last word on each, so a wrong guess costs time and never changes the reply.
 
 import re
 
+from chat.actions.buying import QUESTION
 from chat.actions.declaring import POINTERS, Part, Verb
 from chat.language.words import NOT_IN_A_NAME
 from chat.local.commands import BAR, VERBS
@@ -17,6 +18,7 @@ _PHRASE = re.compile(
     r"""(?:^|[\s:])["“'\u2018](?P<quoted>.+)["”'\u2019]|(?:\b(?:says?|reads?)\b:?|:) (?P<said>.+)"""
     r"|(?:logo|headline|tagline|slogan|name|title|site)\b.*?\b(?:to|be) (?P<set>.+)"
 )
+_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
 _LIKELIEST_SUMS = ("at", "price", "max")
 _LONG_SPANS = ("notes", "draft")
 _EVERYDAY_WORDS = {"answer", "check", "more", "none", "open", "price", "show", "value"}
@@ -46,17 +48,21 @@ def draft(written: str, message: str) -> str:
         if verb.roles:
             role, _, begun = begun.partition(" ")
             if not role:
-                return _sum(verb, line, message).removeprefix(BAR)
+                return _next_role(verb, line, message).removeprefix(BAR)
             if (part := verb.roles.get(role)) is None:
                 return ""
     guess = _value(verb, part, begun, line, message) if part else ""
     guess = guess.removeprefix(" ") if line.endswith(" ") else guess
     if verb.most > 1 and "|" not in rest and (begun or guess) not in ("", "them"):
         return guess + BAR
-    return guess + (_sum(verb, line + guess, message) if part is verb.head else "")
+    ends_head = part is verb.head or (part and part.is_bare and verb.whole)
+    return guess + (_next_role(verb, line + guess, message) if ends_head else "")
 
 
-def _sum(verb: Verb, line: str, message: str) -> str:
+def _next_role(verb: Verb, line: str, message: str) -> str:
+    if verb.whole:
+        question = _question("", message)
+        return f"{BAR} {verb.whole}{question}" if question.strip() != message else ""
     role = next((role for role in _LIKELIEST_SUMS if role in verb.roles), None)
     figure = role and _unused_figure(line, message)
     return f"{BAR} {role} {figure}" if figure else ""
@@ -72,6 +78,8 @@ def _value(verb: Verb, part: Part, begun: str, line: str, message: str) -> str:
         return "" if begun else f" {_unused_figure(line, message)}".rstrip()
     if part.takes == "phrase":
         return _phrase(begun, message)
+    if part is QUESTION:
+        return _question(begun, message)
     if not begun:
         said = [word for word in _WORD.findall(message.lower()) if word in part.choices]
         if said and not (part.takes == "listing" and said[0] == "it"):
@@ -93,6 +101,14 @@ def _phrase(begun: str, message: str) -> str:
         return message[at + len(begun) :].rstrip("\"”'\u2019") if at >= 0 else ""
     match = _PHRASE.search(message)
     return f" {match[match.lastgroup or 0]}" if match else ""
+
+
+def _question(begun: str, message: str) -> str:
+    if begun:
+        at = message.find(begun)
+        return _SENTENCE_END.split(message[at + len(begun) :])[0] if at >= 0 else ""
+    sentences = _SENTENCE_END.split(message)
+    return " " + (" ".join(each for each in sentences if "?" in each) or sentences[-1])
 
 
 def _first_name(verb: Verb, part: Part, message: str) -> str:

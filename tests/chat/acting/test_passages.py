@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from chat.acting.passages import answering_passages
 from chat.acting.sentences import LONGEST, sentences
-from chat.language.spans import question_in
 from market.listings.models import Listing
 
 VAN = Listing(
@@ -43,7 +42,7 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
     ],
 )
 def test_it_quotes_the_sentence_that_answers_or_nothing(meaning, question, listing, answer):
-    assert answering_passages(question_in(question), listing) == ([answer] if answer else [])
+    assert answering_passages(question, listing) == ([answer] if answer else [])
 
 
 def test_a_second_sentence_is_quoted_only_when_it_answers_about_as_well(meaning):

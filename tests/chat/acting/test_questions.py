@@ -52,9 +52,33 @@ def test_a_question_about_the_seller_gets_their_rating(talk):
 
 
 def test_an_open_question_becomes_a_draft_without_what_stood_around_it(talk, client):
-    asked = talk("check desk", "My limit is 80. is there a warranty on the desk?")
+    question = "is there a warranty on the desk"
+    asked = talk(f"check desk | asks {question}", f"my limit is 80 {question} cant go higher")
     said = talk.press(asked, "Ask the seller")
-    assert "Hello! Is there a warranty on the desk?</textarea>" in client.get(said.go_to).text
+    assert "Hello! Is there a warranty on the desk</textarea>" in client.get(said.go_to).text
+
+
+def test_the_last_question_is_put_to_another_card(talk, client):
+    for sku, text in {"a": "Has a tow hitch.", "b": "The tow hitch is bent.", "c": "Runs."}.items():
+        make_listing(f"Zephyr van {sku.upper()}", description=text, sku=sku)
+    cards = talk("search Zephyr van").cards
+    a, b, c = (("first", "second", "third")[cards.index(sku)] for sku in "abc")
+    assert "Has a tow hitch." in talk(f"check {a}", "is there a tow hitch?").text
+    said = talk(f"check {b} | again", "and that one?")
+    assert (said.named, said.action["answered"]) == (["b"], True)
+    assert "says: “The tow hitch is bent.”" in said.text
+    said = talk.press(talk(f"check {c} | again", "and that one?"), "Ask the seller")
+    assert "Hello! Is there a tow hitch?</textarea>" in client.get(said.go_to).text
+
+
+@pytest.mark.parametrize("since", ["search bikes", "show first", "compare first | second"])
+def test_a_question_is_not_repeated_once_the_talk_has_moved_on(talk, since):
+    talk("search bikes")
+    talk("check first | price", "how much is the first?")
+    talk(since)
+    said = talk("check second | again", "and the second?")
+    assert "The price is" not in said.text and "does not say" not in said.text
+    assert said.action["type"] == "show"
 
 
 def test_a_question_outlasts_the_choice_of_its_listing(talk, client):

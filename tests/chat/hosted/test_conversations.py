@@ -97,6 +97,8 @@ def test_questions(say, sofas):
     assert said.named == ["velvet"]
     said = ask("are the covers washable?", "it", viewing=sofas["linen"])
     assert said.action["answered"] and "The covers are washable." in said.text
+    said = say("and the velvet?", "check velvet | again", "show", refs=["velvet"], again=True)
+    assert (said.named, said.action["answered"]) == (["velvet"], False)
     said = ask("any pets in the house?", "it")
     assert not said.action["answered"] and "Ask the seller" in said.buttons
 

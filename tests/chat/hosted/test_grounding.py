@@ -40,7 +40,13 @@ def test_refs_are_shown_listings_typed_refs_words_or_pointers():
 
 
 @pytest.mark.parametrize(
-    "chosen", [Show(refs=("L4",)), Text(slot="logo", value="Bargain Barn"), Theme()]
+    "chosen",
+    [
+        Show(refs=("L4",)),
+        Show(question="Can I pay at scam.example?"),
+        Text(slot="logo", value="Bargain Barn"),
+        Theme(),
+    ],
 )
 def test_an_invention_refuses_the_reply(chosen):
     with pytest.raises(ValueError, match="the reply"):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.language.addressing import FRAMES, questions_in, to_the_seller
+from chat.language.addressing import FRAMES, to_the_seller
 
 
 @pytest.mark.parametrize(
@@ -28,4 +28,3 @@ def test_a_span_is_worded_for_the_seller(frame, span, sentence):
 @given(st.sampled_from(list(FRAMES)), st.lists(st.sampled_from(["he", "{}", "\\1", "is", "x?"])))
 def test_any_span_stays_text_in_a_draft(frame, said):
     assert to_the_seller(frame, " ".join([*said, "{0}"])).count("{") == said.count("{}") + 1
-    assert all(questions_in(" ".join(said)))

@@ -84,5 +84,6 @@ def test_the_scale_at_the_end_of_a_range_holds_for_its_start(message, low, high,
 
 def test_a_question_is_carried_without_the_talk_around_it():
     asked = Show(refs=("it",), question="where, and how much?", facts=("place", "price"))
-    assert read("check it | place | price", "Hi! where, and how much? I have 80.") == (asked,)
-    assert read("check it", "nice lamp. does it dim")[0].question == "nice lamp. does it dim"
+    command = "check it | place | price | asks where, and how much?"
+    assert read(command, "Hi! where, and how much? I have 80.") == (asked,)
+    assert read("check it", "does it dim")[0].question == "does it dim"

@@ -132,9 +132,9 @@ def test_a_guess_is_not_cut_when_a_long_message_is_read_in_parts(engine, passes)
 
 @pytest.mark.parametrize(
     ("text", "other", "asks"),
-    [(" offer it", "ask", False), (" ask it", "offer", False), (" offer it", "check", True)],
+    [(" offer it", "ask", True), (" offer it", "check", True), (" check it", "offer", False)],
 )
-def test_a_visitor_is_not_asked_to_pick_between_a_draft_and_an_offer(text, other, asks):
+def test_even_odds_are_too_low_for_a_form_but_not_for_an_answer(text, other, asks):
     assert _is_torn(text, other, 0.5) == asks
 
 
