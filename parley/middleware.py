@@ -31,6 +31,9 @@ def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
+        if request.resolver_match and request.resolver_match.app_name == "admin":
+            # Django's admin closes its pop-ups on this event, which Chromium allows only if asked.
+            response.setdefault("Permissions-Policy", "unload=(self)")
         return response
 
     return middleware

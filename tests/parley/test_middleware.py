@@ -38,3 +38,8 @@ def test_an_upload_is_refused_by_its_declared_length(client, length, status):
 def test_a_chunked_body_is_refused_rather_than_read_as_empty(client):
     response = client.post("/api/v1/chat", headers={"Transfer-Encoding": "chunked"})
     assert response.status_code == 411
+
+
+def test_only_the_admin_may_listen_for_unloading(client, db):
+    assert client.get("/admin/")["Permissions-Policy"] == "unload=(self)"
+    assert "Permissions-Policy" not in client.get("/accounts/login/")
