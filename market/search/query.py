@@ -95,8 +95,10 @@ def _read_query(text: str, stock: Stock) -> list[Query]:
     subject = list(takewhile(lambda word: word.root not in LINKS, words))
     parts = _split(subject, {"or", "and", ",", "&", "/"})
     if not all(map(_head, parts)):
-        has_or = any(word.root == "or" for word in subject)
-        parts = _sharing_a_name(_split(subject, {"or", ","})) if has_or else []
+        joints = {"or", ","} if "or" in _roots(subject) else set()
+        if all(len(w.before) > 1 < len(w.after) for w in subject if w.root == "/"):  # Not "a/c".
+            joints.add("/")
+        parts = _sharing_a_name(_split(subject, joints))
     if 1 < len(parts) <= MAX_ALTERNATIVES:
         return [_read([*part, *words[len(subject) :]]) for part in parts]
     return [_read(words)]

@@ -83,6 +83,7 @@ MATCHES = [
     (Search(query="2 year old laptop"), {"MacBook Pro", "ThinkPad laptop"}),
     (Search(query="bike for a five-year-old"), {"Girl's bike"}),
     (Search(query="apple laptop"), {"MacBook Pro"}),
+    (Search(query="nikon/canon lens"), {"Canon lens", "Nikon lens"}),
     (Search(query="canon lenses"), {"Canon lens"}),
     (Search(query="nikon or canon lens"), {"Canon lens", "Nikon lens"}),
 ]
@@ -181,6 +182,8 @@ def test_what_a_description_says_of_other_goods_meets_no_requirement(
         ("dart bike", "Dart bike", "Dirt bike"),
         ("puffer jackets", "Down winter jacket", "Denim jacket"),
         ("carbon mountain bikes", "Yeti carbon mountain bike large frame", "Carbon road bike"),
+        ("iphone 128g", "iPhone 128GB", "iPhone 64GB"),
+        ("iphone 64 gb", "iPhone 64G", "iPhone 128G"),
         ("iphone 5", "iPhone 5", "Haymaker iPhone 5 & 5S case"),
         ("dr who lanyard", "Dr. Who lanyard", "Dr. Scholl's shoes"),
         ("carport", "20 ft. W x 20 ft. L steel carport", "Tarp w/ carport clips"),
