@@ -19,6 +19,7 @@ MOST_RERANKED = 4
 QUESTION_WORDS = 40
 
 _ASKING = set(keywords("actual come include kind know many real sort type"))
+_DATING = set(keywords("age old year"))
 _VAGUE = {"", "size", "year"}
 
 
@@ -31,6 +32,10 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
     rest = " ".join(word for word in question.split() if named.isdisjoint(keywords(word)))
     rest = rest if keywords(rest) else question
     asked = set(keywords(rest)) - _ASKING
+    # An advert's other years are those of parts and repairs.
+    years = (figure for figure in figures_in(listing.title) if figure.measures == "year")
+    if asked and asked <= _DATING and any(years):
+        return [listing.title]
     passages = [it for it in sentences(listing.description) if not _measures_another(it, asked)]
     likeliest = sorted(passages, key=lambda each: len(asked.difference(keywords(each))))
     scores = _scores(question, rest, likeliest[:MOST_EMBEDDED])

@@ -16,6 +16,7 @@ MOPED = Listing(
     title="Vespa moped",
     description="Very good condition. Engine runs well at 9,000 miles. Will consider all offers.",
 )
+BIKE = Listing(title="2013 Titus mountain bike", description="The fork is from 2016.")
 TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
 
 
@@ -25,6 +26,8 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
         ("what's the mileage?", VAN, "112k miles."),
         ("is the title clean", VAN, "Rebuilt title after a rear bump."),
         ("Hello there, great van! Does it have a roof rack?", VAN, "Not included: roof rack"),
+        ("what year is it", BIKE, BIKE.title),
+        ("what year is the fork", BIKE, "The fork is from 2016."),
         ("what colour is it?", VAN, VAN.title),
         ("does the van have air conditioning?", VAN, None),
         ("what gas mileage does it get?", VAN, None),
