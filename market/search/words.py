@@ -17,6 +17,10 @@ _MARKED_UNIT = re.compile(r"""([0-9])(?:( ?"|''|in\b|[ -]in\b(?=\.| x | ?$))|'(?
 _SLANG_UNIT = re.compile(r"(?<=[0-9])[ -]?(?:(gig)|(meg)|tera)s?\b(?! bag)")
 _STORAGE = re.compile(r"\b(16|32|64|128|256|512)g\b")
 """These sizes are of storage far more often than of weight. A phone's 4G is neither."""
+_BEDROOMS = re.compile(
+    r"\b([1-9]|one)[ -]?"
+    r"(?:br|bd|bdrm?|bedroom|bed(?=s?[ /](?:flat|ap[at]|house|condo|[1-9] ?ba)))s?\b"
+)
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without) (?:(?:an?|any|the|been|real|original) )*(?!included)"
     r"([a-z]{2,}(?:(?: n?or |/)[a-z]{2,})*)"
@@ -64,6 +68,7 @@ def typed_tokens(text: str) -> list[str]:
     text = _MARKED_UNIT.sub(lambda m: f"{m[1]}{'inch' if m[2] else 'ft'} ", fold(text))
     text = _SLANG_UNIT.sub(lambda m: "gb" if m[1] else "mb" if m[2] else "tb", text)
     text = _STORAGE.sub(r"\1gb", text)
+    text = _BEDROOMS.sub(lambda m: f"{m[1].replace('one', '1')} bedroom", text)
     if "free" in text or "not included" in text:
         text = _DENIAL_AFTER.sub(rf" {DENIED}\1", text)
     return _TOKEN.findall(_DENIAL.sub(_denied, text))
