@@ -78,10 +78,16 @@ def _category_by_name(title: str) -> Category | None:
 
 
 def _same_things(title: str, titles: Mapping[int, str]) -> list[int]:
-    """The keys of the titles that name this very thing, or else those that name its kind."""
-    kinds, words = read_title(title).kinds, set(words_of(title)) - LITTLE_WORDS
-    alike = [
-        key for key, other in titles.items() if not kinds or kinds & read_title(other).belongs_to
-    ]
-    same = [key for key in alike if words and words <= set(words_of(titles[key]))]
-    return same or (alike if kinds else [])
+    """The keys of the titles that name this very thing, else its model, else its kind."""
+    kinds, words = read_title(title).kinds, [w for w in words_of(title) if w not in LITTLE_WORDS]
+    alike = {
+        key: set(words_of(other))
+        for key, other in titles.items()
+        if not kinds or kinds & read_title(other).belongs_to
+    }
+    # A title starts with the model: "iPhone 7" of "iPhone 7 32GB unlocked".
+    starts = [words[:length] for length in range(len(words) - 1, 1, -1) if kinds]
+    for name in filter(None, (words, *starts)):
+        if same := [key for key in alike if alike[key].issuperset(name)]:
+            return same
+    return list(alike) if kinds else []

@@ -293,6 +293,13 @@ def test_a_thing_is_priced_by_its_own_make_before_its_kind(talk):
     assert "1 similar listing and no sales. The listing asks $480." in talk("value Trek bike").text
 
 
+def test_a_thing_is_priced_by_its_own_model_whatever_else_its_title_says(talk):
+    for title, price in {"iPhone 7 128GB": 90, "iPhone 12 32GB unlocked": 300}.items():
+        make_listing(title, price)
+    embed_pending()
+    assert "The listing asks $90." in talk("value iPhone 7 32GB unlocked").text
+
+
 def test_with_no_name_it_is_the_form_that_is_valued(talk):
     assert talk("value").types == ["none"]
     assert "no similar listings and no sales" in talk("value", page=sell_page(title="Harp")).text
