@@ -27,8 +27,7 @@ FORM_PAGES = ("market:sell", "market:edit")
 
 
 def with_listing(screen: Screen, listing: int) -> Screen:
-    waiting = screen.waiting if screen.focus == (listing,) else ()
-    return replace(screen, focus=(listing,), sale=None, waiting=waiting, subject="listing")
+    return replace(screen, focus=(listing,), sale=None, subject="listing")
 
 
 def with_form(screen: Screen, form: SaleForm) -> Screen:

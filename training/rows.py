@@ -23,7 +23,6 @@ SUBJECTS = {
     "MINE": "own listing",
     "AFTER": "search",
     "COMPARE": "comparison",
-    "WHICH": "choice",
     "SELLING": "sale",
     "STYLE": "look",
 }

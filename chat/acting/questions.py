@@ -36,9 +36,9 @@ def _show(reply: Reply, action: Show) -> Action:
     ref = action.refs[0] if action.refs else "it"
     found = resolve(ref, reply.screen, comparing=bool(action.rank))
     is_question = bool(action.question or action.facts or action.rank)
-    if len(found.listings) == 1 and not (action.rank and measures(action.measure, found.listings)):
+    if len(found.listings) == 1:
         return _about_one(reply, action, found.listings[0], is_question)
-    if found.listings and is_question and (found.several_meant or found.only or not found.name):
+    if found.listings and is_question and (found.several_meant or not found.name):
         return (_ranked if action.rank else _about_each)(reply, action, found.listings)
     if found.listings and found.several_meant:
         return listings.side_by_side(reply, found.listings)
@@ -60,10 +60,9 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
         if not (answered and is_question):
-            reply.buttons.append(Button("Ask the seller", actions=(_passed_on(action, listing),)))
+            reply.buttons.append(_passing_on("Ask the seller", action, listing))
         if not answered:
             reply.say("Shall I ask the seller?")
-            reply.wait_on({listing: _passed_on(action, listing)})
     return _done(action, [listing], answered)
 
 
@@ -93,18 +92,16 @@ def _ranked(reply: Reply, action: Show, several: Sequence[Listing]) -> Action:
 
 
 def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: int) -> None:
-    options = {listing: _passed_on(action, listing) for listing in silent}
     if len(silent) == total:
         reply.say("These listings do not say. Shall I ask a seller?", as_asked=False)
-        reply.wait_on(options)
     elif silent:
         reply.say(f"Not said for: {'; '.join(listing.title for listing in silent)}.")
-    reply.buttons += [Button(f"Ask about {it.title}", actions=(options[it],)) for it in silent]
+    reply.buttons += [_passing_on(f"Ask about {it.title}", action, it) for it in silent]
 
 
-def _passed_on(action: Show, listing: Listing) -> Message:
+def _passing_on(label: str, action: Show, listing: Listing) -> Button:
     draft = (to_the_seller("say", action.question),) if action.question else ()
-    return Message(refs=refs_of(listing), draft=draft)
+    return Button(label, actions=(Message(refs=refs_of(listing), draft=draft),))
 
 
 def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:

@@ -11,7 +11,6 @@ from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Search, Watch
 from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
-from chat.language.words import with_ors
 from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
 from market.listings.places import respelt
@@ -53,17 +52,10 @@ def _fields(criteria: Criteria) -> dict[str, Any]:
 
 def criteria_after(asked: Search, screen: Screen) -> Criteria:
     """The search to run. What is new replaces whatever of the last one contradicts it."""
-    new = as_criteria(asked).but(
-        near=tuple(map(respelt, asked.near)),
-        required=tuple(map(with_ors, asked.required)),
-        excluded=tuple(map(with_ors, asked.excluded)),
-    )
+    new = as_criteria(asked).but(near=tuple(map(respelt, asked.near)))
     if not asked.refine:
         return new
     last = _last(screen)
-    dropped = [word for word in asked.drop if word not in _FILTERS]
-    if asked.also:
-        new, dropped = _widened(new, last, dropped)
     fields: dict[str, Any] = last.model_dump(exclude_defaults=True)
     for name in (name for word in asked.drop for name in _FILTERS.get(word, ())):
         fields.pop(name, None)
@@ -74,14 +66,10 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         fields.pop("min_price", None)
     if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
         fields.pop("max_price", None)
+    dropped = [word for word in asked.drop if word not in _FILTERS]
     options = (option for each in new.required for option in re.split("(?i) or ", each))
     gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
     query = [*new.query.split(), *_without(last.query, gone).split()]
-    if last.query and not (query or last.category):
-        # After "Toyotas" and "any make", only the cards still say what the thing is.
-        kinds = {listing.category for listing in listings_by_id(screen.shown)}
-        if len(kinds) == 1 and (kind := kinds.pop()):
-            fields["category"] = kind.slug
     fields |= new.model_dump(exclude_defaults=True)
     return Criteria(**fields).but(
         query=" ".join(dict.fromkeys(query)),
@@ -89,19 +77,6 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         required=_distinct(*(_without(each, gone) for each in last.required), *new.required),
         excluded=_distinct(*(_without(each, wanted) for each in last.excluded), *new.excluded),
     )
-
-
-def _widened(new: Criteria, last: Criteria, dropped: list[str]) -> tuple[Criteria, list[str]]:
-    """What was to be replaced becomes an alternative, with any that it had already."""
-    if new.near and last.near:
-        radius = new.radius_km if last.radius_km == 0 else last.radius_km
-        new = new.but(near=_distinct(*last.near, *new.near), radius_km=radius)
-    if new.required and dropped:
-        lists = [each for each in last.required if " or " in each]
-        dropped = [next((e for e in lists if _without(e, [word]) != e), word) for word in dropped]
-        either = " or ".join(_distinct(*dropped, new.required[0]))
-        new = new.but(required=(either, *new.required[1:]))
-    return new, dropped
 
 
 def _last(screen: Screen) -> Criteria:
@@ -207,9 +182,6 @@ def _as_applied(
     """Says what is left out, so that no requirement is dropped in silence."""
     for place in results.unknown_places:
         reply.say(f"I don't know the place “{place}”, so I left it out.", as_asked=False)
-    if criteria.query and results.names_nothing:
-        reply.say(f"“{criteria.query}” could be anything, so name a thing or an interest.")
-        criteria = criteria.but(query="")
     if wishes:
         left_out = " or ".join(f"“{wish}”" for wish in wishes)
         reply.say(f"I can't filter by {left_out}, so check that in each listing.")

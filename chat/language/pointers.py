@@ -1,13 +1,11 @@
 """Converting a span that names a listing: "the second bike" is a position and a name."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from chat.language.words import FILLER, words
 
-T = TypeVar("T")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _PLACES = {word: place for place, word in enumerate(_ORDINALS)} | {"last": -1}
 _PLACES |= {word: n for n, word in enumerate(("1st", "2nd", "3rd", "4th", "5th", "6th"))}
@@ -58,10 +56,6 @@ def read_pointer(ref: str) -> Pointer:
     places, group, used = _position([word.casefold() for word in typed])
     name = " ".join(typed[used:])
     return Pointer(name, places, False, price, group or bool(every & _GROUP), "other" in every)
-
-
-def at_places(places: tuple[int, ...], items: Sequence[T]) -> list[T]:
-    return [items[place] for place in places if -len(items) <= place < len(items)]
 
 
 def _position(said: list[str]) -> tuple[tuple[int, ...], bool, int]:

@@ -52,8 +52,7 @@ CHILDREN = _singulars(
 ADULTS = _singulars(
     "adult man woman mum mom mother dad father wife husband partner girlfriend boyfriend "
     "grandma grandpa grandmother grandfather aunt uncle teen teenager friend colleague boss "
-    "brother sister him grandad granny cousin coworker neighbour neighbor teacher guy "
-    "parent grandparent nan nana fiance fiancee spouse roommate"
+    "brother sister him grandad granny cousin coworker neighbour neighbor teacher guy"
 )
 PEOPLE = CHILDREN | ADULTS
 

@@ -102,7 +102,7 @@ def test_a_foreign_sum_fills_no_price_and_the_answer_does(talk):
 
 def test_shipping_with_no_cost_is_asked_for_and_not_made_free(talk):
     said = talk("sell lamp | shipping yes")
-    assert "Say what shipping costs, such as “shipping 10”." in said.text
+    assert "What does shipping cost?" in said.text
     assert "shipping" not in said.go_to
 
 
@@ -255,20 +255,6 @@ def test_an_unclear_name_is_a_question_that_keeps_the_change(talk, trek, seller)
     assert asked.buttons == ["Kids bike ($40)", "Trek FX hybrid bike ($320)", "Your listings"]
     assert "from $40 to $30" in talk.press(asked, "Kids").text
     assert talk("remove kids jacket").go_to is None
-
-
-@pytest.mark.parametrize("answer", ["second", "Trek", "320", "dearer"])
-def test_a_typed_answer_says_which_of_their_listings(talk, trek, seller, answer):
-    make_listing("Kids bike", "40", seller=seller, status="withdrawn")
-    talk("price bike | at 30")
-    assert "from $320 to $30" in talk(f"pick {answer}").text
-    talk("price bike | at 30")
-    assert "from $40 to $30" in talk("pick kids").text
-
-
-def test_a_reduction_beside_the_form_is_taken_off_its_price(talk):
-    talk("sell desk | price 50")
-    assert talk("price it | off 10").go_to == "/sell/?title=Desk&price=40"
 
 
 def test_what_cannot_be_done_is_said(talk, trek, seller):
