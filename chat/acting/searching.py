@@ -11,6 +11,7 @@ from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Search, Watch
 from chat.actions.finding import HERE, Wanted
 from chat.actions.state import Screen
+from chat.language.words import with_ors
 from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
 from market.listings.places import respelt
@@ -52,10 +53,15 @@ def _fields(criteria: Criteria) -> dict[str, Any]:
 
 def criteria_after(asked: Search, screen: Screen) -> Criteria:
     """The search to run. What is new replaces whatever of the last one contradicts it."""
-    new = as_criteria(asked).but(near=tuple(map(respelt, asked.near)))
+    new = as_criteria(asked).but(
+        near=tuple(map(respelt, asked.near)),
+        required=tuple(map(with_ors, asked.required)),
+        excluded=tuple(map(with_ors, asked.excluded)),
+    )
     if not asked.refine:
         return new
     last = _last(screen)
+    dropped = [word for word in asked.drop if word not in _FILTERS]
     fields: dict[str, Any] = last.model_dump(exclude_defaults=True)
     for name in (name for word in asked.drop for name in _FILTERS.get(word, ())):
         fields.pop(name, None)
@@ -66,10 +72,14 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         fields.pop("min_price", None)
     if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
         fields.pop("max_price", None)
-    dropped = [word for word in asked.drop if word not in _FILTERS]
     options = (option for each in new.required for option in re.split("(?i) or ", each))
     gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
     query = [*new.query.split(), *_without(last.query, gone).split()]
+    if last.query and not (query or last.category):
+        # After "Toyotas" and "any make", only the cards still say what the thing is.
+        kinds = {listing.category for listing in listings_by_id(screen.shown)}
+        if len(kinds) == 1 and (kind := kinds.pop()):
+            fields["category"] = kind.slug
     fields |= new.model_dump(exclude_defaults=True)
     return Criteria(**fields).but(
         query=" ".join(dict.fromkeys(query)),
@@ -182,6 +192,9 @@ def _as_applied(
     """Says what is left out, so that no requirement is dropped in silence."""
     for place in results.unknown_places:
         reply.say(f"I don't know the place “{place}”, so I left it out.", as_asked=False)
+    if criteria.query and results.names_nothing:
+        reply.say(f"“{criteria.query}” could be anything, so name a thing or an interest.")
+        criteria = criteria.but(query="")
     if wishes:
         left_out = " or ".join(f"“{wish}”" for wish in wishes)
         reply.say(f"I can't filter by {left_out}, so check that in each listing.")

@@ -119,6 +119,7 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
         reply.say(f"Nothing {'changes' if is_live else 'is published'} until you say so.")
     elif not (action.foreign or action.ships):
         reply.say("Tell me what to put in the form, such as “make it 80”.", as_asked=False)
+        reply.say("Use the form itself to remove something, add photos or a category, and publish.")
     if form.is_open:
         reply.form = form
         reply.fill(_fields(action))
@@ -201,7 +202,9 @@ def _described(action: Sell) -> str:
 def _ask_for_shipping(reply: Reply, sale: Sell, action: Sell) -> None:
     if action.ships and not action.foreign:
         if sale.shipping_price is None:
-            reply.say("What does shipping cost? Until you say, it is pickup only.", as_asked=False)
+            # A bare number would be taken for the price.
+            reply.say("Say what shipping costs, such as “shipping 10”.", as_asked=False)
+            reply.say("Until then, it is pickup only.")
         elif action.shipping_price is None:
             reply.say(f"Shipping stays at {format_price(sale.shipping_price)}.")
 

@@ -18,6 +18,7 @@ FILLER = frozenset(_FILLER.split())
 _SHOPPING = """above anybody around below between budget buy buying cheap cheaper cheapest find
 good less max new old over purchase sale search see sell selling under used"""
 NOT_IN_A_NAME = FILLER | set(_SHOPPING.split())
+_IN_A_LIST = re.compile(r"(?i) *(?:,(?!\d{3})(?: or )?|(?<=[a-z]{2}) ?/(?= ?[a-z]{2})) *")
 
 
 def words(text: str) -> list[str]:
@@ -45,3 +46,8 @@ def search_words(text: str) -> list[str]:
 def capitalised(text: str) -> str:
     """An iPhone stays one, and so does macOS."""
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def with_ors(span: str) -> str:
+    """A list in one span holds alternatives: "Sony, LG/Vizio". Neither "1,200" nor "a/c" is one."""
+    return " or ".join(filter(None, _IN_A_LIST.split(span)))

@@ -52,7 +52,8 @@ CHILDREN = _singulars(
 ADULTS = _singulars(
     "adult man woman mum mom mother dad father wife husband partner girlfriend boyfriend "
     "grandma grandpa grandmother grandfather aunt uncle teen teenager friend colleague boss "
-    "brother sister him grandad granny cousin coworker neighbour neighbor teacher guy"
+    "brother sister him grandad granny cousin coworker neighbour neighbor teacher guy "
+    "parent grandparent nan nana fiance fiancee spouse roommate"
 )
 PEOPLE = CHILDREN | ADULTS
 

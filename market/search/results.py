@@ -32,6 +32,8 @@ class Results:
         self.count = int(np.count_nonzero(self._matches))
         self.unstated_count = int(np.count_nonzero(self._unstated))
         """Left out only for want of a field's value. If there are any, they are the near misses."""
+        self.names_nothing = not verdict.wanted.queries
+        """The query, such as "a gift for my aunt", rules out no listing."""
         self.unknown_places = limits.unknown_places
         """Those of `Search.near` that name no known place, and so were not applied."""
 

@@ -45,6 +45,13 @@ def test_spans_become_filters_that_follow_ups_replace_and_drop(talk):
     assert "field=year%3E%3D2005" in talk("watch", "tell me when one is listed").action["url"]
 
 
+def test_dropping_the_only_word_keeps_the_kind_of_thing(talk):
+    assert talk("search Saab").cards == ["old"]
+    said = talk("refine | not Saab")
+    assert sorted(said.cards) == ["filled", "silent", "worn", "written"]
+    assert "not Saab" in chips(said) and said.action["category"] == "cars"
+
+
 def test_the_things_own_fields_decide_what_a_span_means(talk):
     assert talk("search laptop | wish at least 16gb").cards == ["32gb"]
     assert talk("search jacket | with size medium").cards == ["medium"]

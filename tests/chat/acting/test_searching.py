@@ -35,6 +35,13 @@ def test_nothing_found_is_a_plain_no_and_an_offer_to_watch(talk):
     assert "excluded=plastic" in watch["url"]
 
 
+@pytest.mark.parametrize("whom", ["my dad", "grandparents"])
+def test_a_query_that_names_nothing_is_not_said_to_be_matched(talk, whom):
+    said = talk(f"search gift for {whom} | max 30")
+    assert said.text.startswith(f"“gift for {whom}” could be anything, so name a thing")
+    assert chips(said) == ["up to $30"] and said.cards
+
+
 def test_near_misses_are_labelled(talk):
     said = talk("search Nikon camera")
     assert (said.cards[0], said.json["cards"][0]["match"]) == ("camera", False)
@@ -70,6 +77,10 @@ def test_a_chip_takes_its_part_off_the_search(talk):
             "search bike | in Tacoma | max 9 | ships; refine | drop place | drop price",
             ["bike", "with shipping"],
         ),
+        ("search bike | with Trek, Giant, or Kona", ["bike", "with Trek or Giant or Kona"]),
+        ("search bike | with Trek/Giant; refine | drop Trek", ["bike", "with Giant"]),
+        ("search bike | not red/blue", ["bike", "not red or blue"]),
+        ("search bike | with a/c | with 1,200 W", ["bike", "with a/c", "with 1,200 W"]),
         ("search bike | max 50; search lamp", ["lamp"]),
         ("search bike; show first; refine | condition fair", ["bike", "condition: fair or better"]),
     ],

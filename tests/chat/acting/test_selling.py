@@ -102,7 +102,7 @@ def test_a_foreign_sum_fills_no_price_and_the_answer_does(talk):
 
 def test_shipping_with_no_cost_is_asked_for_and_not_made_free(talk):
     said = talk("sell lamp | shipping yes")
-    assert "What does shipping cost?" in said.text
+    assert "Say what shipping costs, such as “shipping 10”." in said.text
     assert "shipping" not in said.go_to
 
 
