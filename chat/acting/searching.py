@@ -61,7 +61,6 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
     if not asked.refine:
         return new
     last = _last(screen)
-    dropped = [word for word in asked.drop if word not in _FILTERS]
     fields: dict[str, Any] = last.model_dump(exclude_defaults=True)
     for name in (name for word in asked.drop for name in _FILTERS.get(word, ())):
         fields.pop(name, None)
@@ -72,6 +71,7 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         fields.pop("min_price", None)
     if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
         fields.pop("max_price", None)
+    dropped = [word for word in asked.drop if word not in _FILTERS]
     options = (option for each in new.required for option in re.split("(?i) or ", each))
     gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
     query = [*new.query.split(), *_without(last.query, gone).split()]
