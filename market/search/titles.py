@@ -53,11 +53,13 @@ def _kinds(tokens: list[str]) -> Kinds:
     """The first clause to name a thing, and those joined to it: "Desk and chair"."""
     kinds, is_joined = NO_KINDS, False
     clause: list[str] = []
-    for token, after in pairwise([*tokens, ";", ";"]):
+    # The link in "chest of drawers" or "ride-on toy" ends no clause.
+    inner = {at for each in goods().mentions(tokens) for at in range(each.start + 1, each.end - 1)}
+    for at, (token, after) in enumerate(pairwise([*tokens, ";", ";"])):
         before = clause[-1] if clause else ";"
-        is_break = token in LINKS or token in JOINING or not is_word(token)
+        is_break = (token in LINKS and at not in inner) or token in JOINING or not is_word(token)
         is_list = token in ("and", "&", "or") and is_number(before) and is_number(after)
-        if not is_break or is_list or (before, token) == ("chest", "of"):  # "iPhone 5 & 5S case"
+        if not is_break or is_list:  # "iPhone 5 & 5S case"
             clause.append(token)
             continue
         if head := goods().head(clause):

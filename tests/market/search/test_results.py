@@ -19,6 +19,11 @@ def test_a_thing_is_found_and_its_accessories_are_near_misses(stock):
     assert found("bike lock", sort="price_desc") == ["Bike lock"]
 
 
+def test_a_car_is_no_toy_and_nothing_to_clean_one_with(stock):
+    stock("Cozy Coupe Ride-On Toy", "Kids pedal car", "Spray-On Car Wash Kit", "2004 Ford coupe")
+    assert found("car", sort="price_asc") == ["2004 Ford coupe"]
+
+
 @pytest.mark.parametrize("query", ["liquor", "trumpet", "sewing machine", "golf clubs"])
 def test_nothing_is_near_what_the_store_has_nothing_like(meaning, query):
     for title in ("Corner drink center", "Piano", "Washing machine", "Patio chairs"):
