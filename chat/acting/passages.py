@@ -4,7 +4,7 @@ from chat.acting import reranker
 from chat.acting.figures import figures_in
 from chat.acting.quantities import kinds_named
 from chat.acting.sentences import sentences
-from chat.language.words import keywords, words
+from chat.language.words import keywords, stem, words
 from market.listings.models import Listing
 from market.search import similarities
 
@@ -46,6 +46,8 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
     best = sorted(scores, key=scores.__getitem__)[-2:]
     if found := [each for each in passages if each in best and scores[each] >= needed]:
         return found
+    if _is_counted_in(listing.title, question):
+        return [listing.title]
     logits = reranker.score(question, [_described(listing.title)])
     return [listing.title] if logits and logits[0] >= TITLE_LOGIT else []
 
@@ -57,6 +59,13 @@ def _measures_another(sentence: str, asked: set[str]) -> bool:
         return False
     given = {figure.measures for figure in figures_in(sentence)}
     return bool(given) and given.isdisjoint(_VAGUE.union(wanted))
+
+
+def _is_counted_in(title: str, question: str) -> bool:
+    """The models do not see that "Dresser -4 Drawer" answers "how many drawers?"."""
+    counted = keywords(question.casefold().partition("how many")[2])[:1]
+    counts = (figure for figure in figures_in(title) if not (figure.unit or figure.measures))
+    return any(stem(word) in counted for count in counts for word in count.neighbours)
 
 
 def _described(title: str) -> str:

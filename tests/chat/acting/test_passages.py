@@ -17,6 +17,7 @@ MOPED = Listing(
     description="Very good condition. Engine runs well at 9,000 miles. Will consider all offers.",
 )
 BIKE = Listing(title="2013 Titus mountain bike", description="The fork is from 2016.")
+CHEST = Listing(title="Mid Century Dresser -4 Drawer", description="Solid wood, from a clean home.")
 TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
 
 
@@ -27,6 +28,8 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
         ("is the title clean", VAN, "Rebuilt title after a rear bump."),
         ("Hello there, great van! Does it have a roof rack?", VAN, "Not included: roof rack"),
         ("what year is it", BIKE, BIKE.title),
+        ("how many drawers does it have", CHEST, CHEST.title),
+        ("how many owners has it had", CHEST, None),
         ("what year is the fork", BIKE, "The fork is from 2016."),
         ("what colour is it?", VAN, VAN.title),
         ("does the van have air conditioning?", VAN, None),
