@@ -10,7 +10,8 @@ DEFAULT_POLICIES = {
     "payment": (
         "You pay the seller directly: in cash at pickup, or by the seller's own payment "
         "instructions, which appear once they accept your order. You can buy at the asking "
-        "price or make an offer. Nothing is charged on this site."
+        "price or make an offer. When you sell, the buyer pays you in the same ways. Nothing is "
+        "charged on this site."
     ),
     "delivery": (
         "You can pick an item up in person, and some sellers also ship. The listing shows the "
