@@ -27,7 +27,8 @@ FORM_PAGES = ("market:sell", "market:edit")
 
 
 def with_listing(screen: Screen, listing: int) -> Screen:
-    return replace(screen, focus=(listing,), sale=None, subject="listing")
+    waiting = screen.waiting if screen.focus == (listing,) else ()
+    return replace(screen, focus=(listing,), sale=None, waiting=waiting, subject="listing")
 
 
 def with_form(screen: Screen, form: SaleForm) -> Screen:

@@ -14,10 +14,10 @@ _ABOUT_A_FIELD = re.compile(
 _HAS_CLAUSES = re.compile(r"[,.;:!?-] |(?: \S+){14}")
 """Only part of it may be the question."""
 _POINTS = re.compile(r"(?i)\b(?:it|this)\b")
-_HELP = {"greeting", "what_can_i_ask_you"}
+_LABELS = {"greeting": "answer help", "what_can_i_ask_you": "answer help", "yes": "yes"}
 _NOT_OFF_TOPIC = {
     "order", "order_status", "shopping_list", "shopping_list_update", "report_fraud",
-    "reset_settings", "cancel", "yes", "oos",
+    "reset_settings", "cancel", "oos",
 }  # fmt: skip
 _ABOUT_CARS = re.compile(r"gas|mpg|oil|tire|maintenance|jump|insurance")
 
@@ -38,6 +38,5 @@ def read_people(folder: Path) -> list[Row]:
     for line, intent in (line.split("\t") for line in lines("assistant_requests.tsv")):
         if intent not in _NOT_OFF_TOPIC:
             subjects = ("",) if _ABOUT_CARS.search(intent) else ("", "", "", "", "search", "look")
-            label = "answer help" if intent in _HELP else "none"
-            rows.append(Row(subjects, None, line, label, "people/assistant"))
+            rows.append(Row(subjects, None, line, _LABELS.get(intent, "none"), "people/assistant"))
     return [row for row in rows if len(row.message) <= 500]

@@ -23,6 +23,7 @@ SUBJECTS = {
     "MINE": "own listing",
     "AFTER": "search",
     "COMPARE": "comparison",
+    "WHICH": "choice",
     "SELLING": "sale",
     "STYLE": "look",
 }

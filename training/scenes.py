@@ -21,6 +21,7 @@ _SHARES = {
     "look": 4,
     "comparison": 4,
     "own listing": 3,
+    "choice": 2,
 }
 _PUFFS = ("{} for sale", "*** {} ***", "Like new {}", "{} - great condition!", "Beautiful {}")
 _ADJECTIVES = ("Vintage", "Black", "Large", "Sony", "IKEA", "Folding", "Wooden", "Green", "Pro")

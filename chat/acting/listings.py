@@ -155,13 +155,11 @@ def ask_which(
     options = found.listings[: searching.MAX_CARDS]
     if found.is_guess:
         reply.say(f"I can't find a listing called “{found.name}”.")
-    reply.say("Which one do you mean?" if options[1:] else "Do you mean this?", as_asked=False)
-    for listing in options:
-        refs = action.refs[:place] + refs_of(listing) + action.refs[place + 1 :]
-        reply.buttons.append(
-            Button(titled(listing), actions=(action.model_copy(update={"refs": refs}),))
-        )
     reply.focus_on_several(options)
+    before, after = action.refs[:place], action.refs[place + 1 :]
+    reply.ask_which(
+        {it: action.model_copy(update={"refs": before + refs_of(it) + after}) for it in options}
+    )
     return Nothing()
 
 

@@ -52,11 +52,14 @@ def manage(reply: Reply, action: Manage) -> Action:
     own = [listing for listing in own if not _refusal(listing, action)] or own
     if len(own) == 1 and is_clear:
         return _confirm(reply, own[0], action)
-    for listing in own[:MAX_CHOICES]:
-        chosen = action.model_copy(update={"refs": refs_of(listing), "foreign": None})
-        reply.buttons.append(Button(_label(listing), actions=(chosen,)))
+    options = {
+        listing: action.model_copy(update={"refs": refs_of(listing), "foreign": None})
+        for listing in own[:MAX_CHOICES]
+    }
+    if options:
+        reply.ask_which(options, _label)
     reply.buttons.append(Button("Your listings", reverse("market:my_listings")))
-    return reply.decline("Which of your listings do you mean?" if own else lacking)
+    return Nothing() if options else reply.decline(lacking)
 
 
 def _names_the_form(ref: str, form: SaleForm, reply: Reply) -> bool:

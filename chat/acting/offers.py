@@ -1,12 +1,14 @@
 """Answering an offer. It leads to the offer that waits for that answer, and is confirmed there."""
 
+from dataclasses import replace
+
 from django.urls import reverse
 
 from chat import actions
 from chat.acting import listings
 from chat.acting.reply import MAX_CHOICES, Button, Reply
 from chat.actions import Action, Nothing, Respond, listing_ref
-from chat.language.pointers import read_pointer
+from chat.language.pointers import at_places, read_pointer
 from chat.language.words import keywords
 from market.core.money import format_price, plain_amount
 from market.trade.models import Offer
@@ -27,8 +29,11 @@ def respond(reply: Reply, action: Respond) -> Action:
         return action.model_copy(update={"listings": (offer.listing_id,), "url": url})
     if offers:
         reply.say("Which offer do you mean?", as_asked=False)
-        for offer in (meant or offers)[:MAX_CHOICES]:
-            reply.buttons.append(Button(_label(offer), _url(offer, action)))
+        options = (meant or offers)[:MAX_CHOICES]
+        reply.buttons += [Button(_label(offer), _url(offer, action)) for offer in options]
+        waiting = action if meant else action.model_copy(update={"refs": ()})
+        reply.wait_on({offer.listing: waiting for offer in options})
+        reply.screen = replace(reply.screen, subject="choice")
     else:
         lacking = "You have no offer" if reply.visitor.user else "Sign in to see any offer"
         reply.say(f"{lacking} to {action.response}.", as_asked=False)
@@ -50,10 +55,15 @@ def _open_to(action: Respond, reply: Reply) -> list[Offer]:
 def _meant(offers: list[Offer], action: Respond, reply: Reply) -> list[Offer]:
     if ids := {pk for ref in action.refs if (pk := listing_ref(ref))}:
         return [offer for offer in offers if offer.listing_id in ids]
-    said = (ref if ref.isdigit() else read_pointer(ref).name for ref in action.refs)
-    if named := set(keywords(" ".join(said))) - {"offer", "counter"}:
-        return [offer for offer in offers if named <= set(keywords(_label(offer)))]
-    return [offer for offer in offers if offer.listing_id in reply.screen.focus] or offers
+    said = [ref if ref.isdigit() else read_pointer(ref).name for ref in action.refs]
+    # Offers have an order only as the buttons of "Which offer do you mean?".
+    is_asked = action.refs and reply.screen.subject == "choice"
+    places = read_pointer(action.refs[-1]).places if is_asked else ()
+    if named := set(keywords(" ".join(said[:-1] if places else said))) - {"offer", "counter"}:
+        offers = [offer for offer in offers if named <= set(keywords(_label(offer)))]
+    else:
+        offers = [offer for offer in offers if offer.listing_id in reply.screen.focus] or offers
+    return at_places(places, offers[:MAX_CHOICES]) if places else offers
 
 
 def _label(offer: Offer) -> str:

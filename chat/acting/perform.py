@@ -11,6 +11,7 @@ from chat.acting import (
     listings,
     managing,
     offers,
+    picking,
     questions,
     searching,
     selling,
@@ -26,9 +27,10 @@ def perform(reply: Reply, choice: Choice) -> None:
     if choice.rival and choice.rival != choice.actions:
         _ask_to_pick(reply, choice)
         return
-    for action in choice.actions[:MAX_ACTIONS]:
+    wanted = picking.answered(reply, choice.actions)
+    for action in wanted[:MAX_ACTIONS]:
         _perform(reply, action)
-    if left := choice.actions[MAX_ACTIONS:]:
+    if left := wanted[MAX_ACTIONS:]:
         labels = "; ".join(action.describe() for action in left)
         reply.say(f"I do {MAX_ACTIONS} things at a time, so I left: {labels}.", as_asked=False)
         reply.buttons += [Button(action.describe(), actions=(action,)) for action in left]
@@ -81,6 +83,8 @@ def _handle(reply: Reply, action: Action) -> Action:
             return site.open_page(reply, action)
         case Nothing():
             return site.nothing(reply, action)
+        case actions.Pick():
+            raise AssertionError("`picking` has replaced it.")
         case _:
             assert_never(action)
 

@@ -16,6 +16,7 @@ from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
 from chat.language.addressing import to_the_seller
+from chat.language.pointers import with_it_for
 from market.core.money import format_price
 from market.listings.models import Listing
 from market.trade.queries import rating_of
@@ -26,6 +27,9 @@ _LONGEST_QUOTE = 300
 def show(reply: Reply, action: Show) -> Action:
     if action.again:
         action = (reply.screen.asked or Show()).model_copy(update={"refs": action.refs})
+    elif action.refs:
+        question = with_it_for(action.refs[0], action.question)
+        action = action.model_copy(update={"question": question})
     done = _show(reply, action)
     if isinstance(done, Show) and action.question:
         reply.screen = replace(reply.screen, asked=action)
@@ -36,9 +40,9 @@ def _show(reply: Reply, action: Show) -> Action:
     ref = action.refs[0] if action.refs else "it"
     found = resolve(ref, reply.screen, comparing=bool(action.rank))
     is_question = bool(action.question or action.facts or action.rank)
-    if len(found.listings) == 1:
+    if len(found.listings) == 1 and not (action.rank and measures(action.measure, found.listings)):
         return _about_one(reply, action, found.listings[0], is_question)
-    if found.listings and is_question and (found.several_meant or not found.name):
+    if found.listings and is_question and (found.several_meant or found.only or not found.name):
         return (_ranked if action.rank else _about_each)(reply, action, found.listings)
     if found.listings and found.several_meant:
         return listings.side_by_side(reply, found.listings)
@@ -60,9 +64,10 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
         if not (answered and is_question):
-            reply.buttons.append(_passing_on("Ask the seller", action, listing))
+            reply.buttons.append(Button("Ask the seller", actions=(_passed_on(action, listing),)))
         if not answered:
             reply.say("Shall I ask the seller?")
+            reply.wait_on({listing: _passed_on(action, listing)})
     return _done(action, [listing], answered)
 
 
@@ -83,7 +88,8 @@ def _ranked(reply: Reply, action: Show, several: Sequence[Listing]) -> Action:
     largest = wants_largest(action.measure, most=action.rank == "most")
     order = sorted(stated, key=lambda it: stated[it].value, reverse=largest)
     best, *others = order
-    reply.say(f"{titled(best)}, with {stated[best].text}.")
+    link = "from" if stated[best].measures == "year" else "with"
+    reply.say(f"{titled(best)}, {link} {stated[best].text}.")
     if others:
         reply.say(f"Then: {'; '.join(f'{it.title}, {stated[it].text}' for it in others)}.")
     _name_the_silent(reply, action, [it for it in several if it not in stated], len(several))
@@ -92,16 +98,18 @@ def _ranked(reply: Reply, action: Show, several: Sequence[Listing]) -> Action:
 
 
 def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: int) -> None:
+    options = {listing: _passed_on(action, listing) for listing in silent}
     if len(silent) == total:
         reply.say("These listings do not say. Shall I ask a seller?", as_asked=False)
+        reply.wait_on(options)
     elif silent:
         reply.say(f"Not said for: {'; '.join(listing.title for listing in silent)}.")
-    reply.buttons += [_passing_on(f"Ask about {it.title}", action, it) for it in silent]
+    reply.buttons += [Button(f"Ask about {it.title}", actions=(options[it],)) for it in silent]
 
 
-def _passing_on(label: str, action: Show, listing: Listing) -> Button:
+def _passed_on(action: Show, listing: Listing) -> Message:
     draft = (to_the_seller("say", action.question),) if action.question else ()
-    return Button(label, actions=(Message(refs=refs_of(listing), draft=draft),))
+    return Message(refs=refs_of(listing), draft=draft)
 
 
 def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:

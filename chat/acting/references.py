@@ -1,20 +1,18 @@
 """Resolving "it", "the second one" or a name to listings, from the screen and the database."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
 
 from chat.actions import listing_ref
 from chat.actions.buying import MAX_COMPARED
 from chat.actions.state import Screen
-from chat.language.pointers import Pointer, read_pointer
+from chat.language.pointers import Pointer, at_places, read_pointer
 from chat.language.words import keywords
 from market.core.amounts import find_amounts
 from market.listings.models import Listing
 from market.listings.queries import listings_by_id
 from market.search import Search, best_named, holds_every_word, search_listings
 
-T = TypeVar("T")
 _CANDIDATES = 12
 
 
@@ -43,8 +41,7 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
     known = listings_by_id(dict.fromkeys((*screen.shown, *screen.focus)))
     shown = [listing for listing in known if listing.pk in screen.shown]
     focus = [listing for pk in screen.focus for listing in known if listing.pk == pk]
-    prices = {a.value for a in find_amounts(ref) if a.certain or a.figure == pointer.name}
-    if priced := [listing for listing in shown if listing.price in prices]:
+    if priced := _at_the_price(ref, pointer, shown):
         return Found(priced)
     if pointer.name:
         return _by_name(pointer, shown, focus)
@@ -60,12 +57,38 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
     return Found(focus if screen.subject == "sale" else focus or shown)
 
 
+def among(ref: str, options: list[Listing], screen: Screen) -> Found:
+    """Those that an answer to "which one?" leaves. It never means a listing beyond them."""
+    pointer, ids = read_pointer(ref), tuple(listing.pk for listing in options)
+    if number := listing_ref(ref):
+        return Found([listing for listing in options if listing.pk == number])
+    if priced := _at_the_price(ref, pointer, options):
+        return Found(priced)
+    if name := pointer.name:
+        options = [each for each in options if holds_every_word(name, each) or _is_in(each, name)]
+        options = options and (best_named(name, options) or options)
+    if pointer.price:
+        return Found(_by_price(pointer, options))
+    if pointer.places and not name and set(ids) <= set(screen.shown):
+        picked = _by_position(pointer, replace(screen, focus=ids, subject="choice"))
+        return Found([listing for listing in options if listing.pk in picked], several_meant=True)
+    if pointer.places:
+        return Found(at_places(pointer.places, options), several_meant=True)
+    return Found(options, several_meant=pointer.group)
+
+
+def _at_the_price(ref: str, pointer: Pointer, listings: list[Listing]) -> list[Listing]:
+    prices = {a.value for a in find_amounts(ref) if a.certain or a.figure == pointer.name}
+    return [listing for listing in listings if listing.price in prices]
+
+
 def _by_position(pointer: Pointer, screen: Screen) -> list[int]:
     """Cards keep their numbers, withdrawn ones too. Only "the first" may mean a table's first."""
-    picked = _at(pointer.places, screen.shown or screen.focus)
-    if screen.subject != "comparison" or pointer.numbered or set(picked) & set(screen.focus):
+    picked = at_places(pointer.places, screen.shown or screen.focus)
+    is_narrowed = screen.subject in ("comparison", "choice")
+    if not is_narrowed or pointer.numbered or set(picked) & set(screen.focus):
         return picked
-    return _at(pointer.places, screen.focus) or picked
+    return at_places(pointer.places, screen.focus) or picked
 
 
 def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Found:
@@ -80,7 +103,7 @@ def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Fo
     if pointer.price:
         return Found(_by_price(pointer, on_screen if len(on_screen) > 1 else found), name)
     if pointer.places:
-        return Found(_at(pointer.places, on_screen or found), name, several_meant=True)
+        return Found(at_places(pointer.places, on_screen or found), name, several_meant=True)
     if pointer.group:
         return Found((on_screen or found)[:MAX_COMPARED], name, several_meant=True)
     if pointer.other:
@@ -95,8 +118,8 @@ def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Fo
         )
     best = best_named(name, fitting) or fitting
     for nearer in (focus, shown):
-        if among := [listing for listing in best if listing in nearer]:
-            return Found(among, name)
+        if seen := [listing for listing in best if listing in nearer]:
+            return Found(seen, name)
     return Found(best, name)
 
 
@@ -113,11 +136,7 @@ def all_named(name: str) -> list[Listing]:
     return listings_by_id(search_listings(Search(query=name)).ids(0, MAX_COMPARED))
 
 
-def _at(places: tuple[int, ...], items: Sequence[T]) -> list[T]:
-    return [items[place] for place in places if -len(items) <= place < len(items)]
-
-
 def _by_price(pointer: Pointer, listings: list[Listing]) -> list[Listing]:
     prices = sorted({listing.price for listing in listings}, reverse=pointer.price == "price_desc")
-    wanted = _at(pointer.places or (0,), prices)
+    wanted = at_places(pointer.places or (0,), prices)
     return [listing for listing in listings if listing.price in wanted]

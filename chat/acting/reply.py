@@ -1,6 +1,6 @@
 """The reply that a message's actions build up together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,6 +13,14 @@ from market.listings.models import Listing
 
 MAX_CHOICES = 5
 """The most buttons that ask which of their offers or listings is meant."""
+
+
+def refs_of(listing: Listing) -> tuple[str]:
+    return (f"L{listing.pk}",)
+
+
+def titled(listing: Listing) -> str:
+    return f"{listing.title} ({format_price(listing.price)})"
 
 
 @dataclass(frozen=True)
@@ -101,6 +109,20 @@ class Reply:
         shown = self.screen.shown if set(ids) <= set(self.screen.shown) else ids
         self.screen = replace(self.screen, shown=shown, focus=ids, asked=None, subject="comparison")
 
+    def wait_on(self, options: Mapping[Listing, Action]) -> None:
+        """So that the next message can answer the question just asked, as its buttons do."""
+        waiting = tuple((listing.pk, action) for listing, action in options.items())
+        self.screen = replace(self.screen, waiting=waiting)
+
+    def ask_which(
+        self, options: Mapping[Listing, Action], label: Callable[[Listing], str] = titled
+    ) -> None:
+        is_one = len(options) == 1
+        self.say("Do you mean this?" if is_one else "Which one do you mean?", as_asked=False)
+        self.buttons += [Button(label(each), actions=(options[each],)) for each in options]
+        self.wait_on(options)
+        self.screen = replace(self.screen, subject="choice")
+
     def fill(self, fields: dict[str, str]) -> None:
         if "description" in fields and (earlier := self.filled.get("description")):
             fields = fields | {"description": f"{earlier}\n{fields['description']}"}
@@ -110,11 +132,3 @@ class Reply:
         """The browser goes to the first page that is opened; each stays in the chat as a link."""
         self.go_to = self.go_to or url
         self.buttons.append(Button(label, url))
-
-
-def refs_of(listing: Listing) -> tuple[str]:
-    return (f"L{listing.pk}",)
-
-
-def titled(listing: Listing) -> str:
-    return f"{listing.title} ({format_price(listing.price)})"

@@ -61,6 +61,9 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
     if not asked.refine:
         return new
     last = _last(screen)
+    dropped = [word for word in asked.drop if word not in _FILTERS]
+    if asked.also:
+        new, dropped = _widened(new, last, dropped)
     fields: dict[str, Any] = last.model_dump(exclude_defaults=True)
     for name in (name for word in asked.drop for name in _FILTERS.get(word, ())):
         fields.pop(name, None)
@@ -71,7 +74,6 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         fields.pop("min_price", None)
     if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
         fields.pop("max_price", None)
-    dropped = [word for word in asked.drop if word not in _FILTERS]
     options = (option for each in new.required for option in re.split("(?i) or ", each))
     gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
     query = [*new.query.split(), *_without(last.query, gone).split()]
@@ -87,6 +89,19 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         required=_distinct(*(_without(each, gone) for each in last.required), *new.required),
         excluded=_distinct(*(_without(each, wanted) for each in last.excluded), *new.excluded),
     )
+
+
+def _widened(new: Criteria, last: Criteria, dropped: list[str]) -> tuple[Criteria, list[str]]:
+    """What was to be replaced becomes an alternative, with any that it had already."""
+    if new.near and last.near:
+        radius = new.radius_km if last.radius_km == 0 else last.radius_km
+        new = new.but(near=_distinct(*last.near, *new.near), radius_km=radius)
+    if new.required and dropped:
+        lists = [each for each in last.required if " or " in each]
+        dropped = [next((e for e in lists if _without(e, [word]) != e), word) for word in dropped]
+        either = " or ".join(_distinct(*dropped, new.required[0]))
+        new = new.but(required=(either, *new.required[1:]))
+    return new, dropped
 
 
 def _last(screen: Screen) -> Criteria:

@@ -10,7 +10,7 @@ from typing import Annotated, get_args
 
 from pydantic import Field, TypeAdapter
 
-from chat.actions.buying import Checkout, Compare, Message, Offer, Respond, Show
+from chat.actions.buying import Checkout, Compare, Message, Offer, Pick, Respond, Show
 from chat.actions.finding import Search, Watch
 from chat.actions.selling import Appraise, Manage, Sell
 from chat.actions.site import Answer, Nothing, Open
@@ -18,8 +18,8 @@ from chat.actions.styling import Hide, Redo, Reset, Text, Theme, Undo, Unhide
 
 __all__ = [
     "ACTIONS", "KINDS", "MAX_ACTIONS", "Action", "Answer", "Appraise", "Checkout", "Compare",
-    "Hide", "Manage", "Message", "Nothing", "Offer", "Open", "Redo", "Reset", "Respond", "Search",
-    "Sell", "Show", "Text", "Theme", "Undo", "Unhide", "Watch", "joined", "listing_ref",
+    "Hide", "Manage", "Message", "Nothing", "Offer", "Open", "Pick", "Redo", "Reset", "Respond",
+    "Search", "Sell", "Show", "Text", "Theme", "Undo", "Unhide", "Watch", "joined", "listing_ref",
 ]  # fmt: skip
 
 MAX_ACTIONS = 3
@@ -28,15 +28,14 @@ MAX_ACTIONS = 3
 Action = (
     Search | Watch | Show | Compare | Checkout | Offer | Message | Respond
     | Sell | Manage | Appraise | Theme | Text | Hide | Unhide | Undo | Redo | Reset
-    | Answer | Open | Nothing
+    | Answer | Open | Pick | Nothing
 )  # fmt: skip
 
 KINDS: dict[str, type[Action]] = {
     kind.model_fields["type"].default: kind for kind in get_args(Action)
 }
-ACTIONS: TypeAdapter[list[Action]] = TypeAdapter(
-    list[Annotated[Action, Field(discriminator="type")]]
-)
+Tagged = Annotated[Action, Field(discriminator="type")]
+ACTIONS: TypeAdapter[list[Action]] = TypeAdapter(list[Tagged])
 
 
 def listing_ref(text: str) -> int | None:

@@ -134,3 +134,18 @@ class Respond(ListingAction):
         )
         for response in get_args(Response)
     )
+
+
+class Pick(ListingAction):
+    """It stands for the action that waits on the chat's question, and is never reported itself."""
+
+    type: Literal["pick"] = "pick"
+
+    label = "Go ahead with {refs}"
+    harmless = True
+    rule = (
+        "They only answer the site's question in WAITING: with a yes, or with refs that say which "
+        "of its listings. The site then does what was waiting."
+    )
+    usage = "yes, pick X (which one)"
+    verbs = (Verb("yes", sets={"refs": ("it",)}), Verb("pick", LISTING))

@@ -76,11 +76,13 @@ class Search(Wanted):
     """Keep the previous search, and change it by these fields."""
     drop: tuple[str, ...] = ()
     """Words of the previous search, or price, place, condition or shipping, that no longer hold."""
+    also: bool = False
+    """What is new widens the previous search: the place or words that it would replace stay."""
     more: bool = False
 
     label = "Search for {query} {required}"
     harmless = True
-    private = frozenset({"refine", "drop", "more"})
+    private = frozenset({"refine", "drop", "also", "more"})
     rule = (
         "They want a kind of thing. The query is the thing with its brand, model, colour and "
         "size, without prices or filler, and is empty for browsing; for a need, name the product. "
@@ -89,16 +91,21 @@ class Search(Wanted):
         "only what is sent by post. wishes: requirements that no word in a listing settles, such "
         "as “reliable”. Set refine when they change the LAST SEARCH and keep its thing: give only "
         "what is new, and in drop its words that no longer hold, or price, place, condition or "
-        "shipping. Set more for its next cards."
+        "shipping. Set also when the new place or words are to count as well as those that they "
+        "would replace (“Honda too”). Set more for its next cards."
     )
     usage = (
         "search WORDS, refine (the last search), more (its next cards). Roles: with, not, min, "
         "max, around, near, in, within, condition, ships, sort cheapest/dearest/newest/nearest, "
-        "wish, drop"
+        "wish, drop, also"
     )
     verbs = (
         Verb("search", _THING, fewest=0, roles=_ROLES),
-        Verb("refine", roles=_ROLES | {"drop": Part("drop", "words")}, sets={"refine": True}),
+        Verb(
+            "refine",
+            roles=_ROLES | {"drop": Part("drop", "words"), "also": Part(sets={"also": True})},
+            sets={"refine": True},
+        ),
         Verb("more", sets={"refine": True, "more": True}),
     )
 

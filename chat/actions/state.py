@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from chat.actions.buying import Show
-from chat.actions.finding import Search
-from chat.actions.selling import Sell
+from chat.actions import Search, Sell, Show, Tagged
 
-Subject = Literal["", "search", "listing", "comparison", "sale", "look"]
+Subject = Literal["", "search", "listing", "comparison", "choice", "sale", "look"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +21,8 @@ class Screen:
     """The listing form that they are filling in."""
     asked: Show | None = None
     """The question about the listings in focus."""
+    waiting: tuple[tuple[int, Tagged], ...] = ()
+    """The listings that the last reply asked about, each with what picking it would do."""
     reached: int = 0
     """How many of the search's results they have been shown."""
     subject: Subject = ""

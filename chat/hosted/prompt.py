@@ -56,6 +56,7 @@ def hosted_prompt(question: Question) -> Prompt:
         _section("FOCUS", (_focused(each, question.user) for each in focus)),
         f"LAST SEARCH: {_fields(screen.search) if screen.search else 'none'}",
         f"SELLING: {_fields(screen.sale) if screen.sale else 'none'}",
+        _section("WAITING", (f"{action.type} L{pk}" for pk, action in screen.waiting)),
         _section("HISTORY", history),
         f"VISITOR: {quoted(question.message)}",
     )
@@ -64,7 +65,7 @@ def hosted_prompt(question: Question) -> Prompt:
             {"role": "system", "content": INSTRUCTIONS},
             {"role": "user", "content": "\n".join(parts)},
         ],
-        frozenset(each.pk for each in (*catalog, *shown, *focus)),
+        frozenset(each.pk for each in (*catalog, *shown, *focus)).union(dict(screen.waiting)),
     )
 
 

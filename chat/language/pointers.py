@@ -1,11 +1,13 @@
 """Converting a span that names a listing: "the second bike" is a position and a name."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from chat.language.words import FILLER, words
 
+T = TypeVar("T")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _PLACES = {word: place for place, word in enumerate(_ORDINALS)} | {"last": -1}
 _PLACES |= {word: n for n, word in enumerate(("1st", "2nd", "3rd", "4th", "5th", "6th"))}
@@ -56,6 +58,21 @@ def read_pointer(ref: str) -> Pointer:
     places, group, used = _position([word.casefold() for word in typed])
     name = " ".join(typed[used:])
     return Pointer(name, places, False, price, group or bool(every & _GROUP), "other" in every)
+
+
+def with_it_for(ref: str, text: str) -> str:
+    """The text for someone who does not see the cards: "is the 2nd one new?" is "is it new?"."""
+    meant = read_pointer(ref)
+    if len(meant.places) != 1 and not meant.price:
+        return text
+    spellings = rf"(?i)(?<!\S)(?:(?:the )?{re.escape(ref)}|the \w+)(?: one)?(?![\w'’])"
+    spans = [each for each in re.finditer(spellings, text) if read_pointer(each[0]) == meant]
+    span = max(spans, key=lambda each: len(each[0]), default=None)
+    return f"{text[: span.start()]}it{text[span.end() :]}" if span else text
+
+
+def at_places(places: tuple[int, ...], items: Sequence[T]) -> list[T]:
+    return [items[place] for place in places if -len(items) <= place < len(items)]
 
 
 def _position(said: list[str]) -> tuple[tuple[int, ...], bool, int]:

@@ -1,6 +1,8 @@
 """The store's side of the local prompt: the shared catalog, and one visitor's message."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
 
 from django.conf import settings
 
@@ -15,6 +17,7 @@ from chat.local.prompt import (
 from chat.tiers import Question
 from market.content.queries import site_texts
 from market.core.money import format_price
+from market.listings.attributes.filters import Filter
 from market.listings.models import Listing
 from market.listings.queries import category_names, for_sale
 from market.search import singled_out
@@ -51,10 +54,20 @@ def _context(question: Question) -> str:
             return context_line(subject, listing.title, format_price(listing.price))
         case "search" if search := screen.search:
             thing = search.query or search.category or ""
-            words = (thing, *search.required, *(f"not {word}" for word in search.excluded))
+            excluded = (f"not {word}" for word in search.excluded)
+            words = (thing, *_chosen_values(search.fields), *search.required, *excluded)
             return context_line("search", ", ".join(filter(None, words)))
         case "sale" if screen.sale:
             return context_line("sale", screen.sale.title or "")
-        case "comparison" | "look":
+        case "comparison" | "choice" | "look":
             return context_line(screen.subject)
     return ""
+
+
+def _chosen_values(fields: Iterable[str]) -> list[str]:
+    """As words, such as "Honda or Kia", so that the model can drop them."""
+    values = defaultdict[str, list[str]](list)
+    for each in map(Filter.parse, fields):
+        if each.operator == "=":
+            values[each.key].append(each.text)
+    return [" or ".join(texts) for texts in values.values()]

@@ -44,6 +44,7 @@ CONTEXTS = {
     "own listing": "MINE:",
     "search": "AFTER: search",
     "comparison": "AFTER: compare",
+    "choice": "ASKED: which one?",
     "look": "AFTER: restyle",
     "sale": "SELLING:",
 }

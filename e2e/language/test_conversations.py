@@ -53,6 +53,31 @@ def test_a_question_goes_on_to_the_next_card(chat, benches, maker):
     assert {"Spokane" in reply for reply in replies} == {True, False}
 
 
+def test_the_chats_own_questions_are_answered_by_typing(chat, benches, maker):
+    chat.say(f"show me {maker} benches")
+    assert acted_on(chat.say("I'd like to offer 25 for it")) == [("none", None)]
+    (offer,) = chat.say("I meant the pine one")["actions"]
+    pine = [benches["pine"]["id"]]
+    assert (offer["type"], offer["listings"], offer["amount"]) == ("offer", pine, "25.00")
+    assert "Shall I ask the seller?" in chat.say("does it have a warranty?")["reply"]
+    (message,) = chat.say("yeah, please do that")["actions"]
+    assert (message["type"], message["listings"]) == ("message", pine)
+    assert "warranty" in message["url"]
+
+
+def test_too_widens_a_search(chat, benches, maker):
+    assert matches(chat.say(f"{maker} benches in Spokane"), benches) == {"oak"}
+    assert matches(chat.say("Boise would be fine too"), benches) == {"oak", "pine"}
+
+
+def test_going_back_and_beginning_again_are_about_the_search(chat, benches, maker):
+    found = chat.say(f"show me {maker} benches")
+    chat.say("tell me about the first")
+    assert chat.say("ok, back to the search results")["cards"] == found["cards"]
+    answer = chat.say("let's start all over")
+    assert (acted_on(answer), answer["chips"]) == ([("search", None)], [])
+
+
 def test_a_follow_up_narrows_and_a_later_one_drops(chat, stock, maker):
     chat.say(f"show me {maker} rugs")
     answer = chat.say("only silk ones")

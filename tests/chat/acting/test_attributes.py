@@ -1,5 +1,9 @@
 import pytest
 
+from chat import router
+from chat.local.catalog import visitor_message
+from chat.service import handle_chat
+from chat.tiers import Choice
 from market.listings.attributes.services import add_category
 from market.listings.models import Category
 from tests.chat.conftest import Talk
@@ -43,6 +47,19 @@ def test_spans_become_filters_that_follow_ups_replace_and_drop(talk):
     assert (said.cards, said.action["fields"]) == (["worn"], ["year>=2005", "year<2007"])
     assert sorted(talk.press(said, "Include those").cards) == ["silent", "worn"]
     assert "field=year%3E%3D2005" in talk("watch", "tell me when one is listed").action["url"]
+
+
+def test_the_model_is_told_of_a_chosen_value_so_that_it_can_widen_or_drop_it(talk, monkeypatch):
+    assert talk("search car | with Honda").cards == ["written"]
+    said = talk("refine | drop Honda | with Ford | also")
+    assert sorted(said.cards) == ["worn", "written"]
+    told = []
+    monkeypatch.setitem(
+        router.TIERS, "given", lambda it: told.append(visitor_message(it)) or Choice("local", ())
+    )
+    handle_chat(visitor=talk.visitor, message="hm", tiers=("given",))
+    assert told == ["AFTER: search car, Honda or Ford\nVISITOR: hm"]
+    assert talk("refine | drop Honda").cards == ["worn"]
 
 
 def test_dropping_the_only_word_keeps_the_kind_of_thing(talk):

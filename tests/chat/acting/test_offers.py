@@ -62,6 +62,27 @@ def test_of_several_offers_it_takes_the_one_named_or_in_view_or_asks(say):
     assert say("seller", "accept", viewing=desk.listing_id).go_to == desk.get_absolute_url()
 
 
+@pytest.mark.parametrize(
+    ("asked", "answer", "meant"),
+    [
+        ("counter", "lena's", 1),
+        ("counter", "$65", 2),
+        ("counter", "desk", 0),
+        ("counter", "2", 1),
+        ("counter", "last", 0),
+        ("counter lamp", "last", 1),
+        ("counter piano", "omar", 2),
+    ],
+)
+def test_which_offer_can_be_answered_by_typing(db, monkeypatch, asked, answer, meant):
+    lamp = make_listing("Brass lamp")
+    offers = make_offer(), make_offer(lamp, "60", "lena"), make_offer(lamp, "65", "omar")
+    talk = Talk(monkeypatch)
+    talk.visitor, _ = Visitor.objects.get_or_create(user=lamp.seller)
+    assert talk(f"{asked} | at 80").text == talk("yes").text == "Which offer do you mean?"
+    assert talk(f"pick {answer}").go_to == offers[meant].get_absolute_url() + "?amount=80"
+
+
 def test_with_no_offer_waiting_agreement_opens_nothing_and_a_counter_is_an_offer(say):
     lamp = make_listing("Brass lamp")
     agreed = say("buyer", "accept", viewing=lamp.pk)

@@ -105,6 +105,13 @@ def test_the_lowest_of_a_figure_is_found_among_the_cards(talk):
     assert talk("buy it").named == ["b"]
 
 
+def test_one_card_is_enough_to_be_the_newest(talk):
+    make_listing("2015 Zephyr hatchback", description="70,000 miles.")
+    talk("search Zephyr hatchback")
+    said = talk("check them | most newest", "which is newest?")
+    assert said.action["answered"] and "from 2015" in said.text
+
+
 def test_a_listing_that_has_gone_says_so_and_offers_nothing(talk):
     talk("show drill")
     Listing.objects.filter(sku="drill").update(status="sold")

@@ -81,7 +81,18 @@ def test_a_chip_takes_its_part_off_the_search(talk):
         ("search bike | with Trek/Giant; refine | drop Trek", ["bike", "with Giant"]),
         ("search bike | not red/blue", ["bike", "not red or blue"]),
         ("search bike | with a/c | with 1,200 W", ["bike", "with a/c", "with 1,200 W"]),
+        ("search red bike; refine | drop red | with blue | also", ["bike", "with red or blue"]),
+        (
+            "search bike | with red or blue; refine | drop blue | with pink | also",
+            ["bike", "with red or blue or pink"],
+        ),
+        (
+            "search bike | in Tacoma; refine | in Seattle | also",
+            ["bike", "in Tacoma, WA", "in Seattle, WA"],
+        ),
         ("search bike | max 50; search lamp", ["lamp"]),
+        ("search bike | max 50; search", []),
+        ("search bike | max 500; show first; refine", ["bike", "up to $500"]),
         ("search bike; show first; refine | condition fair", ["bike", "condition: fair or better"]),
     ],
 )

@@ -257,6 +257,20 @@ def test_an_unclear_name_is_a_question_that_keeps_the_change(talk, trek, seller)
     assert talk("remove kids jacket").go_to is None
 
 
+@pytest.mark.parametrize("answer", ["second", "Trek", "320", "dearer"])
+def test_a_typed_answer_says_which_of_their_listings(talk, trek, seller, answer):
+    make_listing("Kids bike", "40", seller=seller, status="withdrawn")
+    talk("price bike | at 30")
+    assert "from $320 to $30" in talk(f"pick {answer}").text
+    talk("price bike | at 30")
+    assert "from $40 to $30" in talk("pick kids").text
+
+
+def test_a_reduction_beside_the_form_is_taken_off_its_price(talk):
+    talk("sell desk | price 50")
+    assert talk("price it | off 10").go_to == "/sell/?title=Desk&price=40"
+
+
 def test_what_cannot_be_done_is_said(talk, trek, seller):
     assert "can't take “400” off $320" in talk("price Trek | off 400").text
     assert talk("price Trek").text == "What should the new price be?"

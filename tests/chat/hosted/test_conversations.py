@@ -182,3 +182,21 @@ def test_safety_and_their_pages(say):
     assert "A deposit or payment sent in advance is not protected" in said.text
     for page, url in {"alerts": "/saved/alerts/", "offers": "/offers/"}.items():
         assert say(f"show my {page}", f"open {page}", "open", page=page).go_to == url
+
+
+def test_answering_the_chats_own_questions(say, sofas):
+    say("sofas", "search sofa", "search", query="sofa")
+    asked = say("offer 90", "offer it | at 90", "offer", refs=["it"], amount=90)
+    assert asked.types == ["none"]
+    said = say("the linen one", "pick linen", "pick", refs=["linen"])
+    assert (said.types, said.named, said.action["amount"]) == (["offer"], ["linen"], "90.00")
+    say("any warranty?", "check it", "show", refs=["it"], question="any warranty?")
+    said = say("yes please", "yes", "pick")
+    assert parse_qs(urlsplit(said.go_to).query)["draft"] == ["Hello! Any warranty?"]
+
+
+def test_widening_a_search(say, sofas):
+    assert say("a linen sofa", "search linen sofa", "search", query="linen sofa").cards == ["linen"]
+    wider = {"refine": True, "drop": ["linen"], "required": ["velvet"], "also": True}
+    said = say("or velvet", "refine | drop linen | with velvet | also", "search", **wider)
+    assert sorted(said.cards) == ["linen", "velvet"]

@@ -36,10 +36,8 @@ def test_it_holds_the_look_the_screen_and_recent_history(add_listing):
     assert 'LOOK: mode dark, logo "Mine", footer hidden\n' in text
     assert f'1. L{desk.pk} "Oak desk" $90, "Two drawers."\n3. L{sold.pk} "Rug" $10, sold\n' in text
     assert f'FOCUS:\nL{desk.pk} "Oak desk"' in text
-    assert (
-        'LAST SEARCH: query "oak", max_price 100\nSELLING: none\nHISTORY:\nvisitor "said 2"\n'
-        in text
-    )
+    assert 'LAST SEARCH: query "oak", max_price 100\nSELLING: none\nWAITING: none\n' in text
+    assert 'HISTORY:\nvisitor "said 2"\n' in text
     assert text.endswith('site did: search, show L7\nVISITOR: "is it solid?"')
 
 

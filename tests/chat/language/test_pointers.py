@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.language.pointers import Pointer, read_pointer
+from chat.language.pointers import Pointer, read_pointer, with_it_for
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,20 @@ def test_pointer(ref, pointer):
 @given(st.text())
 def test_any_reference_points_within_a_screen_of_cards(ref):
     assert all(-4 <= place < 6 for place in read_pointer(ref).places)
+
+
+@pytest.mark.parametrize(
+    ("ref", "typed", "passed_on"),
+    [
+        ("second", "is the 2nd one new?", "is it new?"),
+        ("number 2", "Does number 2 fold", "Does it fold"),
+        ("#3", "how old is #3?", "how old is it?"),
+        ("second bike", "is the second bike new?", "is it new?"),
+        ("cheaper", "any rust on the cheaper one", "any rust on it"),
+        ("first", "is the first gear ok on the first one", "is the first gear ok on it"),
+        ("it", "are you the first owner?", "are you the first owner?"),
+        ("oak desk", "is the oak desk heavy?", "is the oak desk heavy?"),
+    ],
+)
+def test_a_place_among_the_cards_is_it_to_a_seller(ref, typed, passed_on):
+    assert with_it_for(ref, typed) == passed_on

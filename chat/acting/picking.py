@@ -1,0 +1,41 @@
+"""A typed answer to the chat's own question: "yes", "ask him" or "the red one"."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from chat.acting.references import among
+from chat.acting.reply import Reply
+from chat.actions import Action, Message, Nothing, Pick, Respond, Show, joined
+from market.listings.models import Listing
+
+
+def answered(reply: Reply, actions: tuple[Action, ...]) -> tuple[Action, ...]:
+    """The actions, with each answer replaced by what waited for it. A question waits one turn."""
+    waiting, reply.screen = dict(reply.screen.waiting), replace(reply.screen, waiting=())
+    if waiting and actions == (Nothing(),):
+        reply.say("All right, I'll leave that.")
+    return joined(meant for action in actions for meant in _meant(reply, action, waiting))
+
+
+def _meant(reply: Reply, action: Action, waiting: Mapping[int, Action]) -> list[Action]:
+    if isinstance(action, Message):
+        # "Ask him" takes up the offer to ask, with the question that it holds.
+        if action.draft or not any(isinstance(each, Message) for each in waiting.values()):
+            return [action]
+    elif not isinstance(action, Pick):
+        return [action]
+    ref = action.refs[0] if action.refs else "it"
+    if isinstance(response := next(iter(waiting.values()), None), Respond):
+        # One listing can have several offers, which a name, a sum or a position tells apart.
+        return [response.model_copy(update={"refs": (*response.refs, ref)})]
+    # A seller may be picking among their own drafts, which are not public.
+    known = Listing.objects.in_bulk(waiting)
+    found = among(ref, [known[pk] for pk in waiting if pk in known], reply.screen)
+    if found.only or (found.several_meant and found.listings):
+        return [waiting[listing.pk] for listing in found.listings]
+    if found.listings:
+        reply.ask_which({listing: waiting[listing.pk] for listing in found.listings})
+        return [Nothing()]
+    if isinstance(action, Message):
+        return [action]
+    return [Nothing() if ref == "it" else Show(refs=(ref,))]
