@@ -73,7 +73,8 @@ def test_too_widens_a_search(chat, benches, maker):
 def test_going_back_and_beginning_again_are_about_the_search(chat, benches, maker):
     found = chat.say(f"show me {maker} benches")
     chat.say("tell me about the first")
-    assert chat.say("ok, back to the search results")["cards"] == found["cards"]
+    again = chat.say("ok, back to the search results")
+    assert (again["actions"], matches(again, benches)) == (found["actions"], {"oak", "pine"})
     answer = chat.say("let's start all over")
     assert (acted_on(answer), answer["chips"]) == ([("search", None)], [])
 
