@@ -63,11 +63,12 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
         reply.say(f"The seller writes: {_quoted(listing.description)}")
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
+        asking = _passed_on(action, listing)
         if not (answered and is_question):
-            reply.buttons.append(Button("Ask the seller", actions=(_passed_on(action, listing),)))
+            reply.buttons.append(Button("Ask the seller", actions=(asking,)))
         if not answered:
             reply.say("Shall I ask the seller?")
-            reply.wait_on({listing: _passed_on(action, listing)})
+            reply.wait_on({listing: asking})
     return _done(action, [listing], answered)
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from market.search.goods import NO_KINDS, Kinds, goods
+from market.search.goods import NO_KINDS, Kinds, Mention, goods
 from market.search.grammar import CHILDREN, JOINS, LINKS, LITTLE_WORDS
 from market.search.words import is_number, is_word, tokens_of
 
@@ -34,10 +34,11 @@ def read_title(text: str) -> Title:
             tokens[at] = token = "with"
         if token in ASIDES and at < lead and _ends_the_lead(tokens, at):
             lead = at
-    named = NO_KINDS.union(*(mention.kinds for mention in goods().mentions(tokens)))
+    mentions = list(goods().mentions(tokens))
+    named = NO_KINDS.union(*(mention.kinds for mention in mentions))
     if not CHILDREN.isdisjoint(tokens):
         named |= {"kid"}
-    kinds = _kinds(tokens[:lead])
+    kinds = _kinds(tokens[:lead], mentions)
     if not kinds and tokens[lead : lead + 1] == ["for"] and named - goods().topics:
         kinds = frozenset({"accessory"})  # "Otterbox for iPhone 12"
     belongs_to = goods().with_broader(kinds | (named & goods().topics))
@@ -49,12 +50,12 @@ def _ends_the_lead(tokens: list[str], at: int) -> bool:
     return has_begun and tokens[at + 1 : at + 2] not in (["sale"], ["part"])
 
 
-def _kinds(tokens: list[str]) -> Kinds:
+def _kinds(tokens: list[str], mentions: list[Mention]) -> Kinds:
     """The first clause to name a thing, and those joined to it: "Desk and chair"."""
     kinds, is_joined = NO_KINDS, False
     clause: list[str] = []
     # The link in "chest of drawers" or "ride-on toy" ends no clause.
-    inner = {at for each in goods().mentions(tokens) for at in range(each.start + 1, each.end - 1)}
+    inner = {at for each in mentions for at in range(each.start + 1, each.end - 1)}
     for at, (token, after) in enumerate(pairwise([*tokens, ";", ";"])):
         before = clause[-1] if clause else ";"
         is_break = (token in LINKS and at not in inner) or token in JOINING or not is_word(token)
