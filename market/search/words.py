@@ -21,6 +21,9 @@ _BEDROOMS = re.compile(
     r"\b([1-9]|one)[ -]?"
     r"(?:br|bd|bdrm?|bedroom|bed(?=s?[ /](?:flat|ap[at]|house|condo|[1-9] ?ba)))s?\b"
 )
+_WITH = re.compile(r"(?<![\w/.])w/(o(?:ut)?\b)?|(?<=[a-z]{2} )w(?= [a-z]{3})")
+_SHORT_YEAR = re.compile(r"(?<!\S)(?:'([0-9]{2})|(0[0-9]))(?= [a-z]{3})")
+_HALF = re.compile(r"\b(\w+) and a halfs?\b|(?<=\.5)s\b")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without) (?:(?:an?|any|the|been|real|original) )*(?!included)"
     r"([a-z]{2,}(?:(?: n?or |/)[a-z]{2,})*)"
@@ -68,6 +71,9 @@ def typed_tokens(text: str) -> list[str]:
     text = _MARKED_UNIT.sub(lambda m: f"{m[1]}{'inch' if m[2] else 'ft'} ", fold(text))
     text = _SLANG_UNIT.sub(lambda m: "gb" if m[1] else "mb" if m[2] else "tb", text)
     text = _STORAGE.sub(r"\1gb", text)
+    text = _WITH.sub(lambda m: "without " if m[1] else "with ", text).replace("  ", " ")
+    text = _SHORT_YEAR.sub(lambda m: _year(m[1] or m[2]), text)
+    text = _HALF.sub(_half, text)
     text = _BEDROOMS.sub(lambda m: f"{m[1].replace('one', '1')} bedroom", text)
     if "free" in text or "not included" in text:
         text = _DENIAL_AFTER.sub(rf" {DENIED}\1", text)
@@ -118,6 +124,17 @@ def plurals(word: str) -> list[str]:
 def joined(first: str, second: str) -> str:
     """Neighbours as one term, so that "Red Bull" and "redbull" meet. 4 and 8 do not make 48."""
     return f"{first} {second}" if first[-1].isdigit() and is_number(second) else first + second
+
+
+def _year(digits: str) -> str:
+    return f"{19 if digits > '39' else 20}{digits}"
+
+
+def _half(match: re.Match[str]) -> str:
+    """Shoes come in "nine and a half", and are called "the 9.5s"."""
+    if not match[1]:
+        return ""
+    return f"{whole}.5" if (whole := _USUAL.get(match[1], match[1])).isdigit() else match[0]
 
 
 def _denied(match: re.Match[str]) -> str:
