@@ -20,6 +20,7 @@ QUESTION_WORDS = 40
 
 _ASKING = set(keywords("actual come include kind know many real sort type"))
 _DATING = set(keywords("age old year"))
+_PRONOUNS = {"it", "this", "they", "these"}
 _VAGUE = {"", "size", "year"}
 
 
@@ -37,6 +38,10 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
     if asked and asked <= _DATING and any(years):
         return [listing.title]
     passages = [it for it in sentences(listing.description) if not _measures_another(it, asked)]
+    # "Is it a smart TV?" is settled by a title that says so, whatever else is about TVs.
+    said = set(keywords(question)) - _ASKING
+    if len(said) > 1 and said <= named and _PRONOUNS.intersection(words(question)):
+        return [next((it for it in passages if said <= set(keywords(it))), listing.title)]
     likeliest = sorted(passages, key=lambda each: len(asked.difference(keywords(each))))
     scores = _scores(question, rest, likeliest[:MOST_EMBEDDED])
     if scores is None:

@@ -38,7 +38,9 @@ def show(reply: Reply, action: Show) -> Action:
 
 def _show(reply: Reply, action: Show) -> Action:
     ref = action.refs[0] if action.refs else "it"
-    found = resolve(ref, reply.screen, comparing=bool(action.rank))
+    found = resolve(
+        ref, reply.screen, comparing=bool(action.rank) or reply.screen.subject == "search"
+    )
     is_question = bool(action.question or action.facts or action.rank)
     if len(found.listings) == 1 and not (action.rank and measures(action.measure, found.listings)):
         return _about_one(reply, action, found.listings[0], is_question)
@@ -78,8 +80,12 @@ def _about_each(reply: Reply, action: Show, several: Sequence[Listing]) -> Actio
         if answer:
             reply.say(f"{listing.title}: {answer}")
     _name_the_silent(reply, action, [it for it in several if not answers[it]], len(several))
+    answering = [listing for listing in several if answers[listing]]
+    # "Which has a lock?" is then settled, and "it" is that card.
+    if len(answering) == 1 and not action.facts and reply.screen.subject == "search":
+        several, reply.screen = answering, replace(reply.screen, focus=(answering[0].pk,))
     reply.show(several)
-    return _done(action, several, any(answers.values()))
+    return _done(action, several, bool(answering))
 
 
 def _ranked(reply: Reply, action: Show, several: Sequence[Listing]) -> Action:

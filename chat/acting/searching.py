@@ -128,7 +128,11 @@ def search(reply: Reply, asked: Search) -> Action:
     criteria, wishes = with_filters(criteria_after(asked, reply.screen), asked.wishes)
     criteria = _from_here(reply, criteria)
     results = search_listings(criteria)
+    is_vague = criteria.query and results.names_nothing
     criteria = _as_applied(reply, criteria, results, wishes)
+    if is_vague and not parts_of(criteria):
+        reply.screen = Screen(search=Search(), subject="search")
+        return Search(wishes=wishes)
     start = reply.screen.reached if asked.more and reply.screen.search else 0
     was_in_focus = reply.screen.focus
     listings = listings_by_id(results.ids(start, MAX_CARDS))

@@ -18,6 +18,7 @@ MOPED = Listing(
 )
 BIKE = Listing(title="2013 Titus mountain bike", description="The fork is from 2016.")
 CHEST = Listing(title="Mid Century Dresser -4 Drawer", description="Solid wood, from a clean home.")
+TV = Listing(title="TCL 40 inch Smart TV", description="HDMI Ports: 2. Wall mount included.")
 TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
 
 
@@ -43,6 +44,8 @@ TABLET = Listing(title="iPad Air 64GB", description="Charger included.")
         ("is the lamp dimmable?", LAMP, None),
         ("how much storage?", TABLET, TABLET.title),
         ("does it come with a pencil?", TABLET, None),
+        ("is it a smart tv", TV, TV.title),
+        ("where is the smart tv made?", TV, None),
         ("", TABLET, None),
         ("?!\ud800", TABLET, None),
     ],

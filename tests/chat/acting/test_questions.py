@@ -94,6 +94,16 @@ def test_a_question_over_several_cards_is_answered_for_each(talk):
     assert "Dutch city bicycle: Pickup is in Shoreline." in said.text
 
 
+def test_the_one_card_that_answers_is_singled_out_and_the_others_stay_in_reach(talk):
+    for sku, text in {"a": "New tyres.", "b": "Comes with a roof rack.", "c": "Runs."}.items():
+        make_listing(f"Zephyr hatchback {sku.upper()}", description=text, sku=sku)
+    cards = talk("search Zephyr hatchback").cards
+    said = talk("check them", "which one comes with a roof rack?")
+    assert (said.named, said.action["answered"]) == (["b"], True)
+    assert talk("check them | price", "how much are they?").named == cards
+    assert talk("buy it").named == ["b"]
+
+
 def test_the_lowest_of_a_figure_is_found_among_the_cards(talk):
     for sku, text in {"a": "150,000miles.", "b": "98k miles, one owner.", "c": "Runs."}.items():
         make_listing(f"Zephyr hatchback {sku.upper()}", description=text, sku=sku)

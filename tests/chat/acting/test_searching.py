@@ -42,6 +42,12 @@ def test_a_query_that_names_nothing_is_not_said_to_be_matched(talk, whom):
     assert chips(said) == ["up to $30"] and said.cards
 
 
+def test_with_nothing_else_to_go_by_it_only_asks(talk):
+    said = talk("search present for my aunt")
+    assert said.text.endswith("so name a thing or an interest.") and not said.cards
+    assert chips(talk("refine | max 30")) == ["up to $30"]
+
+
 def test_near_misses_are_labelled(talk):
     said = talk("search Nikon camera")
     assert (said.cards[0], said.json["cards"][0]["match"]) == ("camera", False)
