@@ -11,7 +11,9 @@ from chat.acting.references import Found, all_named, resolve
 from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Checkout, Compare, Message, Nothing, Offer, Search, Show
 from chat.actions.buying import MAX_COMPARED
+from chat.language.pointers import with_it_for
 from chat.language.quantities import reduced
+from chat.language.words import capitalised
 from market.core.money import format_price, plain_amount
 from market.listings.comparison import comparison_url
 from market.listings.models import Listing
@@ -32,7 +34,10 @@ def check_out(reply: Reply, action: Checkout) -> Action:
 
 
 def act_on_one(reply: Reply, action: OneListing) -> Action:
-    found = resolve(action.refs[0] if action.refs else "it", reply.screen)
+    found = resolve(ref := action.refs[0] if action.refs else "it", reply.screen)
+    if isinstance(action, Message):
+        draft = tuple(capitalised(with_it_for(ref, sentence)) for sentence in action.draft)
+        action = action.model_copy(update={"draft": draft})
     if not (listing := found.only):
         if isinstance(action, Checkout) and found.several_meant and found.listings:
             return _check_out_each(reply, found.listings)

@@ -25,7 +25,6 @@ _TO_SECOND_PERSON = (
     (rf"\b{_SELLER}\b(?!'s)", "you"),
     # "They" may as well be the shoes.
     (rf"\bthey(?=(?:'\w+| are| can| could| will| would| still)* (?:{_ONLY_A_SELLER})\b)", "you"),
-    (r"\bthe (?:first|second|third|fourth|fifth|sixth|last|cheaper|cheapest) one\b", "it"),
 )
 
 

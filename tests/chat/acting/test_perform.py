@@ -72,6 +72,19 @@ def test_nobody_is_sent_to_trade_across_a_block(talk):
     assert [talk(command).go_to for command in ("buy hose", "offer hose")] == [None, None]
 
 
+@pytest.mark.parametrize(
+    ("command", "draft"),
+    [
+        ("ask first | if the first one has a bell", "Could you tell me whether it has a bell?"),
+        ("ask cheaper | say the cheaper one looks good", "It looks good"),
+        ("ask number 2 | if number 2 folds", "Could you tell me whether it folds?"),
+    ],
+)
+def test_a_draft_does_not_speak_of_cards_that_the_seller_cannot_see(talk, client, command, draft):
+    talk("search bikes")
+    assert f"Hello! {draft}</textarea>" in client.get(talk(command).go_to).text
+
+
 def test_a_draft_holds_only_what_was_meant_for_the_seller(talk, client):
     said = talk("ask desk | if he would take 50", "ask if he would take 50 and my max is 80")
     draft = "Hello! Could you tell me whether you would take 50?</textarea>"
