@@ -30,7 +30,8 @@ LITTLE_WORDS = (STOP_WORDS | PLACEHOLDERS) | _singulars(
     "like likes love loves lover enjoys into want wants need needs looking find show search buy "
     "get see please pls thanks listing idea option related kind type sort one someone somebody "
     "person people enthusiast cheap cheaper cheapest affordable budget inexpensive expensive new "
-    "used secondhand sale available condition quality really"
+    "used secondhand sale available condition quality really maybe perhaps possibly probably "
+    "ideally preferably"
 )
 """They say nothing about the goods."""
 

@@ -1,5 +1,6 @@
 """A query's words as the store would write them: mended, joined and bound to their numbers."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +21,8 @@ from market.search.words import UNITS, is_number, joined, singular, typed_tokens
 MAX_TOKENS = 48
 MOST_TYPOS = 8
 _DESCRIBING = ("ing", "ed", "able", "ible", "less", "proof", "ful", "ly", "al", "weight")
+_MAY_BE_PLURAL = re.compile(r"[a-z]{3,}[iu]s|(?!(?:1[89]|20)?[0-9]0s)[0-9]{2,}s")
+"""A 6s is no 6, nor are the 80s an 80."""
 GRAMMAR = PEOPLE | LITTLE_WORDS | OCCASIONS | QUALIFIERS
 
 
@@ -53,10 +56,13 @@ Words = tuple[Word, ...]
 
 
 def read_words(text: str, stock: Stock) -> list[Word]:
-    tokens = _rejoined(typed_tokens(text)[:MAX_TOKENS], stock)
+    tokens = _rejoined(
+        [_as_stocked(each, stock) for each in typed_tokens(text)[:MAX_TOKENS]], stock
+    )
     typed = _mended(tokens, stock)
     roots = ["", *map(singular, typed), ""]
-    glued = {pair for chunk in text.split() for pair in pairwise(words_of(chunk))}
+    chunks = ([_as_stocked(word, stock) for word in words_of(chunk)] for chunk in text.split())
+    glued = {pair for chunk in chunks for pair in pairwise(chunk)}
 
     def is_bond(first: str, second: str) -> bool:
         if not (first and second) or is_number(first) == is_number(second):
@@ -69,6 +75,12 @@ def read_words(text: str, stock: Stock) -> list[Word]:
         bonds = (joined(*pair) for pair in ((before, root), (root, after)) if is_bond(*pair))
         words.append(Word(root, word, before, after, singular(tokens[at]), tuple(bonds)))
     return words
+
+
+def _as_stocked(token: str, stock: Stock) -> str:
+    """Plurals that only the store can tell from names: "501s" and "Audis", but not "Prius"."""
+    is_plural = _MAY_BE_PLURAL.fullmatch(token) and not stock.count(token)
+    return token[:-1] if is_plural and stock.count(token[:-1]) else token
 
 
 def _rejoined(tokens: list[str], stock: Stock) -> list[str]:
