@@ -10,7 +10,7 @@ MAX_COMPARED = 4
 Fact = Literal["price", "place", "shipping", "condition", "available", "seller"]
 Response = Literal["accept", "decline", "counter", "withdraw"]
 
-AT = Part("amount", "amount")
+_BID = Part("amount", "amount", convert=lambda amount: amount or None, may_be_free=False)
 OFF = Part("off", "span")
 QUESTION = Part("question", "span")
 
@@ -84,7 +84,7 @@ class Offer(ListingAction):
         "such as 10%."
     )
     usage = "offer X | at AMOUNT"
-    verbs = (Verb("offer", LISTING, roles={"at": AT, "off": OFF}),)
+    verbs = (Verb("offer", LISTING, roles={"at": _BID, "off": OFF}),)
 
 
 class Message(ListingAction):
@@ -129,7 +129,7 @@ class Respond(ListingAction):
             response,
             LISTING,
             fewest=0,
-            roles={"at": AT} if response == "counter" else {},
+            roles={"at": _BID} if response == "counter" else {},
             sets={"response": response},
         )
         for response in get_args(Response)

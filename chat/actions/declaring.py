@@ -41,6 +41,7 @@ class Part:
     convert: Callable[[Any], Any] | None = None
     otherwise: str = ""
     """The field that gets the text when `convert` makes nothing of it."""
+    may_be_free: bool = True
 
     @property
     def is_bare(self) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from chat.actions.buying import AT, OFF
+from chat.actions.buying import OFF
 from chat.actions.declaring import (
     CONDITION,
     LISTING,
@@ -15,6 +15,7 @@ from chat.actions.declaring import (
 )
 
 _TITLE = Part("title", "span")
+_AT = Part("amount", "amount")
 _ROLES = {
     "price": Part("price", "amount"),
     "condition": CONDITION,
@@ -67,7 +68,7 @@ class Manage(ListingAction):
     )
     usage = "price X | at AMOUNT, sold X, remove X, relist X (their own)"
     verbs = (
-        Verb("price", LISTING, roles={"at": AT, "off": OFF}, sets={"change": "price"}),
+        Verb("price", LISTING, roles={"at": _AT, "off": OFF}, sets={"change": "price"}),
         *(
             Verb(change, LISTING, sets={"change": change})
             for change in ("sold", "remove", "relist")

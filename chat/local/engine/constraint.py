@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from chat.actions.declaring import Part
-from chat.language.quantities import figures
+from chat.language.quantities import FREE, figures
 from chat.local.commands import BAR, MAX_COMMANDS, MAX_ROLES, VERBS
 
 MAX_QUERY_BYTES = 80
@@ -139,7 +139,8 @@ class Constraint:
     def _value(self, place: _Place) -> Iterator[_State]:
         part = place.part
         for choice in (*part.choices, *self._offered.get(part.takes, ())):
-            yield _State("literal", place, choice.encode(), "next")
+            if part.may_be_free or choice != FREE:
+                yield _State("literal", place, choice.encode(), "next")
         if part.is_copied:
             yield from (_State("span", place, at=start) for start in self._starts)
         if part.takes == "words":
@@ -158,7 +159,7 @@ class Constraint:
             begun = _Place(line, name, heads, roles + 1, role)
             if part.is_bare:
                 yield _State("literal", begun, f"{BAR} {role}".encode(), "next")
-            else:
+            elif any(self._value(begun)):
                 yield _State("literal", begun, f"{BAR} {role} ".encode(), "value")
         yield _END
         if line < MAX_COMMANDS and name != "none":

@@ -46,11 +46,25 @@ def accepts(text, message):
         (" offer | at 5", "5", False),
         (" offer a | b", "a | b", False),
         (" sell | price free | condition like new", "x", True),
+        (" offer it | at free", "half, or 5", False),
+        (" price it | at free", "give it away", True),
         (" dark\n none", "x", False),
     ],
 )
 def test_what_may_be_written(text, message, allowed):
     assert accepts(text, message) is allowed
+
+
+@pytest.mark.parametrize(("message", "forced"), [("give em half", b"off "), ("give em 5", b"")])
+def test_an_offer_names_no_sum_unless_the_message_has_one(message, forced):
+    constraint = Constraint(message)
+    states = constraint.advance(constraint.start, b" offer it | ")
+    assert constraint.forced(states) == forced
+
+
+def test_an_offer_of_nothing_leaves_the_sum_open():
+    (offer,) = to_actions(parse("offer it | at free"), "can I have it for free", "USD")
+    assert offer.amount is None
 
 
 def test_forced_text_runs_to_the_next_real_choice():
