@@ -59,7 +59,7 @@ def main() -> None:
 
 
 def _fetch_models() -> None:
-    from chat.acting import reranker
+    from chat.answering import reranker
     from market.search import embedder
 
     if embedder.is_enabled():
@@ -68,7 +68,7 @@ def _fetch_models() -> None:
 
 
 def _ask(question: Question) -> Result:
-    from chat.acting.passages import answering_passages
+    from chat.answering.passages import answering_passages
     from market.listings.models import Listing
 
     listing = Listing(title=question.title, description="\n\n".join(question.sentences))

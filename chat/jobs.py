@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from chat.acting import reranker
+from chat.answering import reranker
 from market.accounts.models import Visitor
 from market.core.schedule import JobFailed, every
 from market.search import embedder

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from chat.acting import reranker
+from chat.answering import reranker
 from e2e.site import TEMPLATES_VARIABLE
 from market.search import embedder
 from tests.scene import make_scene

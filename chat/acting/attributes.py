@@ -1,17 +1,13 @@
-"""The fields of a category in the chat: a labelled span as a filter, and a value as an answer."""
+"""A labelled span as a filter on one of a category's fields."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 
-from chat.acting.figures import Figure
-from chat.language.words import keywords, stem, words
+from chat.language.words import stem, words
 from market.core.units import unit_named
 from market.listings.attributes.filters import Filter, is_range, readings, replaced
-from market.listings.attributes.schema import Fact, Schema
-from market.listings.models import Attribute, Listing
+from market.listings.attributes.schema import Schema
+from market.listings.models import Attribute
 from market.search import Search, search_listings, search_with_facets
-
-_ASKING = set(keywords("big exact exactly fewest highest least lowest many most size total"))
 
 
 def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple[str, ...]]:
@@ -68,31 +64,6 @@ def without_filters(fields: Iterable[str], phrases: Iterable[str]) -> tuple[str,
     return tuple(
         it for it in fields if (parsed := Filter.parse(it)).key not in keys and parsed not in meant
     )
-
-
-def asked_fact(question: str, listing: Listing) -> tuple[Fact | None, bool]:
-    """The field that a question names, and whether it asks for nothing else."""
-    said = set(keywords(question))
-    about = set(keywords(f"{listing.title} {listing.category or ''}")) | _ASKING
-    fits = []
-    for fact in Schema.read().facts(listing) if listing.category_id and question else ():
-        names = set(map(stem, (*fact.attribute.words, *words(fact.attribute.choices))))
-        # "Make" is a filler word, and a name only where nothing else is asked.
-        named = names & (said or set(map(stem, words(question))))
-        is_all = not said - names - about
-        if named - about and (is_all or isinstance(fact.value, Decimal)):
-            fits.append((is_all, len(named), fact))
-    best = max(fits, key=lambda fit: fit[:2], default=None)
-    return (best[2], best[0]) if best else (None, False)
-
-
-def field_figure(measure: str, listing: Listing) -> Figure | None:
-    """What the seller filled in for "mileage", in the units of the figures in a text."""
-    fact, is_all = asked_fact(measure, listing)
-    if not (fact and is_all and fact.is_given and isinstance(fact.value, Decimal)):
-        return None
-    unit = unit_named(fact.attribute.unit)
-    return Figure(fact.value * unit.factor, unit.base, fact.attribute.key, fact.text, ())
 
 
 def _names(phrase: str, attribute: Attribute) -> bool:

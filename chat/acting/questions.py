@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.utils.text import Truncator
 
 from chat.acting import listings
-from chat.acting.attributes import asked_fact
-from chat.acting.passages import answering_passages
-from chat.acting.quantities import measures, wants_largest
 from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
+from chat.answering.fields import asked_fact
+from chat.answering.passages import answering_passages
+from chat.answering.quantities import measures, wants_largest
 from chat.language.addressing import to_the_seller
 from chat.language.pointers import with_it_for
 from market.core.money import format_price

@@ -16,7 +16,7 @@ _MATRICES = ("dense.weight", "query.weight", "key.weight", "value.weight")
 
 
 class Network:
-    """`delta` holds what is learnt, named as chat.acting.bert_to_onnx merges it."""
+    """`delta` holds what is learnt, named as chat.answering.bert_to_onnx merges it."""
 
     def __init__(self, weights: Path, config: Path) -> None:
         self.config = json.loads(config.read_bytes())

@@ -5,7 +5,7 @@ import time
 import pytest
 from django.core.management import call_command
 
-from chat.acting import reranker
+from chat.answering import reranker
 from market.core import traffic
 from market.listings.models import Listing
 from market.search import (

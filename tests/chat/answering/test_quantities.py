@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.acting.figures import figures_in
-from chat.acting.quantities import measure, measures, wants_largest
+from chat.answering.figures import figures_in
+from chat.answering.quantities import measure, measures, wants_largest
 from market.listings.models import Listing
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.acting.passages import answering_passages
-from chat.acting.sentences import LONGEST, sentences
+from chat.answering.passages import answering_passages
+from chat.answering.sentences import LONGEST, sentences
 from market.listings.models import Listing
 
 VAN = Listing(

@@ -1,7 +1,7 @@
 import pytest
 
 from chat import jobs
-from chat.acting import reranker
+from chat.answering import reranker
 
 QUESTION = "How many people live in Berlin?"
 PASSAGES = [

@@ -46,7 +46,7 @@ def score(query: str, passages: Sequence[str]) -> list[float] | None:
 
 def _convert(folder: Path, draft: Path) -> None:
     # Imported here, so that only the process that converts holds ONNX's own library.
-    from chat.acting.bert_to_onnx import convert
+    from chat.answering.bert_to_onnx import convert
 
     convert(folder / WEIGHTS, DELTA, folder / CONFIG, draft)
     (folder / WEIGHTS).unlink()

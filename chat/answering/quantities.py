@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from chat.acting.attributes import field_figure
-from chat.acting.figures import SIDES, Figure, figures_in
-from chat.acting.sentences import sentences
+from chat.answering.fields import field_figure
+from chat.answering.figures import SIDES, Figure, figures_in
+from chat.answering.sentences import sentences
 from chat.language.words import keywords, stem
 from market.listings.models import Listing
 

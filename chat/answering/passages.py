@@ -1,9 +1,9 @@
 """Finding the sentences of a listing that answer a shopper's question."""
 
-from chat.acting import reranker
-from chat.acting.figures import figures_in
-from chat.acting.quantities import kinds_named
-from chat.acting.sentences import sentences
+from chat.answering import reranker
+from chat.answering.figures import figures_in
+from chat.answering.quantities import kinds_named
+from chat.answering.sentences import sentences
 from chat.language.words import keywords, stem, words
 from market.listings.models import Listing
 from market.search import similarities

@@ -1,0 +1,1 @@
+"""Reading a listing for the field, figure or sentence that answers a question."""
