@@ -54,6 +54,8 @@ _SAME = {
     "w": "watt watts", "m": "meter meters metre metres", "l": "liter liters litre litres",
     "oz": "ounce ounces", "qt": "quart quarts", "2": "two", "3": "three", "4": "four", "5": "five",
     "6": "six", "7": "seven", "8": "eight", "9": "nine", "10": "ten",
+    "11": "eleven", "12": "twelve", "13": "thirteen", "14": "fourteen", "15": "fifteen",
+    "16": "sixteen",
 }  # fmt: skip
 _USUAL = {other: word for word, others in _SAME.items() for other in others.split()}
 _NO_SINGULAR = frozenset({"clothes", "glasses", "jeans", "lens", "series", "shorts"})

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
 
@@ -33,6 +33,7 @@ _DIRECTIONS = {
 _OPPOSITES = {"<": ">=", ">": "<=", "<=": "<=", ">=": ">="}
 _DENIALS = {"no", "not", "nothing"}
 _FILLER = {"a", "an", "and", "at", "between", "or", "than", "to", "with", *VAGUE_WORDS}
+_FILLER |= {"be", "has", "have", "is", "it", "must", "needs", "of", "should", "the"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,14 @@ class Filter:
 
 
 def replaced(old: Iterable[str], new: Sequence[Filter], schema: Schema) -> tuple[str, ...]:
-    """A new demand of a field replaces the old ones, but for a bound that it leaves room for."""
+    """A new demand of a field replaces the old ones, but for a bound that it leaves room for.
+
+    A bare number moves the field's only bound: "under 100k miles", then "make that 130k miles".
+    """
+    before = list(map(Filter.parse, old))
+    operators = [each.operator for each in before if len(new) == 1 and each.key == new[0].key]
+    if len(operators) == 1 and operators != ["="] and new[0].operator == "=":
+        new = [replace(new[0], operator=f"{operators[0][0]}=")]
 
     def stays(kept: Filter, other: Filter) -> bool:
         sides = {each.operator[0]: each.value(schema) for each in (kept, other)}
@@ -91,7 +99,7 @@ def replaced(old: Iterable[str], new: Sequence[Filter], schema: Schema) -> tuple
         is_range = isinstance(low, Decimal) and isinstance(high, Decimal) and low < high
         return kept.key != other.key or is_range
 
-    left = (each for each in map(Filter.parse, old) if all(stays(each, other) for other in new))
+    left = (each for each in before if all(stays(each, other) for other in new))
     return tuple(dict.fromkeys(map(str, (*left, *new))))
 
 

@@ -49,6 +49,11 @@ def test_spans_become_filters_that_follow_ups_replace_and_drop(talk):
     assert "field=year%3E%3D2005" in talk("watch", "tell me when one is listed").action["url"]
 
 
+def test_a_bare_number_moves_the_bound(talk):
+    talk("search car | wish the odometer should be below 100k miles")
+    assert chips(talk("refine | with 130k miles")) == ["car", "mileage: up to 130,000 miles"]
+
+
 def test_the_model_is_told_of_a_chosen_value_so_that_it_can_widen_or_drop_it(talk, monkeypatch):
     assert talk("search car | with Honda").cards == ["written"]
     said = talk("refine | drop Honda | with Ford | also")

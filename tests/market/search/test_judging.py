@@ -128,6 +128,7 @@ NAMES = {
     "Desk with hutch": ["desk w/ hutch", "desk w hutch"],
     "Desk w/drawers": ["desk with drawers"],
     "Levi's 501 jeans": ["501s", "levis 501s"],
+    "Pixel 12": ["pixel twelve"],
     "Audi A4": ["audis"],
     "AKG K240 headphones": ["k240s", "akg k 240s"],
     "Sony noise cancelling earbuds": ["noise canceling earbuds", "noise cancellation"],
