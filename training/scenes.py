@@ -1,6 +1,7 @@
 """Putting a labelled message into a made-up store: a catalog, a context and the real hint."""
 
 import random
+import string
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -23,6 +24,8 @@ _SHARES = {
     "own listing": 3,
     "choice": 2,
 }
+_SOLE_CARD_SHARES = {"listing": 0.2, "search": 0.25}
+"""How often these contexts become a search that left one card, in which the labels of both hold."""
 _PUFFS = ("{} for sale", "*** {} ***", "Like new {}", "{} - great condition!", "Beautiful {}")
 _ADJECTIVES = ("Vintage", "Black", "Large", "Sony", "IKEA", "Folding", "Wooden", "Green", "Pro")
 _CURRENCIES = ("$", "$", "$", "€", "£")
@@ -63,26 +66,57 @@ def staged(row: Row, chance: random.Random, *, as_written: bool = False) -> Scen
     # What holds everywhere is not about the thing on the screen.
     seen = draw(chance) if set(row.subjects) == set(SUBJECTS.values()) else values
     text, price = _about(row, subject, seen, chance)
+    context = context_line(subject, text, price) if subject else ""
+    if chance.random() < _SOLE_CARD_SHARES.get(subject, 0) and _suits_both(subject, commands, row):
+        if subject == "listing":
+            context = f"{context_line('search', _words_for(text, chance))}\n{context}"
+        else:
+            text, price = _title_for(text, seen, chance), seen["asking"]
+            context += f"\n{context_line('listing', text, price)}"
     stock = [*_mentioned(commands, chance), *([_line(text, chance)] if price else [])]
     stock += [_line(title, chance) for title, *_ in chance.sample(_titles(), 20)]
     limit = chance.choices((0, 1, 2, 3), (15, 80, 4, 1))[0]
     hint = matching_listings(message, stock, limit, fewest_words=chance.choices((1, 2), (1, 6))[0])
-    context = context_line(subject, text, price) if subject else ""
     return Scene(user_message(message, context, hint), message, commands)
 
 
 def _subject(row: Row, commands: list[Command], chance: random.Random) -> str:
     subjects = row.subjects
-    # After a search, a budget with no thing narrows it.
-    if (
-        len(subjects) > 1
-        and row.whole
-        and any(c.verb == "search" and not c.heads for c in commands)
-    ):
+    if len(subjects) > 1 and row.whole and _names_no_thing(commands):
         subjects = tuple(subject for subject in subjects if subject != "search")
     if len(set(subjects)) < len(subjects):
         return chance.choice(subjects)
     return chance.choices(subjects, [_SHARES[subject] for subject in subjects])[0]
+
+
+def _names_no_thing(commands: list[Command]) -> bool:
+    """After a search, a budget with no thing narrows it."""
+    return any(command.verb == "search" and not command.heads for command in commands)
+
+
+def _suits_both(subject: str, commands: list[Command], row: Row) -> bool:
+    """Beside the one card, a bare sum is an offer, and what changes the search needs its words."""
+    if subject == "search":
+        return " " in row.message or not {"max", "around"} & dict(commands[0].roles).keys()
+    return not (row.whole and _names_no_thing(commands)) and commands[0].verb != "refine"
+
+
+def _words_for(title: str, chance: random.Random) -> str:
+    """A search that finds this title."""
+    words = [word for word in title.split() if keywords(word)] or [title]
+    start = chance.randrange(max(len(words) - 1, 1))
+    text = " ".join(words[start : start + chance.choice((2, 2, 3, 4))])
+    return text.lower() if chance.random() < 0.8 else text
+
+
+def _title_for(search: str, values: dict[str, str], chance: random.Random) -> str:
+    """A title that this search finds."""
+    thing, *others = search.split(", ")
+    wanted = [each.partition(" or ")[0] for each in others if not each.startswith("not ")]
+    before = chance.choice(("", chance.choice(_ADJECTIVES), values["brand"], values["year"]))
+    after = chance.choices(("", values["size"], values["colour"]), (4, 1, 1))[0]
+    title = " ".join(filter(None, (before, *wanted, thing, after))) if thing else values["title"]
+    return string.capwords(title) if chance.random() < 0.3 else title[0].upper() + title[1:]
 
 
 def _about(

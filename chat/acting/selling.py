@@ -11,6 +11,7 @@ from django.utils.text import get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm
 from chat.actions import Action, Sell
+from chat.language.spans import find_span
 from chat.language.words import capitalised, keywords
 from market.core.money import format_price, plain_amount
 from market.listings.models import MAX_PLACE, MAX_TITLE, Listing
@@ -107,6 +108,8 @@ def _start(reply: Reply, action: Sell) -> Action:
 def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
     if not action.edit and set(keywords(action.title or "")) < set(keywords(form.sale.title or "")):
         action = action.model_copy(update={"title": None})
+    elif not action.title:
+        action = action.model_copy(update={"title": _corrected(form.sale.title or "", action)})
     written = " ".join(form.sale.notes).casefold().splitlines()
     known = {*written, *(note.casefold() for note in form.sale.notes)}
     notes = tuple(n for n in action.notes if not {n.casefold(), _sentence(n).casefold()} & known)
@@ -129,6 +132,20 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
     _hold(reply, form)
     _ask_for_shipping(reply, form.sale, action)
     return form.sale.model_copy(update={"url": url})
+
+
+def _corrected(title: str, action: Sell) -> str | None:
+    """With the right words where the wrong ones stood, or else at its end. None for no change."""
+    start, end = find_span(action.title_loses or "", title) or (len(title), len(title))
+    right = (action.title_gains or "").split()
+    said = {word.casefold() for word in right}
+    before, after = (
+        [word for word in part.split() if word.casefold() not in said]
+        for part in (title[:start], title[end:])
+    )
+    corrected = " ".join([*before, *right, *after]).replace(" ,", ",").strip(" ,-")
+    is_changed = start < end or not said <= set(title.casefold().split())
+    return corrected if corrected and is_changed else None
 
 
 def _hold(reply: Reply, form: SaleForm) -> None:

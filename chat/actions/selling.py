@@ -25,6 +25,11 @@ _ROLES = {
     ),
     "note": Part("notes", "span"),
 }
+_RETITLING = {
+    "title": _TITLE,
+    "drop": Part("title_loses", "words"),
+    "with": Part("title_gains", "span"),
+}
 
 
 class Sell(BaseAction):
@@ -39,18 +44,22 @@ class Sell(BaseAction):
     """The rest of what they said, for the description."""
     edit: bool = False
     """Change the form that they are filling in, by these fields alone."""
+    title_loses: str | None = None
+    title_gains: str | None = None
+    """A correction of some of the title's words, which leaves the others."""
 
     label = "Sell {title}"
-    private = frozenset({"edit"})
+    private = frozenset({"edit", "title_loses", "title_gains"})
     rule = (
         "They want to sell or give away their OWN thing; never a checkout. Fill in only what they "
         "said, in their words: the whole title, and in notes all else about the thing. Set edit "
-        "when they change what they are SELLING, and give only what changes."
+        "when they change what they are SELLING, and give only what changes. To correct part of "
+        "its title, give the wrong words in title_loses and the right ones in title_gains."
     )
     usage = "sell THING (their own), edit (its form). Roles: title, " + ", ".join(_ROLES)
     verbs = (
         Verb("sell", _TITLE, fewest=0, roles=_ROLES),
-        Verb("edit", roles=_ROLES | {"title": _TITLE}, sets={"edit": True}),
+        Verb("edit", roles=_ROLES | _RETITLING, sets={"edit": True}),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from chat.local.prompt import (
+    CONTEXTS,
     FEWEST_SHARED_WORDS,
     Catalog,
     Line,
@@ -47,21 +48,30 @@ def _context(question: Question) -> str:
     screen = question.screen
     match screen.subject:
         case "listing":
-            public = Listing.objects.filter(pk__in=screen.focus[:1])
-            if not (listing := next((each for each in public if each.is_public), None)):
-                return ""
-            subject = "own listing" if listing.seller_id == question.user else "listing"
-            return context_line(subject, listing.title, format_price(listing.price))
+            return _listing_line(screen.focus, question.user)
         case "search" if search := screen.search:
             thing = search.query or search.category or ""
             excluded = (f"not {word}" for word in search.excluded)
             words = (thing, *_chosen_values(search.fields), *search.required, *excluded)
-            return context_line("search", ", ".join(filter(None, words)))
+            line = context_line("search", ", ".join(filter(None, words)))
+            # With one card, "petrol?" or "150 cash" is about it. If a budget left only that one,
+            # "I can stretch to 150" is not.
+            is_sole = len(screen.shown) == 1 and search.max_price is None
+            card = _listing_line(screen.shown, question.user) if is_sole else ""
+            return f"{line}\n{card}" if card.startswith(CONTEXTS["listing"]) else line
         case "sale" if screen.sale:
             return context_line("sale", screen.sale.title or "")
         case "comparison" | "choice" | "look":
             return context_line(screen.subject)
     return ""
+
+
+def _listing_line(ids: tuple[int, ...], user: int | None) -> str:
+    listing = Listing.objects.filter(pk__in=ids[:1]).first()
+    if not (listing and listing.is_public):
+        return ""
+    subject = "own listing" if listing.seller_id == user else "listing"
+    return context_line(subject, listing.title, format_price(listing.price))
 
 
 def _chosen_values(fields: Iterable[str]) -> list[str]:

@@ -142,6 +142,20 @@ def test_a_seller_fills_in_the_form_and_corrects_it(chat):
     )
 
 
+def test_a_seller_corrects_one_word_of_the_title(chat):
+    chat.say("sell my Yamaha alto saxophone for 400")
+    (changed,) = chat.say("oops, it's a tenor, not an alto")["actions"]
+    assert (changed["title"], changed["price"]) == ("Yamaha tenor saxophone", "400.00")
+
+
+def test_the_only_card_of_a_search_is_what_they_talk_about(chat, benches, maker):
+    assert matches(chat.say(f"{maker} benches in Spokane"), benches) == {"oak"}
+    assert matches(chat.say("how about Boise"), benches) == {"pine"}
+    (offer,) = chat.say("20 cash and I collect tonight")["actions"]
+    pine = [benches["pine"]["id"]]
+    assert (offer["type"], offer["listings"], offer["amount"]) == ("offer", pine, "20.00")
+
+
 def test_a_named_change_is_undone_and_redone(chat):
     chat.say("give the page a pink to blue gradient")
     chat.say("bigger text please")

@@ -38,6 +38,18 @@ def test_rows_are_staged_in_every_context_and_stay_writable():
     assert all(can_be_written(scene.message, scene.commands) for scene in scenes)
 
 
+def test_beside_a_search_with_one_card_a_bare_sum_is_only_taught_as_an_offer():
+    chance = random.Random(0)
+    rows = [
+        Row(("listing",), None, "{mid}", "offer it | at {mid}"),
+        Row(("search",), None, "{mid}", "refine | max {mid}"),
+        Row(("search",), None, "in {town}", "refine | in {town}"),
+    ]
+    scenes = [staged(row, chance, as_written=True) for row in rows * 40]
+    beside_one = (s.commands[0] for s in scenes if "\nON:" in s.user_message)
+    assert {(c.verb, c.roles[0][0]) for c in beside_one} == {("offer", "at"), ("refine", "in")}
+
+
 def test_talk_that_is_put_around_a_question_stays_out_of_its_span():
     chance, row = random.Random(0), Row(("listing",), None, "Is it oak?", "check it")
     scenes = [staged(row, chance) for _ in range(40)]

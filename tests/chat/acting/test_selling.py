@@ -86,6 +86,24 @@ def test_an_edit_changes_only_what_it_names_and_reports_the_whole_form(talk, cli
     assert [said.action[name] for name in ("title", "price", "ships")] == ["PS5", "300.00", False]
 
 
+@pytest.mark.parametrize(
+    ("roles", "title"),
+    [
+        ("drop Canon | with Nikon", "Nikon camera 64GB, boxed"),
+        ("drop 64gb | with 128GB", "Canon camera 128GB, boxed"),
+        ("drop Canon | with Nikon camera", "Nikon camera 64GB, boxed"),
+        ("drop boxed", "Canon camera 64GB"),
+        ("with with a strap", "Canon camera 64GB, boxed with a strap"),
+        ("drop red | with black", "Canon camera 64GB, boxed black"),
+        ("with canon", "Canon camera 64GB, boxed"),
+        ("drop Canon camera 64GB, boxed", "Canon camera 64GB, boxed"),
+    ],
+)
+def test_a_correction_of_the_title_keeps_its_other_words(talk, client, roles, title):
+    talk("sell Canon camera 64GB, boxed | price 90")
+    assert form_at(client, talk(f"edit | {roles}").go_to) == {"title": title, "price": "90"}
+
+
 def test_a_sum_after_selling_is_never_an_offer_on_an_earlier_card(talk):
     talk("search sofa")
     talk("sell couch | price 180")

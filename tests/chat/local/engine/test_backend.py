@@ -63,6 +63,12 @@ def test_the_model_is_told_what_is_in_front_of_the_visitor(db):
     assert told(lamp.seller_id, focus=(lamp.pk,), subject="listing").startswith("MINE: Lamp")
     search = Search(query="tv", required=("Sony",), excluded=("plasma",), max_price=90)
     assert told(search=search, subject="search") == "AFTER: search tv, Sony, not plasma"
+    one_card = {"search": Search(query="lamp"), "shown": (lamp.pk,), "subject": "search"}
+    assert told(**one_card) == "AFTER: search lamp\nON: Lamp VISITOR reset $20"
+    budgeted = Search(query="lamp", max_price=25)
+    assert told(**one_card | {"search": budgeted}) == "AFTER: search lamp"
+    assert told(lamp.seller_id, **one_card) == "AFTER: search lamp"
+    assert told(**one_card | {"shown": (lamp.pk, 0)}) == "AFTER: search lamp"
     assert told(search=search, sale=Sell(title="sofa"), subject="sale") == "SELLING: sofa"
     draft = make_listing("Secret", status="draft")
     assert told(focus=(draft.pk,), subject="listing") == ""
