@@ -127,7 +127,7 @@ def _distinct(*phrases: str) -> tuple[str, ...]:
 def search(reply: Reply, asked: Search) -> Action:
     criteria, wishes = with_filters(criteria_after(asked, reply.screen), asked.wishes)
     criteria = _from_here(reply, criteria)
-    results = search_listings(criteria)
+    criteria, results = _with_results(criteria)
     is_vague = criteria.query and results.names_nothing
     criteria = _as_applied(reply, criteria, results, wishes)
     if is_vague and not parts_of(criteria):
@@ -178,6 +178,18 @@ def search(reply: Reply, asked: Search) -> Action:
     shown, reached = tuple(card.pk for card in reply.cards), start + len(listings)
     reply.screen = Screen(shown, focus, action, reached=reached, subject="search")
     return action.model_copy(update={"url": url, "wishes": wishes})
+
+
+def _with_results(criteria: Criteria) -> tuple[Criteria, Results]:
+    """A supposed place that is no town, but a word of the listings, is a maker or a model."""
+    results = search_listings(criteria)
+    if criteria.near and set(criteria.near) <= set(results.unknown_places):
+        as_words = criteria.but(
+            near=(), radius_km=None, required=(*criteria.required, *criteria.near)
+        )
+        if (found := search_listings(as_words)).count:
+            return as_words, found
+    return criteria, results
 
 
 def watch(reply: Reply, asked: Watch) -> Action:

@@ -6,6 +6,7 @@ from market.accounts.visitors import remember_place
 from market.listings.models import Listing
 from market.listings.places import locate, resolve
 from tests.chat.conftest import Said
+from tests.market.samples import make_listing
 
 BIKES = ["city-bike", "kids-bike", "road-bike"]
 
@@ -123,6 +124,13 @@ def test_in_is_the_town_and_near_is_around_it(talk):
     )
     assert said.json["cards"][0]["distance_km"] == 0 < said.json["cards"][1]["distance_km"]
     assert talk("refine | within 2 miles").cards == ["road-bike"]
+
+
+def test_a_name_that_is_no_town_but_a_maker_is_required(talk):
+    make_listing("Zorvakel rug")
+    make_listing("Plain rug")
+    said = talk("search rug | in Zorvakel")
+    assert (said.action["required"], len(said.cards)) == (["Zorvakel"], 1)
 
 
 def test_what_cannot_be_applied_is_said(talk):
