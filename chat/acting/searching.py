@@ -195,8 +195,8 @@ def _with_results(criteria: Criteria) -> tuple[Criteria, Results]:
 def watch(reply: Reply, asked: Watch) -> Action:
     change = Search(**asked.model_dump(exclude={"type"}), refine=not asked.query)
     criteria, wishes = with_filters(criteria_after(change, reply.screen), asked.wishes)
-    criteria = _from_here(reply, criteria.but(sort=None))
-    criteria = _as_applied(reply, criteria, search_listings(criteria), wishes)
+    criteria, results = _with_results(_from_here(reply, criteria.but(sort=None)))
+    criteria = _as_applied(reply, criteria, results, wishes)
     if not parts_of(criteria):
         return reply.decline("What shall I watch for? Say “tell me when a kayak is listed”.")
     url, wanted, again = save_search_url(criteria), _described(criteria), as_action(criteria)

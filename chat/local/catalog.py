@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from django.conf import settings
 
 from chat.local.prompt import (
-    CONTEXTS,
     FEWEST_SHARED_WORDS,
     Catalog,
     Line,
@@ -48,7 +47,9 @@ def _context(question: Question) -> str:
     screen = question.screen
     match screen.subject:
         case "listing":
-            return _listing_line(screen.focus, question.user)
+            if listing := _public(screen.focus):
+                is_own = listing.seller_id == question.user
+                return _listing_line("own listing" if is_own else "listing", listing)
         case "search" if search := screen.search:
             thing = search.query or search.category or ""
             excluded = (f"not {word}" for word in search.excluded)
@@ -57,8 +58,9 @@ def _context(question: Question) -> str:
             # With one card, "petrol?" or "150 cash" is about it. If a budget left only that one,
             # "I can stretch to 150" is not.
             is_sole = len(screen.shown) == 1 and search.max_price is None
-            card = _listing_line(screen.shown, question.user) if is_sole else ""
-            return f"{line}\n{card}" if card.startswith(CONTEXTS["listing"]) else line
+            if is_sole and (card := _public(screen.shown)) and card.seller_id != question.user:
+                return f"{line}\n{_listing_line('listing', card)}"
+            return line
         case "sale" if screen.sale:
             return context_line("sale", screen.sale.title or "")
         case "comparison" | "choice" | "look":
@@ -66,11 +68,12 @@ def _context(question: Question) -> str:
     return ""
 
 
-def _listing_line(ids: tuple[int, ...], user: int | None) -> str:
+def _public(ids: tuple[int, ...]) -> Listing | None:
     listing = Listing.objects.filter(pk__in=ids[:1]).first()
-    if not (listing and listing.is_public):
-        return ""
-    subject = "own listing" if listing.seller_id == user else "listing"
+    return listing if listing and listing.is_public else None
+
+
+def _listing_line(subject: str, listing: Listing) -> str:
     return context_line(subject, listing.title, format_price(listing.price))
 
 

@@ -131,6 +131,7 @@ def test_a_name_that_is_no_town_but_a_maker_is_required(talk):
     make_listing("Plain rug")
     said = talk("search rug | in Zorvakel")
     assert (said.action["required"], len(said.cards)) == (["Zorvakel"], 1)
+    assert talk("watch rug | in Zorvakel").action["required"] == ["Zorvakel"]
 
 
 def test_what_cannot_be_applied_is_said(talk):
