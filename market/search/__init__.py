@@ -6,7 +6,9 @@ from market.search.facets import Facets, search_with_facets
 from market.search.indexing import embed_pending, pending_count
 from market.search.naming import best_named, holds_every_word, singled_out, word_matches
 from market.search.preload import is_loading, warm_up
+from market.search.query import childs_age
 from market.search.results import Matcher, Results, search_listings
+from market.search.titles import thing_named
 
 __all__ = [
     "DEFAULT_RADIUS_KM",
@@ -18,6 +20,7 @@ __all__ = [
     "Results",
     "Search",
     "best_named",
+    "childs_age",
     "embed_pending",
     "holds_every_word",
     "is_loading",
@@ -26,6 +29,7 @@ __all__ = [
     "search_with_facets",
     "similarities",
     "singled_out",
+    "thing_named",
     "warm_up",
     "word_matches",
 ]

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from pathlib import Path
 from typing import NamedTuple
 
 from market.search.grammar import COLOURS, QUALIFIERS, SIZES
-from market.search.words import UNITS, words_of
+from market.search.words import UNITS, joined, words_of
 
 Kinds = frozenset[str]
 
@@ -26,12 +26,20 @@ class Goods:
         self.names: dict[str, set[str]] = defaultdict(set)
         self.topics: set[str] = set()
         self._children: dict[str, set[str]] = defaultdict(set)
-        self.rivals = [COLOURS, SIZES]
+        self.makers: list[frozenset[str]] = []
+        self.implying: dict[str, set[str]] = {}
+        """For a word such as "suv", the terms of a title that stand for it."""
         for line in source.splitlines():
             if line.startswith("rivals:"):
-                self.rivals.append(frozenset(words_of(line)[1:]))
+                self.makers.append(frozenset(words_of(line)[1:]))
+            elif line.startswith("implies "):
+                words, names = line.split(":")
+                terms = {reduce(joined, words_of(name)) for name in names.split(";")}
+                for word in words_of(words)[1:]:
+                    self.implying.setdefault(word, set()).update(terms)
             elif line and not line.startswith("#"):
                 self._read(line)
+        self.rivals = [COLOURS, SIZES, *self.makers]
         self._named: dict[str, Kinds] = {}
         for kind, names in self.names.items():
             for words in map(words_of, names):
@@ -53,6 +61,9 @@ class Goods:
     def named(self, name: Sequence[str]) -> Kinds:
         """Spaces do not count: "head phones" and "yogamat" are names too."""
         return self._named.get("".join(name), NO_KINDS)
+
+    def are_rivals(self, one: str, other: str) -> bool:
+        return one != other and any({one, other} <= makers for makers in self.makers)
 
     def with_broader(self, kinds: Iterable[str]) -> Kinds:
         return NO_KINDS.union(*(self._above[kind] for kind in kinds))

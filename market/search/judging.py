@@ -111,9 +111,11 @@ class Verdict:
         return self._zones[word]
 
     def said(self, word: Word) -> Zones:
-        """Where each listing says the word itself."""
+        """Where each listing says the word itself, or its title a model or maker that does."""
         if word not in self._said:
             self._said[word] = self.stock.zones(*word.terms)
+            if terms := goods().implying.get(word.root):
+                self._said[word][self.stock.saying(*terms, zone=LEAD)] = LEAD
         return self._said[word]
 
     def _word(self, word: Word) -> Zones:

@@ -48,7 +48,7 @@ class Wanted:
     def __init__(self, search: Search, stock: Stock) -> None:
         text = search.query[:MAX_QUERY_LENGTH].strip()
         self.typed = " ".join((*search.required[:MAX_PHRASES], text))[-MAX_QUERY_LENGTH:]
-        self.age = _childs_age(text)
+        self.age = childs_age(text)
         plain = _AGE.sub("" if self.age is None else "kid", text, count=1)
         self.queries = [query for query in _read_query(plain, stock) if query.words]
         """Alternatives. None of them means anything at all: "stuff", "a gift for my aunt"."""
@@ -76,9 +76,19 @@ class Wanted:
         """What to embed: "I am looking for a" is no part of the meaning."""
 
 
+def _listed(text: str, stock: Stock) -> list[Word]:
+    """Its words, with the "or" that "bose jbl sony" leaves out. A title may say "LG Google"."""
+    words = []
+    for word in read_words(text, stock):
+        if goods().are_rivals(word.before, word.root) and not stock.count(word.pairs[0]):
+            words.append(Word("or", "or", word.before, word.root, "or", ()))
+        words.append(word)
+    return words
+
+
 def _read_phrase(text: str, stock: Stock, idle: frozenset[str]) -> list[Words]:
     """The alternatives in a requirement, each as the words that must hold."""
-    words = read_words(text[:MAX_QUERY_LENGTH], stock)[:MAX_PHRASE_TOKENS]
+    words = _listed(text[:MAX_QUERY_LENGTH], stock)[:MAX_PHRASE_TOKENS]
     words = [word for word in words if is_word(word.root)]
     return [tuple(w for w in ws if w.bonds or w.root not in idle) for ws in _split(words, {"or"})]
 
@@ -86,7 +96,7 @@ def _read_phrase(text: str, stock: Stock, idle: frozenset[str]) -> list[Words]:
 def _read_query(text: str, stock: Stock) -> list[Query]:
     """One query for each thing asked for, as in "desk and chair" or "Nikon or Canon camera"."""
     text = re.sub(r"(?i)\b(?:second[ -]hand|brand new)\b", "", text)
-    words = read_words(text, stock)
+    words = _listed(text, stock)
     # "I am looking for" says nothing, but "something for" and "I want to" state a need.
     opening = list(takewhile((LITTLE_WORDS - grammar.PLACEHOLDERS).__contains__, _roots(words)))
     links = [at for at, root in enumerate(opening) if root in LINKS]
@@ -195,7 +205,7 @@ def _sharing_a_name(parts: list[list[Word]]) -> list[list[Word]]:
     return [part if _head(part) else part + name for part in parts]
 
 
-def _childs_age(text: str) -> int | None:
+def childs_age(text: str) -> int | None:
     """The 7 of "for a 7 year old", but not of "7 year old laptop"."""
     if not (said := _AGE.search(text)) or goods().head(words_of(text[said.end() :])[:2]):
         return None

@@ -71,3 +71,16 @@ def _kinds(tokens: list[str], mentions: list[Mention]) -> Kinds:
             break
         clause, is_joined = [], token in JOINING
     return kinds - goods().topics
+
+
+def thing_named(text: str, category: str = "") -> str:
+    """What to search for to find its like: "sofa" for a grey sofa, and "phone" for an iPhone."""
+    title, known = read_title(text), goods()
+    if (filed := read_title(category).belongs_to) and filed.isdisjoint(title.belongs_to):
+        return ""  # Filed under Bikes, a "Raleigh Record" is no record.
+    kinds = title.kinds - known.accessories
+    if kinds and kinds <= known.trademarks:
+        general = known.with_broader(kinds) - known.trademarks - known.topics
+        return min(general, key=lambda kind: len(known.with_narrower([kind])), default="")
+    names = (each for each in known.mentions(title.tokens) if each.kinds & kinds)
+    return next((" ".join(title.tokens[each.start : each.end]) for each in names), "")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from market.listings.models import Category, Listing
-from market.search import Matcher, Search, embed_pending, search_listings
+from market.search import Matcher, Search, embed_pending, search_listings, thing_named
 from tests.market.samples import make_listing
 from tests.market.search.finding import found
 
@@ -56,6 +56,11 @@ MATCHES = [
     (Search(query="purple couch"), set()),
     (Search(query="queen size bed"), {"Iron bed"}),
     (Search(query="suv"), set()),
+    (Search(query="sedan"), {HONDA}),
+    (Search(query="japanese car"), {HONDA, MAZDA}),
+    (Search(query="car", excluded=["hatchbacks"]), {HONDA, MAZDA}),
+    (Search(query="canon nikon lens"), {"Canon lens", "Nikon lens"}),
+    (Search(query="car", required=["mazda honda"]), {HONDA, MAZDA}),
     (Search(query="futon or mics"), {"Pine futon", "AKG microphone"}),
     (Search(query="tv"), {"Sony 43 inch TV"}),
     (Search(query='43" tv'), {"Sony 43 inch TV"}),
@@ -219,3 +224,23 @@ def test_units_in_slang_joined_models_and_typos_in_requirements(stock):
     assert found("honda", required=["manual transmision"]) == ["Honda Civic"]
     assert found("honda with heatted seats") == ["Honda Civic"]
     assert found("honda", excluded=["automatc"]) == ["Honda Civic"]
+
+
+def test_makers_that_a_title_names_together_are_no_alternatives(stock):
+    for title in ("LG Google Nexus phone", "Google Pixel phone"):
+        make_listing(title)
+    assert found(query="lg google phone") == ["LG Google Nexus phone"]
+
+
+@pytest.mark.parametrize(
+    ("title", "category", "thing"),
+    [
+        ("Girls road bike - Trek", "Bikes", "road bike"),
+        ("iPhone 6 (ATT) 64GB", "", "phone"),
+        ("Couch, loveseat and rug", "Furniture", "couch"),
+        ("Vintage Raleigh Record 50cm", "Bikes", ""),
+        ("iPhone 5 case", "Phones", ""),
+    ],
+)
+def test_a_title_names_the_thing_to_search_for(title, category, thing):
+    assert thing_named(title, category) == thing
