@@ -7,7 +7,7 @@ from market.core.units import unit_named
 from market.listings.attributes.filters import Filter, is_range, readings, replaced
 from market.listings.attributes.schema import Schema
 from market.listings.models import Attribute
-from market.search import Search, search_listings, search_with_facets
+from market.search import Search, childs_age, search_listings, search_with_facets
 
 
 def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple[str, ...]]:
@@ -19,9 +19,18 @@ def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple
         if filters := _filters(span, others, schema):
             criteria = others.but(fields=replaced(criteria.fields, filters, schema))
         elif is_range(span) or span not in criteria.required:
-            criteria = others
+            criteria = _suiting(span, others)
             left.append(span)
     return criteria, tuple(left)
+
+
+def _suiting(wish: str, criteria: Search) -> Search:
+    """A bike "for a 5 year old" is a children's bike, where there are any. A tablet need not be."""
+    if childs_age(wish) is None or is_range(wish):
+        return criteria
+    narrower = criteria.but(required=(*criteria.required, "kids"))
+    is_narrower = 0 < search_listings(narrower).count < search_listings(criteria).count
+    return narrower if is_narrower else criteria
 
 
 def _filters(span: str, criteria: Search, schema: Schema) -> list[Filter]:

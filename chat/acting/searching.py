@@ -16,7 +16,7 @@ from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
 from market.listings.places import respelt
 from market.listings.queries import listings_by_id
-from market.search import OR_BETTER, Results, best_named, search_listings
+from market.search import OR_BETTER, Results, best_named, search_listings, thing_named
 from market.search import Search as Criteria
 
 MAX_CARDS = 6
@@ -109,7 +109,10 @@ def _last(screen: Screen) -> Criteria:
     if screen.search:
         return as_criteria(screen.search)
     for listing in listings_by_id(screen.focus[:1]):
-        return Criteria(category=listing.category.slug) if listing.category else Criteria()
+        category = listing.category
+        if (thing := thing_named(listing.title, category.name if category else "")) or not category:
+            return Criteria(query=thing)
+        return Criteria(query=thing_named(category.name), category=category.slug)
     return Criteria()
 
 

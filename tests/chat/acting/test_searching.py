@@ -134,6 +134,18 @@ def test_a_name_that_is_no_town_but_a_maker_is_required(talk):
     assert talk("watch rug | in Zorvakel").action["required"] == ["Zorvakel"]
 
 
+@pytest.mark.parametrize(
+    ("thing", "wish", "cards"),
+    [
+        ("bike", "for my 5 year old", ["kids-bike"]),
+        ("bike", "under 5 years old", BIKES),
+        ("sofa", "for my 5 year old", ["sofa"]),
+    ],
+)
+def test_a_childs_age_keeps_what_is_for_children_if_anything_is(talk, thing, wish, cards):
+    assert sorted(talk(f"search {thing} | wish {wish}").cards) == cards
+
+
 def test_what_cannot_be_applied_is_said(talk):
     said = talk("search bike | near Xqzzyville | wish reliable")
     assert "I don't know the place “Xqzzyville”" in said.text
@@ -158,9 +170,20 @@ def test_asking_for_cheaper_than_the_cheapest_is_told_so(talk):
     assert said.text == "Nothing for “sofa” is cheaper than Grey three-seat sofa ($220)."
 
 
-def test_a_follow_up_on_a_listings_page_searches_its_category(talk):
-    sofa = Listing.objects.get(sku="sofa")
-    assert talk("refine | max 80", viewing=sofa.pk).cards == ["lamp", "office-chair"]
+@pytest.mark.parametrize(
+    ("title", "budget", "query", "cards"),
+    [
+        ("Green velvet couch", 250, "couch", ["sofa"]),
+        ("Raleigh Record", 80, "", ["lamp", "office-chair"]),
+    ],
+)
+def test_a_follow_up_on_a_listings_page_is_for_its_thing_or_else_its_category(
+    talk, title, budget, query, cards
+):
+    category = Listing.objects.get(sku="sofa").category
+    listing = make_listing(title, price=900, category=category)
+    said = talk(f"refine | max {budget}", viewing=listing.pk)
+    assert (said.action["query"], said.cards) == (query, cards)
 
 
 def test_a_watch_without_words_is_for_the_search_on_screen(talk):
