@@ -115,7 +115,8 @@ def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: i
 
 
 def _passed_on(action: Show, listing: Listing) -> Message:
-    draft = (to_the_seller("say", action.question),) if action.question else ()
+    mark = "?" if action.question[-1:].isalnum() else ""
+    draft = (to_the_seller("say", action.question + mark),) if action.question else ()
     return Message(refs=refs_of(listing), draft=draft)
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
 from django.urls import reverse
-from django.utils.text import get_text_list
+from django.utils.text import Truncator, get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm
 from chat.actions import Action, Sell
@@ -21,6 +21,7 @@ from market.search import holds_every_word
 
 MAX_LINK = 3500
 """Web servers refuse a request line of about 4,000 bytes."""
+_ECHOED = 300
 _SINGLE = {"title", "price", "condition", "place", "ships", "shipping_price"}
 
 
@@ -121,8 +122,9 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
         is_live = form.listing and not form.listing.is_draft
         reply.say(f"Nothing {'changes' if is_live else 'is published'} until you say so.")
     elif not (action.foreign or action.ships):
-        reply.say("Tell me what to put in the form, such as “make it 80”.", as_asked=False)
-        reply.say("Use the form itself to remove something, add photos or a category, and publish.")
+        reply.say(f"The form has {_described(form.sale) or 'nothing yet'}.", as_asked=False)
+        reply.say("Tell me what to change, such as “make it 80”.")
+        reply.say("Use the form itself to publish, add photos or a category, or remove something.")
     if form.is_open:
         reply.form = form
         reply.fill(_fields(action))
@@ -202,7 +204,7 @@ def _link(reply: Reply, form: SaleForm, action: Sell) -> str:
 
 
 def _described(action: Sell) -> str:
-    shipping = action.shipping_price
+    shipping, notes = action.shipping_price, Truncator("; ".join(action.notes)).chars(_ECHOED)
     parts = (
         action.title and f"the title “{_title(action)}”",
         action.price is not None and f"a price of {format_price(action.price)}",
@@ -211,7 +213,7 @@ def _described(action: Sell) -> str:
         shipping is not None
         and (f"shipping for {format_price(shipping)}" if shipping else "free shipping"),
         shipping is None and action.ships is False and "no shipping",
-        action.notes and f"“{'; '.join(action.notes)}” in the description",
+        notes and f"“{notes}” in the description",
     )
     return get_text_list([part for part in parts if part], "and")
 

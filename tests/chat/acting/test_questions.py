@@ -55,7 +55,7 @@ def test_an_open_question_becomes_a_draft_without_what_stood_around_it(talk, cli
     question = "is there a warranty on the desk"
     asked = talk(f"check desk | asks {question}", f"my limit is 80 {question} cant go higher")
     said = talk.press(asked, "Ask the seller")
-    assert "Hello! Is there a warranty on the desk</textarea>" in client.get(said.go_to).text
+    assert "Hello! Is there a warranty on the desk?</textarea>" in client.get(said.go_to).text
 
 
 def test_the_last_question_is_put_to_another_card(talk, client):

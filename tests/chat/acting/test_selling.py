@@ -104,6 +104,12 @@ def test_a_correction_of_the_title_keeps_its_other_words(talk, client, roles, ti
     assert form_at(client, talk(f"edit | {roles}").go_to) == {"title": title, "price": "90"}
 
 
+def test_an_edit_that_changes_nothing_reads_the_form_back(talk):
+    talk("sell oak desk | price 80 | note obo")
+    expected = "The form has the title “Oak desk”, a price of $80 and “obo” in the description."
+    assert talk("edit").text.startswith(expected)
+
+
 def test_a_sum_after_selling_is_never_an_offer_on_an_earlier_card(talk):
     talk("search sofa")
     talk("sell couch | price 180")
