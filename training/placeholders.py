@@ -13,6 +13,7 @@ _PEOPLE = "Sam Alex Maria Jo Priya Tom Chen Dana Luis Kate Omar Nina Ben Yuki Ro
 _DAYS = "today tomorrow tonight Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
 _ONSETS = "b br c ch d dr f g gr h j k kl l m n p r s sh st t tr v w z"
 _RIMES = "a e i o u an en on ar er or el al ix ex um ia ell ey ond"
+_TOWN_ENDINGS = ("ville", "ton", "field", "bury", "burg", "ford", "ham", " Park", " Heights")
 _SPELT = {10: "ten", 20: "twenty", 25: "twenty five", 30: "thirty", 40: "forty", 50: "fifty"}
 _SPELT |= {60: "sixty", 80: "eighty", 100: "a hundred", 150: "one fifty", 200: "two hundred"}
 _SPELT |= {250: "two fifty", 300: "three hundred", 500: "five hundred", 1000: "a grand"}
@@ -81,7 +82,9 @@ def _town(chance: random.Random) -> str:
     roll = chance.random()
     if roll < 0.05:
         return str(chance.randint(10000, 99999))
-    return made_up_name(chance) if roll < 0.15 else chance.choice(_lines("towns.txt"))
+    if roll < 0.15:  # Unlike a made-up maker, or nothing would tell "Kelmar rugs" from "York rugs".
+        return made_up_name(chance) + chance.choice(_TOWN_ENDINGS)
+    return chance.choice(_lines("towns.txt"))
 
 
 def _model(goods: Goods, chance: random.Random) -> str:
