@@ -33,9 +33,9 @@ class Goods:
             if line.startswith("rivals:"):
                 self.makers.append(frozenset(words_of(line)[1:]))
             elif line.startswith("implies "):
-                words, names = line.split(":")
-                terms = {reduce(joined, words_of(name)) for name in names.split(";")}
-                for word in words_of(words)[1:]:
+                implied, models = line.split(":")
+                terms = {reduce(joined, words_of(model)) for model in models.split(";")}
+                for word in words_of(implied)[1:]:
                     self.implying.setdefault(word, set()).update(terms)
             elif line and not line.startswith("#"):
                 self._read(line)
