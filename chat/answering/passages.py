@@ -4,23 +4,21 @@ from chat.answering import reranker
 from chat.answering.figures import figures_in
 from chat.answering.quantities import kinds_named
 from chat.answering.sentences import sentences
-from chat.language.words import keywords, stem, words
+from chat.language.words import keywords, words
 from market.listings.models import Listing
 from market.search import similarities
 
 # Chosen with bench.questions, to keep wrong answers under a tenth of the questions.
 CLOSENESS_WEIGHT = 10
-ENOUGH = 2.2
+ENOUGH = 2.1
 RUNNER_UP_SHARE = 0.75
-TITLE_LOGIT = 2.3
+TITLE_LOGIT = 1.2
 # These bound the time that a long advert or message takes.
 MOST_EMBEDDED = 20
 MOST_RERANKED = 4
 QUESTION_WORDS = 40
 
 _ASKING = set(keywords("actual come include kind know many real sort type"))
-_DATING = set(keywords("age old year"))
-_PRONOUNS = {"it", "this", "they", "these"}
 _VAGUE = {"", "size", "year"}
 
 
@@ -33,15 +31,7 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
     rest = " ".join(word for word in question.split() if named.isdisjoint(keywords(word)))
     rest = rest if keywords(rest) else question
     asked = set(keywords(rest)) - _ASKING
-    # An advert's other years are those of parts and repairs.
-    years = (figure for figure in figures_in(listing.title) if figure.measures == "year")
-    if asked and asked <= _DATING and any(years):
-        return [listing.title]
     passages = [it for it in sentences(listing.description) if not _measures_another(it, asked)]
-    # "Is it a smart TV?" is settled by a title that says so, whatever else is about TVs.
-    said = set(keywords(question)) - _ASKING
-    if len(said) > 1 and said <= named and _PRONOUNS.intersection(words(question)):
-        return [next((it for it in passages if said <= set(keywords(it))), listing.title)]
     likeliest = sorted(passages, key=lambda each: len(asked.difference(keywords(each))))
     scores = _scores(question, rest, likeliest[:MOST_EMBEDDED])
     if scores is None:
@@ -49,12 +39,12 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
         return list(holding)[:1] if asked else []
     needed = max([ENOUGH, *(RUNNER_UP_SHARE * score for score in scores.values())])
     best = sorted(scores, key=scores.__getitem__)[-2:]
-    if found := [each for each in passages if each in best and scores[each] >= needed]:
+    found = [each for each in passages if each in best and scores[each] >= needed]
+    # A question in the title's own words seems close to every sentence, so the title competes.
+    if found and asked - named:
         return found
-    if _is_counted_in(listing.title, question):
-        return [listing.title]
-    logits = reranker.score(question, [_described(listing.title)])
-    return [listing.title] if logits and logits[0] >= TITLE_LOGIT else []
+    title, *others = reranker.score(question, [_described(listing.title), *found]) or [0]
+    return [listing.title] if title >= max([TITLE_LOGIT, *others]) else found
 
 
 def _measures_another(sentence: str, asked: set[str]) -> bool:
@@ -64,13 +54,6 @@ def _measures_another(sentence: str, asked: set[str]) -> bool:
         return False
     given = {figure.measures for figure in figures_in(sentence)}
     return bool(given) and given.isdisjoint(_VAGUE.union(wanted))
-
-
-def _is_counted_in(title: str, question: str) -> bool:
-    """The models do not see that "Dresser -4 Drawer" answers "how many drawers?"."""
-    counted = keywords(question.casefold().partition("how many")[2])[:1]
-    counts = (figure for figure in figures_in(title) if not (figure.unit or figure.measures))
-    return any(stem(word) in counted for count in counts for word in count.neighbours)
 
 
 def _described(title: str) -> str:

@@ -22,6 +22,8 @@ _DENIAL = re.compile(
 _UNFINISHED = re.compile(r"(?:\b(?:and|or|but|the|of|with|without|no|not|never)|n['’]t)$", re.I)
 _BULLET = re.compile(r"[*•·~>►✓✔–—#+-]+\s*|\d{1,2}[.)]\s+")
 _SEARCH_BAIT = re.compile(r"\W*(?:key ?words?|tags)(?: search)?:", re.I)
+_SAYS_SOMETHING = re.compile(r"""[^\W\d_]|\d ?["”'%]|[$€£]""")
+"""A bare number answers nothing: it is more often a piece of a phone number."""
 _WRAPPED_AT = 60
 _LONGEST_HEADING = 100
 
@@ -31,7 +33,7 @@ def sentences(text: str) -> list[str]:
     found = []
     for paragraph in re.split(r"\n\s*\n", text):
         for sentence in _under_headings(_lines(paragraph)):
-            if not _SEARCH_BAIT.match(sentence) and re.search(r"[^\W_]", sentence):
+            if not _SEARCH_BAIT.match(sentence) and _SAYS_SOMETHING.search(sentence):
                 found += _cut(sentence)
     return list(dict.fromkeys(found))
 

@@ -10,7 +10,7 @@ def test_no_sentence_both_answers_a_question_and_does_not():
 
 def test_every_question_is_drawn_with_its_own_sentence(tmp_path):
     (tmp_path / "lamp.txt").write_text("# Lamp | | old\nTall | how tall; height | how wide\n")
-    pairs = draw_pairs(read_listings(tmp_path), random.Random(0))
+    pairs = draw_pairs(read_listings(tmp_path.glob("*.txt")), random.Random(0))
     answers = [pair.sentence for pair in pairs if pair.answers]
     assert ["Tall" in sentence for sentence in answers] == [True, True]
     assert any("how wide" in pair.question and not pair.answers for pair in pairs)

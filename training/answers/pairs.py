@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,9 +25,9 @@ class Pair(NamedTuple):
     answers: bool
 
 
-def read_listings(folder: Path = DATA / "listings") -> list[list[Line]]:
+def read_listings(paths: Iterable[Path] = ()) -> list[list[Line]]:
     """Each listing's lines, the title first."""
-    texts = (path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.txt")))
+    texts = (it.read_text(encoding="utf-8") for it in paths or sorted(DATA.glob("listings/*.txt")))
     blocks = (block for text in texts for block in text.strip().split("\n\n"))
     return [[_line(text) for text in block.removeprefix("# ").splitlines()] for block in blocks]
 

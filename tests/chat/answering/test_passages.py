@@ -90,6 +90,7 @@ def test_without_the_models_a_sentence_must_hold_every_word_asked():
         ("Not included:\nlens\nstrap\n\nCash", ["Not included: lens; strap", "Cash"]),
         ("Condition:\nGood\nCash", ["Condition: Good", "Cash"]),
         ("Rated to\n-10 C", ["Rated to", "-10 C"]),
+        ('Call\n510\n0176\n48"', ["Call", '48"']),
         ("A desk.\nKeywords: oak, teak, drawers", ["A desk."]),
     ],
 )
