@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.text import Truncator
 
 from chat.acting import listings
 from chat.acting.references import resolve
-from chat.acting.reply import Button, Reply, refs_of, titled
+from chat.acting.reply import Button, Reply, quoted, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
 from chat.answering.fields import asked_fact
@@ -20,8 +19,6 @@ from chat.language.pointers import with_it_for
 from market.core.money import format_price
 from market.listings.models import Listing
 from market.trade.queries import rating_of
-
-_LONGEST_QUOTE = 300
 
 
 def show(reply: Reply, action: Show) -> Action:
@@ -62,7 +59,7 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
     if not answered:
         reply.say("The listing does not say" + (" the rest." if answer else "."), as_asked=False)
     if listing.description and not answer:
-        reply.say(f"The seller writes: {_quoted(listing.description)}")
+        reply.say(f"The seller writes: {quoted(listing.description)}")
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
         asking = _passed_on(action, listing)
@@ -166,7 +163,3 @@ def _fact(fact: Fact, listing: Listing) -> str | None:
             reviews = f"{rating.count} review{pluralize(rating.count)}"
             rated = f", averaging {rating.average:.1f} out of 5" if rating.count else ""
             return f"The seller is {listing.seller}, with {reviews}{rated}."
-
-
-def _quoted(text: str) -> str:
-    return f"“{Truncator(' '.join(text.split())).chars(_LONGEST_QUOTE)}”"

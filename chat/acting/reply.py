@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from django.utils.text import Truncator
+
 from chat.actions import ACTIONS, Action, Nothing, Sell
 from chat.actions.state import Screen
 from market.accounts.models import Visitor
@@ -13,6 +15,7 @@ from market.listings.models import Listing
 
 MAX_CHOICES = 5
 """The most buttons that ask which of their offers or listings is meant."""
+_LONGEST_QUOTE = 300
 
 
 def refs_of(listing: Listing) -> tuple[str]:
@@ -21,6 +24,10 @@ def refs_of(listing: Listing) -> tuple[str]:
 
 def titled(listing: Listing) -> str:
     return f"{listing.title} ({format_price(listing.price)})"
+
+
+def quoted(text: str) -> str:
+    return f"“{Truncator(' '.join(text.split())).chars(_LONGEST_QUOTE)}”"
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from django.contrib.auth.models import User
 from django.urls import reverse
-from django.utils.text import Truncator, get_text_list
+from django.utils.text import get_text_list
 
-from chat.acting.reply import Button, Reply, SaleForm
+from chat.acting.reply import Button, Reply, SaleForm, quoted
 from chat.actions import Action, Sell
 from chat.language.spans import find_span
 from chat.language.words import capitalised, keywords
@@ -21,7 +21,6 @@ from market.search import holds_every_word
 
 MAX_LINK = 3500
 """Web servers refuse a request line of about 4,000 bytes."""
-_ECHOED = 300
 _SINGLE = {"title", "price", "condition", "place", "ships", "shipping_price"}
 
 
@@ -204,7 +203,7 @@ def _link(reply: Reply, form: SaleForm, action: Sell) -> str:
 
 
 def _described(action: Sell) -> str:
-    shipping, notes = action.shipping_price, Truncator("; ".join(action.notes)).chars(_ECHOED)
+    shipping = action.shipping_price
     parts = (
         action.title and f"the title “{_title(action)}”",
         action.price is not None and f"a price of {format_price(action.price)}",
@@ -213,7 +212,7 @@ def _described(action: Sell) -> str:
         shipping is not None
         and (f"shipping for {format_price(shipping)}" if shipping else "free shipping"),
         shipping is None and action.ships is False and "no shipping",
-        notes and f"“{notes}” in the description",
+        action.notes and f"{quoted('; '.join(action.notes))} in the description",
     )
     return get_text_list([part for part in parts if part], "and")
 
