@@ -7,11 +7,15 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from chat.local.weights.conversion import Floats, read_adapter, read_tensors
 from training.eight_bits import BLOCK, EightBits
+from training.packing import Example, Packs, pack
 
 KeysAndValues = list[tuple[Tensor, Tensor]]
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION]
+"""Not cuDNN's, which plans anew for each length."""
 _LINEAR = (
     "self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj", "self_attn.o_proj",
     "mlp.gate_proj", "mlp.up_proj", "mlp.down_proj",
@@ -61,34 +65,28 @@ class Network:
 
     def read_prefix(self, tokens: list[int]) -> KeysAndValues:
         """The base model alone reads the prefix, as in the engine, so it is computed once."""
-        causal = torch.ones(len(tokens), len(tokens), dtype=torch.bool).tril()
         with torch.no_grad():
-            return self._run(tokens, list(range(len(tokens))), causal, None)[1]
+            return self._run(pack([Example(tokens, [])]), None)[1]
 
-    def logits(
-        self,
-        tokens: list[int],
-        depths: list[int],
-        sees: Tensor,
-        prefix: KeysAndValues,
-        at: list[int],
-    ) -> Tensor:
-        """`sees[i, j]` says whether token i attends to token j; all attend to the whole prefix."""
-        start = prefix[0][0].shape[1]
-        hidden, _ = self._run(tokens, [start + depth for depth in depths], sees, prefix)
+    def logits(self, batch: Packs, prefix: KeysAndValues) -> Tensor:
+        """For each of the batch's targets. Every token attends to the whole prefix."""
+        hidden = self._run(batch, prefix)[0][torch.from_numpy(batch.outputs).to(self.device)]
         head = self.weights.get("lm_head.weight", self.weights["model.embed_tokens.weight"])
-        return (self._norm(hidden[at], "model.norm") @ head.t()).float()
+        return (self._norm(hidden, "model.norm") @ head.t()).float()
 
-    def _run(
-        self, tokens: list[int], positions: list[int], sees: Tensor, prefix: KeysAndValues | None
-    ) -> tuple[Tensor, KeysAndValues]:
+    def _run(self, batch: Packs, prefix: KeysAndValues | None) -> tuple[Tensor, KeysAndValues]:
         heads, kv_heads = self.config["num_attention_heads"], self.config["num_key_value_heads"]
-        size, count = self.config["hidden_size"] // heads, len(tokens)
-        rates = self.config["rope_theta"] ** (-torch.arange(0, size, 2) / size)
-        angles = torch.outer(torch.tensor(positions).float(), rates).repeat(1, 2).to(self.device)
+        size, (packs, count) = self.config["hidden_size"] // heads, batch.tokens.shape
+        tokens, depths, sees = (
+            torch.from_numpy(array).to(self.device)
+            for array in (batch.tokens, batch.depths, batch.sees)
+        )
+        start = prefix[0][0].shape[2] if prefix else 0
+        rates = self.config["rope_theta"] ** (-torch.arange(0, size, 2, device=self.device) / size)
+        angles = (start + depths)[:, None, :, None] * rates.repeat(2)
         cos, sin = angles.cos().to(self.dtype), angles.sin().to(self.dtype)
-        mask = torch.zeros(count, count, dtype=self.dtype, device=self.device)
-        mask = mask.masked_fill(~sees.to(self.device), -math.inf).repeat(heads // kv_heads, 1)
+        mask = torch.where(functional.pad(sees, (start, 0), value=True), 0.0, -math.inf)
+        mask = mask.to(self.dtype).repeat(1, heads // kv_heads, 1)[:, None]
 
         def linear(x: Tensor, name: str) -> Tensor:
             y = x @ self.frozen[f"{name}.weight"]
@@ -98,23 +96,30 @@ class Network:
             return y.addmm_(x @ a, b, alpha=self.scale)
 
         def by_head(x: Tensor) -> Tensor:
-            return x.view(count, -1, size).transpose(0, 1)
+            return x.view(packs, count, -1, size).transpose(1, 2)
 
         def rotated(x: Tensor) -> Tensor:
             low, high = x.chunk(2, dim=-1)
             return x * cos + torch.cat((-high, low), dim=-1) * sin
 
         # In full precision, since each layer adds a small change to a large sum.
-        hidden, cache = self.weights["model.embed_tokens.weight"][tokens].float(), []
+        hidden, cache = self.weights["model.embed_tokens.weight"][tokens.flatten()].float(), []
         for layer in range(self.config["num_hidden_layers"]):
             at = f"model.layers.{layer}"
             x = self._norm(hidden, f"{at}.input_layernorm")
             q, k, v = (by_head(linear(x, f"{at}.self_attn.{n}_proj")) for n in "qkv")
-            q, k = rotated(q).reshape(kv_heads, -1, size) / math.sqrt(size), rotated(k)
-            cache.append((k.contiguous(), v.contiguous()))
-            mixed = _attend(q, *cache[-1], mask, prefix[layer] if prefix else None)
-            mixed = mixed.view(heads, count, size).transpose(0, 1).reshape(count, -1)
-            hidden = hidden + linear(mixed, f"{at}.self_attn.o_proj")
+            # The heads that share their keys are read as one longer head.
+            q, k = rotated(q).reshape(packs, kv_heads, -1, size), rotated(k)
+            cache.append((k, v))
+            if prefix:
+                k, v = (
+                    torch.cat((old.expand(packs, -1, -1, -1), new), dim=2)
+                    for old, new in zip(prefix[layer], (k, v), strict=True)
+                )
+            with sdpa_kernel(_KERNELS):
+                mixed = functional.scaled_dot_product_attention(q, k, v, mask)
+            mixed = mixed.unflatten(2, (-1, count)).permute(0, 3, 1, 2, 4)
+            hidden = hidden + linear(mixed.reshape(packs * count, -1), f"{at}.self_attn.o_proj")
             x = self._norm(hidden, f"{at}.post_attention_layernorm")
             x = functional.silu(linear(x, f"{at}.mlp.gate_proj")) * linear(x, f"{at}.mlp.up_proj")
             hidden = hidden + linear(x, f"{at}.mlp.down_proj")
@@ -124,16 +129,3 @@ class Network:
         weight = self.weights[f"{name}.weight"]
         normal = functional.rms_norm(x, weight.shape, eps=self.config["rms_norm_eps"])
         return normal.to(self.dtype) * weight
-
-
-def _attend(
-    q: Tensor, k: Tensor, v: Tensor, mask: Tensor, prefix: tuple[Tensor, Tensor] | None
-) -> Tensor:
-    """The prefix is kept apart from the batch, so that no gradient is computed for it."""
-    scores = torch.baddbmm(mask, q, k.transpose(1, 2))
-    if prefix is None:
-        return scores.softmax(-1) @ v
-    keys, values = prefix
-    weights = torch.cat((q @ keys.transpose(1, 2), scores), dim=-1).softmax(-1)
-    old, new = weights.split((keys.shape[1], k.shape[1]), dim=-1)
-    return torch.baddbmm(old @ values, new, v)
