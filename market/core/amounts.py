@@ -158,7 +158,8 @@ def _pattern(decimals: int, marks: tuple[str, ...]) -> re.Pattern[str]:
     digits = _DIGITS.replace("PARTS", "[0-9]{1,3}" if decimals == 3 else "[0-9]{1,2}")
     return re.compile(
         rf"""(?:(?P<sign>{_SIGN}|(?<![a-z]){own})[ ]?
-          |(?<![\w.])(?<![0-9],)(?<![a-z]-)|(?<=under)|(?<=max)|(?<=sub-)|(?<=[0-9]k-))
+          |(?<![\w.])(?<![0-9],)(?<![a-z]-)
+          |(?<=under)|(?<=max)|(?<=sub-)|(?<=[0-9]k-)|(?<=\.\.)(?=[0-9]))
         (?P<figure>
             (?P<digits>{digits})(?:[ ]?(?P<scale>{"|".join(_SCALES)})\b)?
           | (?P<note>{"|".join(_NOTES)})\b

@@ -47,6 +47,7 @@ def money(value):
         ("lamps 20-40", 20, 40),
         ("from 1 to 2k", 1000, 2000),
         ("a car, 1k-2k", 1000, 2000),
+        ("a bike under...150", None, 150),
         ("tires under $40 and 50k miles", None, 40),
         ("between fifty and a hundred", 50, 100),
         ("over 50 but under 120", 50, 120),
