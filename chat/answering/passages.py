@@ -33,18 +33,20 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
     asked = set(keywords(rest)) - _ASKING
     passages = [it for it in sentences(listing.description) if not _measures_another(it, asked)]
     likeliest = sorted(passages, key=lambda each: len(asked.difference(keywords(each))))
-    scores = _scores(question, rest, likeliest[:MOST_EMBEDDED])
-    if scores is None:
+    cosines = _closest(rest, likeliest[:MOST_EMBEDDED])
+    if cosines is None or (judged := reranker.score(question, list(cosines))) is None:
         holding = (each for each in (*passages, listing.title) if asked <= set(keywords(each)))
         return list(holding)[:1] if asked else []
+    logits = dict(zip(cosines, judged, strict=True))
+    scores = {each: logits[each] + CLOSENESS_WEIGHT * cosines[each] for each in cosines}
     needed = max([ENOUGH, *(RUNNER_UP_SHARE * score for score in scores.values())])
     best = sorted(scores, key=scores.__getitem__)[-2:]
     found = [each for each in passages if each in best and scores[each] >= needed]
     # A question in the title's own words seems close to every sentence, so the title competes.
     if found and asked - named:
         return found
-    title, *others = reranker.score(question, [_described(listing.title), *found]) or [0]
-    return [listing.title] if title >= max([TITLE_LOGIT, *others]) else found
+    (title,) = reranker.score(question, [_described(listing.title)]) or [0]
+    return [listing.title] if title >= max([TITLE_LOGIT, *(logits[it] for it in found)]) else found
 
 
 def _measures_another(sentence: str, asked: set[str]) -> bool:
@@ -62,14 +64,9 @@ def _described(title: str) -> str:
     return f"{', '.join(measured)}: {title}" if measured else title
 
 
-def _scores(question: str, rest: str, passages: list[str]) -> dict[str, float] | None:
-    """Of the closest passages. None without the models."""
-    if (closeness := similarities(rest, passages)) is None:
+def _closest(question: str, passages: list[str]) -> dict[str, float] | None:
+    """The few that are worth reranking, with their cosines. None without the model."""
+    if (closeness := similarities(question, passages)) is None:
         return None
     closest = sorted(zip(closeness, passages, strict=True), reverse=True)[:MOST_RERANKED]
-    if (logits := reranker.score(question, [passage for _, passage in closest])) is None:
-        return None
-    return {
-        passage: logit + CLOSENESS_WEIGHT * cosine
-        for (cosine, passage), logit in zip(closest, logits, strict=True)
-    }
+    return {passage: cosine for cosine, passage in closest}
