@@ -4,9 +4,9 @@ import os
 import random
 from collections import Counter, deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
+from multiprocessing.pool import AsyncResult
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -66,15 +66,15 @@ class Batches:
 
     def starting_at(self, first: int) -> Iterator[tuple[list[Row], Packs]]:
         """Other processes stage the next steps meanwhile, since a GPU outruns one."""
-        ahead: deque[tuple[list[Row], Future[Packs]]] = deque()
+        ahead: deque[tuple[list[Row], AsyncResult[Packs]]] = deque()
         workers = min(os.cpu_count() or 1, 12)
-        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+        with get_context("spawn").Pool(workers) as pool:
             for step in range(first, self.steps):
                 for later in range(step + len(ahead), min(step + 2 * workers, self.steps)):
                     rows, seed = self._rows(later), f"{self.seed}-{later}"
-                    ahead.append((rows, pool.submit(_staged, self.folder, rows, seed)))
+                    ahead.append((rows, pool.apply_async(_staged, (self.folder, rows, seed))))
                 rows, packs = ahead.popleft()
-                yield rows, packs.result()
+                yield rows, packs.get()
 
     def note_miss(self, step: int, row: Row) -> None:
         self.misses[row] += 1
@@ -122,7 +122,5 @@ def _lessons(command: Command) -> Iterator[object]:
 def _share(row: Row) -> float:
     """Rows that lean on a context, or have spans to label, teach most."""
     if row.source.startswith("people/"):
-        return 0.25 if row.source == "people/questions" else 0.2
-    if "{" in row.message or "" not in row.subjects:
-        return 1.1
-    return 0.55 if "|" in row.label else 0.3
+        return 0.45
+    return 1 if "{" in row.message or "|" in row.label or "" not in row.subjects else 0.6
