@@ -1,4 +1,4 @@
-"""What to charge, from what others ask and have sold."""
+"""What a thing is worth, from what others ask and have sold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,6 +50,15 @@ def appraise(reply: Reply, action: Appraise) -> Action:
     if not (is_in_hand or reply.form):
         reply.screen = replace(reply.screen, sale=Sell(title=title), focus=(), subject="sale")
     return Appraise(query=title)
+
+
+def beside_others(listing: Listing) -> str:
+    """For a buyer who asks whether its price is fair."""
+    asking, _ = comparables(listing.title, besides=listing.pk)
+    if not asking:
+        return "I saw no similar listings here to judge its price by."
+    similar = f"{len(asking)} similar {pluralize(asking, 'listing asks,listings ask')}"
+    return f"{similar} {_range(asking)}, though condition and age may differ."
 
 
 def _range(listings: Sequence[Listing]) -> str:

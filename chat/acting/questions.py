@@ -7,17 +7,19 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from chat.acting import listings
+from chat.acting.appraising import beside_others
 from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, quoted, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
 from chat.answering.fields import asked_fact
 from chat.answering.passages import answering_passages
-from chat.answering.quantities import measures, wants_largest
+from chat.answering.quantities import MEASURED, measures, wants_largest
 from chat.language.addressing import to_the_seller
 from chat.language.pointers import with_it_for
 from market.core.money import format_price
 from market.listings.models import Listing
+from market.search import as_meant
 from market.trade.queries import rating_of
 
 
@@ -129,10 +131,11 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
     # An imported advert has no shipping price, though its text may offer delivery.
     unsure = not answered or ("shipping" in action.facts and not listing.ships)
-    field, is_all = asked_fact(action.question, listing) if unsure else (None, False)
+    question = as_meant(action.question, f"{listing.title} {listing.description} {MEASURED}")
+    field, is_all = asked_fact(question, listing) if unsure else (None, False)
     # A value that was only read from the text gives way to the seller's own sentence.
     is_settled = field and field.is_given and is_all
-    passages = answering_passages(action.question, listing) if unsure and not is_settled else []
+    passages = answering_passages(question, listing) if unsure and not is_settled else []
     if field and (field.is_given or (is_all and not passages)):
         sentences.append(f"{field.attribute.name}: {field.text}.")
         answered = is_all and all(facts)
@@ -158,6 +161,8 @@ def _fact(fact: Fact, listing: Listing) -> str | None:
         case "available":
             status = "still for sale" if listing.is_for_sale else listing.get_status_display()
             return f"It is {status.lower()}."
+        case "worth":
+            return beside_others(listing)
         case "seller":
             rating = rating_of(listing.seller)
             reviews = f"{rating.count} review{pluralize(rating.count)}"

@@ -58,9 +58,11 @@ def criteria_after(asked: Search, screen: Screen) -> Criteria:
         required=tuple(map(with_ors, asked.required)),
         excluded=tuple(map(with_ors, asked.excluded)),
     )
-    if not asked.refine:
+    if not (asked.refine or asked.same):
         return new
     last = _last(screen)
+    if asked.same:
+        last = last.but(query="", category="", fields=(), required=(), excluded=())
     dropped = [word for word in asked.drop if word not in _FILTERS]
     if asked.also:
         new, dropped = _widened(new, last, dropped)

@@ -7,7 +7,7 @@ from chat.actions.declaring import LISTING, ByCode, ListingAction, Money, Part, 
 from chat.language.addressing import FRAMES, to_the_seller
 
 MAX_COMPARED = 4
-Fact = Literal["price", "place", "shipping", "condition", "available", "seller"]
+Fact = Literal["price", "place", "shipping", "condition", "available", "seller", "worth"]
 Response = Literal["accept", "decline", "counter", "withdraw"]
 
 _BID = Part("amount", "amount", convert=lambda amount: amount or None, may_be_free=False)
@@ -33,9 +33,10 @@ class Show(ListingAction):
     rule = (
         "More about a listing, or a question on it; the site answers from the listing. question: "
         "their question as typed and without what stands around it, since the seller may get it; "
-        "empty when they only want to see it. facts: the fields that they ask for. For “which has "
-        "the lowest mileage?”, refs is them, rank is least and measure is mileage. Set again when "
-        "they put their last question to another listing: “and the second?”"
+        "empty when they only want to see it. facts: the fields that they ask for; worth is "
+        "whether its price is fair. For “which has the lowest mileage?”, refs is them, rank is "
+        "least and measure is mileage. Set again when they put their last question to another "
+        "listing: “and the second?”"
     )
     usage = "show X, check X (a question on it). Roles: again, asks, " + ", ".join(get_args(Fact))
     verbs = (

@@ -78,11 +78,13 @@ class Search(Wanted):
     """Words of the previous search, or price, place, condition or shipping, that no longer hold."""
     also: bool = False
     """What is new widens the previous search: the place or words that it would replace stay."""
+    same: bool = False
+    """Another thing, with the previous search's budget, place, condition, shipping and order."""
     more: bool = False
 
     label = "Search for {query} {required}"
     harmless = True
-    private = frozenset({"refine", "drop", "also", "more"})
+    private = frozenset({"refine", "drop", "also", "same", "more"})
     rule = (
         "They want a kind of thing. The query is the thing with its brand, model, colour and "
         "size, without prices or filler, and is empty for browsing; for a need, name the product. "
@@ -92,15 +94,16 @@ class Search(Wanted):
         "as “reliable”. Set refine when they change the LAST SEARCH and keep its thing: give only "
         "what is new, and in drop its words that no longer hold, or price, place, condition or "
         "shipping. Set also when the new place or words are to count as well as those that they "
-        "would replace (“Honda too”). Set more for its next cards."
+        "would replace (“Honda too”). Set same when they want another thing and say that the rest "
+        "stays. Set more for its next cards."
     )
     usage = (
         "search WORDS, refine (the last search), more (its next cards). Roles: with, not, min, "
         "max, around, near, in, within, condition, ships, sort cheapest/dearest/newest/nearest, "
-        "wish, drop, also"
+        "wish, drop, also, same"
     )
     verbs = (
-        Verb("search", _THING, fewest=0, roles=_ROLES),
+        Verb("search", _THING, fewest=0, roles=_ROLES | {"same": Part(sets={"same": True})}),
         Verb(
             "refine",
             roles=_ROLES | {"drop": Part("drop", "words"), "also": Part(sets={"also": True})},

@@ -30,6 +30,7 @@ _NAMES = {
         ("size",): "big bigger biggest inch large larger largest size small smaller smallest",
     }.items()
 }
+MEASURED = " ".join(kind for kinds in _NAMES for kind in kinds)
 _SCREEN = set(keywords("display screen touchscreen"))
 _DEGREE = set(keywords("best fewest high highest least low lowest many most number worst"))
 _DATING = {"built", "made", "model", "year"}

@@ -8,6 +8,7 @@ from market.search.naming import best_named, holds_every_word, singled_out, word
 from market.search.preload import is_loading, warm_up
 from market.search.query import childs_age
 from market.search.results import Matcher, Results, search_listings
+from market.search.spelling import as_meant
 from market.search.titles import thing_named
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Matcher",
     "Results",
     "Search",
+    "as_meant",
     "best_named",
     "childs_age",
     "embed_pending",

@@ -109,6 +109,18 @@ def _mended(words: Sequence[str], stock: Stock) -> list[str]:
     return mended
 
 
+def as_meant(question: str, text: str) -> str:
+    """With each typo mended to a word of the text that it asks about."""
+    known = set(words_of(text))
+
+    def mended(found: re.Match[str]) -> str:
+        word = found[0].lower()
+        is_typo = _may_be_a_typo(word) and word not in known and not is_english(word)
+        return min(_within(word, known, 1), default=found[0]) if is_typo else found[0]
+
+    return re.sub(r"\w+", mended, question)
+
+
 def is_english(word: str) -> bool:
     return f" {word} " in dictionary().get(word[:2], "")
 

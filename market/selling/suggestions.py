@@ -48,12 +48,14 @@ def suggestions_for(title: str, *, besides: int | None = None) -> Suggestions:
     return Suggestions(votes.most_common(1)[0][0] if votes else _category_by_name(title), similar)
 
 
-def comparables(title: str, *, seller: User | None) -> tuple[list[Listing], list[Listing]]:
+def comparables(
+    title: str, *, seller: User | None = None, besides: int | None = None
+) -> tuple[list[Listing], list[Listing]]:
     """Other people's listings of the same thing: those for sale, and those that have sold.
 
     A sold listing's page is public. What was agreed in its order is not, so orders are not read.
     """
-    similar = listings_by_id(similar_ids(title, 5 * CONSIDERED))
+    similar = listings_by_id(pk for pk in similar_ids(title, 5 * CONSIDERED) if pk != besides)
     sold = Listing.objects.filter(status=Listing.Status.SOLD).order_by("-updated_at", "-id")
     if seller:
         sold = sold.exclude(seller=seller)

@@ -35,6 +35,15 @@ def test_an_empty_field_gives_way_to_the_description(talk):
     assert "“It is in mint condition.”" in talk("check kettle | condition", "what condition?").text
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("how many drawrs", "Six drawers."), ("whats the wieght", "Weighs 40 kg.")],
+)
+def test_a_question_with_a_typo_is_answered(talk, question, answer):
+    chest = make_listing("Pine chest", description="Six drawers. No pets here. Weighs 40 kg.")
+    assert f"says: “{answer}”" in talk("check it", question, viewing=chest.pk).text
+
+
 def test_two_sentences_that_answer_are_quoted_apart(talk):
     make_listing("Kettle", description="A dent in the lid. Two litres. Another dent at the base.")
     said = talk("check kettle", "any dents?")

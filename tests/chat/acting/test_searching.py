@@ -98,6 +98,12 @@ def test_a_chip_takes_its_part_off_the_search(talk):
             ["bike", "in Tacoma, WA", "in Seattle, WA"],
         ),
         ("search bike | max 50; search lamp", ["lamp"]),
+        (
+            "search red bike | not kids | max 50 | in Tacoma; search lamp | same",
+            ["lamp", "up to $50", "in Tacoma, WA"],
+        ),
+        ("search bike | max 50; search lamp | same | max 9", ["lamp", "up to $9"]),
+        ("search lamp | same", ["lamp"]),
         ("search bike | max 50; search", []),
         ("search bike | max 500; show first; refine", ["bike", "up to $500"]),
         ("search bike; show first; refine | condition fair", ["bike", "condition: fair or better"]),
