@@ -130,12 +130,13 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     facts = [_fact(fact, listing) for fact in dict.fromkeys(action.facts)]
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
     # An imported advert has no shipping price, though its text may offer delivery.
-    unsure = not answered or ("shipping" in action.facts and not listing.ships)
+    if answered and ("shipping" not in action.facts or listing.ships):
+        return " ".join(sentences), True
     question = as_meant(action.question, f"{listing.title} {listing.description} {MEASURED}")
-    field, is_all = asked_fact(question, listing) if unsure else (None, False)
+    field, is_all = asked_fact(question, listing)
     # A value that was only read from the text gives way to the seller's own sentence.
     is_settled = field and field.is_given and is_all
-    passages = answering_passages(question, listing) if unsure and not is_settled else []
+    passages = [] if is_settled else answering_passages(question, listing)
     if field and (field.is_given or (is_all and not passages)):
         sentences.append(f"{field.attribute.name}: {field.text}.")
         answered = is_all and all(facts)
