@@ -2,17 +2,14 @@
 
 import argparse
 import json
-import os
 import statistics
-import tempfile
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import django
-
 from bench.figures import table
+from bench.store import empty_store
 
 NO_ANSWER, ANSWER = 0, 2
 """The grades of a sentence. Between them, 1 is an answer in part: neither found nor wrong."""
@@ -47,9 +44,7 @@ def main() -> None:
         parser.error(f"{path} cannot be read: {error}")
     if len(questions) < 2:
         parser.error(f"{path} needs at least two questions.")
-    with tempfile.TemporaryDirectory() as data_dir:
-        os.environ.update(DJANGO_SETTINGS_MODULE="parley.settings", PARLEY_DATA_DIR=data_dir)
-        django.setup()
+    with empty_store():
         _fetch_models()
         results = [_ask(question) for question in questions]
     header = ["Questions", "Found", "Wrong", "Any quote wrong", "Two quotes", "Median CPU time"]

@@ -4,20 +4,18 @@ import argparse
 import csv
 import io
 import json
-import os
 import re
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 
-import django
 import numpy as np
 from django.core.management import call_command
 
 from bench.figures import table
+from bench.store import empty_store
 
 DEPTH = 10
 COLUMNS = ("Set", "Search", "nDCG@10", "One half", "Other half", "No result", "Absent, no match")
@@ -92,13 +90,7 @@ def main() -> None:
     for path in (*paths, *(path.with_suffix(".csv") for path in paths)):
         if not path.is_file():
             parser.error(f"There is no file {path}.")
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.update(
-            PARLEY_DATA_DIR=folder, PARLEY_ENV_FILE="off", DJANGO_SETTINGS_MODULE="parley.settings"
-        )
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with empty_store():
         rows = [
             [path.stem, name, *figures(finder(path.with_suffix(".csv")), path)]
             for path in paths

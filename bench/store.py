@@ -1,11 +1,13 @@
-"""A served site whose store this process can read and write too."""
+"""Stores that this process can read and write: a served site's, or an empty one."""
 
 import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import django
 import psutil
+from django.core.management import call_command
 
 from e2e.site import Site
 
@@ -22,6 +24,19 @@ def shared_site(env: Mapping[str, str] | None = None) -> Iterator[Site]:
         )
         django.setup()
         yield site
+
+
+@contextmanager
+def empty_store() -> Iterator[None]:
+    """As `shared_site`, with no server and no listings."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.update(
+            PARLEY_DATA_DIR=folder, PARLEY_ENV_FILE="off", DJANGO_SETTINGS_MODULE="parley.settings"
+        )
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
 
 
 def processes(site: Site) -> list[psutil.Process]:

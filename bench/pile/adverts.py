@@ -2,16 +2,13 @@
 
 import argparse
 import csv
-import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-import django
-
 from bench.figures import table
+from bench.store import empty_store
 
 PASTES = {
     "Each alone": (1, "", True),
@@ -38,9 +35,7 @@ def main() -> None:
     except (OSError, ValueError, KeyError, ArithmeticError) as error:
         parser.error(f"{options.file} is no file of adverts: {error!r}")
     halves = adverts[::2], adverts[1::2]
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(DJANGO_SETTINGS_MODULE="parley.settings", PARLEY_DATA_DIR=folder)
-        django.setup()
+    with empty_store():
         rows = []
         for name, paste in PASTES.items():
             wrong = [list(_wrong(half, *paste)) for half in halves]

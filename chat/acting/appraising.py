@@ -11,7 +11,7 @@ from chat.acting.reply import Button, Reply, refs_of
 from chat.actions import Action, Appraise, Manage, Sell
 from market.core.money import format_price
 from market.listings.models import Listing
-from market.selling.suggestions import SHOWN, comparables
+from market.selling.suggestions import SHOWN, alike_for_sale, alike_sold
 
 ENOUGH = 3
 """With fewer prices than this, none is called typical."""
@@ -24,7 +24,7 @@ def appraise(reply: Reply, action: Appraise) -> Action:
     is_in_hand = not action.query or selling.is_called(action.query, in_hand)
     if not (title := in_hand if is_in_hand else action.query):
         return reply.decline("What are you selling? Say “what should I charge for my bike?”")
-    asking, sold = comparables(title, seller=user)
+    asking, sold = alike_for_sale(title, seller=user), alike_sold(title, seller=user)
     if not (asking or sold):
         reply.say(f"I saw no similar listings and no sales for “{title}” here.", as_asked=False)
         reply.say("So I can't suggest a price.")
@@ -54,8 +54,7 @@ def appraise(reply: Reply, action: Appraise) -> Action:
 
 def beside_others(listing: Listing) -> str:
     """For a buyer who asks whether its price is fair."""
-    asking, _ = comparables(listing.title, besides=listing.pk)
-    if not asking:
+    if not (asking := alike_for_sale(listing.title, besides=listing.pk)):
         return "I saw no similar listings here to judge its price by."
     similar = f"{len(asking)} similar {pluralize(asking, 'listing asks,listings ask')}"
     return f"{similar} {_range(asking)}, though condition and age may differ."

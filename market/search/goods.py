@@ -101,7 +101,8 @@ class Goods:
     def _is_feature(self, words: Sequence[str], mention: Mention) -> bool:
         """As in "dresser 6 drawers" and "bike 54cm frame", but not "iPhone 6 case"."""
         before = words[mention.start - 1]
-        is_described = before[0].isdigit() or before in QUALIFIERS
+        is_code = len(words[mention.start - 2]) <= 2 and words[mention.start - 2].isalpha()  # LP2
+        is_described = (before[0].isdigit() and not is_code) or before in QUALIFIERS
         is_part = before in ("new", "small", "medium", "large")
         is_part |= before in UNITS and "frame" in mention.kinds
         return is_part or (is_described and not mention.kinds & self.accessories)

@@ -10,15 +10,13 @@ from market.search.criteria import Search, Sort
 from market.search.filters import Limits
 from market.search.goods import goods
 from market.search.index import Numbers, Scores
-from market.search.judging import ALIKE, Verdict, judge, read_categories
+from market.search.judging import Verdict, judge, read_categories
 from market.search.keeper import current_stock
 from market.search.order import Order
 from market.search.query import Wanted
 from market.search.ranking import near_misses, score
 from market.search.spelling import is_english
 from market.search.stock import Stock
-from market.search.terms import KIND
-from market.search.titles import read_title
 from market.search.words import DENIED, fold, plurals
 
 
@@ -105,21 +103,6 @@ def search_listings(search: Search) -> Results:
     """What is for sale and answers the search."""
     stock = current_stock()
     return Results(judge(search, stock), Limits(search, stock), search.sort)
-
-
-def similar_ids(title: str, limit: int) -> list[int]:
-    """The same kind of thing, for sale, most alike first. Never its accessories."""
-    verdict = judge(Search(query=title), current_stock())
-    alike = verdict.things | verdict.matches
-    kinds, mentions = (read := read_title(title)).kinds, read.mentions
-    if not (verdict.wanted.words and alike.any()):  # A plain bicycle will do for a mountain bike.
-        alike = verdict.kinds_are((goods().with_broader(kinds) - {"accessory"}).intersection)
-    if kinds and kinds <= goods().accessories:  # A guitar's case says nothing of a phone's.
-        owners = [KIND + kind for kind in mentions - goods().accessories - goods().topics]
-        is_for_it = verdict.stock.saying(*owners) if owners else verdict.may_reach(ALIKE)
-        alike = alike & (verdict.matches | is_for_it)
-    ids = verdict.stock.at("id", rows := np.flatnonzero(alike))
-    return Order(ids, -score(verdict, rows), -ids).page(0, limit)
 
 
 class Matcher:

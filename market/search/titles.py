@@ -54,8 +54,8 @@ def _kinds(tokens: list[str], mentions: list[Mention]) -> Kinds:
     """The first clause to name a thing, and those joined to it: "Desk and chair"."""
     kinds, is_joined = NO_KINDS, False
     clause: list[str] = []
-    # The link in "chest of drawers" or "ride-on toy" ends no clause.
-    inner = {at for each in mentions for at in range(each.start + 1, each.end - 1)}
+    # The link in "chest of drawers" or "over-ear headphones" ends no clause.
+    inner = {at for each in mentions for at in range(each.start, each.end - 1)}
     for at, (token, after) in enumerate(pairwise([*tokens, ";", ";"])):
         before = clause[-1] if clause else ";"
         is_break = (token in LINKS and at not in inner) or token in JOINING or not is_word(token)

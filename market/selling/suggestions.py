@@ -12,9 +12,9 @@ from market.listings.models import Category, Listing
 from market.listings.queries import listings_by_id
 from market.search.goods import goods
 from market.search.grammar import LITTLE_WORDS
-from market.search.results import similar_ids
+from market.search.similar import similar_ids
 from market.search.titles import read_title
-from market.search.words import words_of
+from market.search.words import is_number, words_of
 
 CONSIDERED = 20
 SHOWN = 3
@@ -43,28 +43,32 @@ class Suggestions:
 def suggestions_for(title: str, *, besides: int | None = None) -> Suggestions:
     if not title:
         return Suggestions(None, [])
-    similar = listings_by_id(pk for pk in similar_ids(title, CONSIDERED) if pk != besides)
+    similar = alike_for_sale(title, besides=besides)
     votes = Counter(listing.category for listing in similar if listing.category)
     return Suggestions(votes.most_common(1)[0][0] if votes else _category_by_name(title), similar)
 
 
-def comparables(
+def alike_for_sale(
     title: str, *, seller: User | None = None, besides: int | None = None
-) -> tuple[list[Listing], list[Listing]]:
-    """Other people's listings of the same thing: those for sale, and those that have sold.
+) -> list[Listing]:
+    """Other people's listings of the same thing."""
+    unwanted = [besides] if besides else []
+    if seller:
+        own = seller.listings.filter(status=Listing.Status.ACTIVE)
+        unwanted += own.values_list("pk", flat=True)
+    asking = listings_by_id(similar_ids(title, 5 * CONSIDERED, unwanted=unwanted))
+    # A Trek is priced by other Treks, where there are any, and not by every bike.
+    closest = _same_things(title, {listing.pk: listing.title for listing in asking})
+    return ([listing for listing in asking if listing.pk in closest] or asking)[:CONSIDERED]
 
-    A sold listing's page is public. What was agreed in its order is not, so orders are not read.
-    """
-    similar = listings_by_id(pk for pk in similar_ids(title, 5 * CONSIDERED) if pk != besides)
+
+def alike_sold(title: str, *, seller: User | None = None) -> list[Listing]:
+    """A sold listing's page is public. What its order agreed is not, so orders are not read."""
     sold = Listing.objects.filter(status=Listing.Status.SOLD).order_by("-updated_at", "-id")
     if seller:
         sold = sold.exclude(seller=seller)
     titles = dict(sold.values_list("pk", "title")[:RECENT_SALES])
-    asking = [listing for listing in similar if listing.seller != seller]
-    # A Trek is priced by other Treks, where there are any, and not by every bike.
-    closest = _same_things(title, {listing.pk: listing.title for listing in asking})
-    asking = [listing for listing in asking if listing.pk in closest] or asking
-    return asking[:CONSIDERED], listings_by_id(_same_things(title, titles)[:CONSIDERED])
+    return listings_by_id(_same_things(title, titles)[:CONSIDERED])
 
 
 def _category_by_name(title: str) -> Category | None:
@@ -87,8 +91,11 @@ def _same_things(title: str, titles: Mapping[int, str]) -> list[int]:
         for key, other in titles.items()
         if not kinds or kinds & read_title(other).belongs_to
     }
+    if goods().named(words):
+        return list(alike)
     # A title starts with the model: "iPhone 7" of "iPhone 7 32GB unlocked".
     starts = [words[:length] for length in range(len(words) - 1, 1, -1) if kinds]
+    starts = [start for start in starts if any(map(is_number, start[1:]))]
     for name in filter(None, (words, *starts)):
         if same := [key for key in alike if alike[key].issuperset(name)]:
             return same

@@ -1,3 +1,4 @@
+from market.listings.models import Category
 from market.search import embed_pending
 from tests.chat.acting.forms import sell_page
 from tests.market.samples import make_listing, make_order
@@ -52,3 +53,13 @@ def test_a_buyer_hears_what_others_ask_for_the_same_thing(talk):
     said = talk(*asked, viewing=kayak.pk)
     assert "2 similar listings ask $300 to $400" in said.text
     assert said.action["answered"] is True
+
+
+def test_a_title_that_names_no_kind_is_not_priced_by_its_last_word(talk):
+    cars = Category.objects.get(slug="cars")
+    for title, price in {"2005 Toyota Camry XLE": 8000, "2006 Toyota Avalon": 6000}.items():
+        make_listing(title, price, category=cars)
+    make_listing("Beats Pill Limited Edition", "220")
+    embed_pending()
+    assert "The listings ask $6,000 to $8,000." in talk("value 2008 Toyota Highlander Limited").text
+    assert "no similar listings" in talk("value Geochron D3500").text
