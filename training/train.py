@@ -112,7 +112,9 @@ def main() -> None:
     options = parser.parse_args()
     torch.manual_seed(options.seed)
     torch.set_flush_denormal(True)
-    if not (folder := Path(options.model)).is_dir():
+    if (folder := Path(options.model)).is_dir():
+        options.model = folder.resolve().name  # The adapter may be shared, so it holds no path.
+    else:
         folder = download_checkpoint(options.model, Path("build") / folder.name)
     network = Network(folder, RANK, ALPHA, "cuda" if torch.cuda.is_available() else "cpu")
     for count, adapter in enumerate(options.start_from, 1):
