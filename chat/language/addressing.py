@@ -16,13 +16,14 @@ _SELLER = r"(?:he|she|the (?:seller|owner|vendor))"
 _ADVERB = r"((?: (?:still|also|ever|really))?)"
 _ONLY_A_SELLER = "accept|bought|deliver|hold|meet|post|sell|selling|send|ship|take|want"
 _TO_SECOND_PERSON = (
-    (rf"\b{_SELLER}(?:'s| has) (got|been|ever)\b", r"you have \1"),
-    (rf"\b{_SELLER}(?:'s| is)\b", "you are"),
+    (rf"\b{_SELLER}(?:'?s| has) (got|been|ever)\b", r"you have \1"),
+    (rf"\b{_SELLER}(?:'?s| is)\b", "you are"),
     (rf"\b{_SELLER} was\b", "you were"),
     (rf"\b{_SELLER}{_ADVERB} has\b", r"you\1 have"),
     (rf"\b{_SELLER}{_ADVERB} (do|go)es\b", r"you\1 \2"),
     (rf"\b{_SELLER}{_ADVERB} (\w+[^s\W])s\b", r"you\1 \2"),
     (rf"\b{_SELLER}\b(?!'s)", "you"),
+    (rf"\b(?:his|{_SELLER}'s)\b", "your"),
     # "They" may as well be the shoes.
     (rf"\bthey(?=(?:'\w+| are| can| could| will| would| still)* (?:{_ONLY_A_SELLER})\b)", "you"),
 )

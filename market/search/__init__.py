@@ -4,7 +4,7 @@ from market.search.criteria import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, OR_BETTE
 from market.search.embedder import similarities
 from market.search.facets import Facets, search_with_facets
 from market.search.indexing import embed_pending, pending_count
-from market.search.naming import best_named, holds_every_word, singled_out, word_matches
+from market.search.naming import best_named, holds_every_word, is_titled, singled_out, word_matches
 from market.search.preload import is_loading, warm_up
 from market.search.query import childs_age
 from market.search.results import Matcher, Results, search_listings
@@ -26,6 +26,7 @@ __all__ = [
     "embed_pending",
     "holds_every_word",
     "is_loading",
+    "is_titled",
     "pending_count",
     "search_listings",
     "search_with_facets",

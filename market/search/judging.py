@@ -147,7 +147,12 @@ class Verdict:
         return zones
 
     def _holding_any(self, options: list[Words], zone: int = DESCRIPTION) -> Mask:
-        return reduce(or_, (self.holding(each, zone) for each in options), self.stock.none())
+        rows = reduce(or_, (self.holding(each, zone) for each in options), self.stock.none())
+        # An iPhone is a "cell phone", though it says neither word.
+        names = ([word.root for word in each] for each in options if len(each) > 1)
+        return rows | self.stock.saying(
+            *(KIND + k for n in names for k in goods().named(n)), zone=LEAD
+        )
 
     def _is_the_thing(self, query: Query) -> Mask:
         if query.is_need:

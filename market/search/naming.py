@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import reduce
 from itertools import compress
 from operator import or_
@@ -62,6 +63,10 @@ def holds_every_word(name: str, listing: Listing) -> bool:
     stock = Stock.of([listing])
     words = _telling(name, stock)
     return bool(words) and bool(judge(Search(), stock).holding(words).all())
+
+
+def is_titled(name: str, title: str) -> bool:
+    return bool(title) and holds_every_word(name, Listing(pk=0, title=title, price=Decimal(0)))
 
 
 def word_matches(text: str, limit: int) -> list[Listing]:

@@ -23,7 +23,8 @@ _BEDROOMS = re.compile(
 )
 _WITH = re.compile(r"(?<![\w/.])w/(o(?:ut)?\b)?|(?<=[a-z]{2} )w(?= [a-z]{3})")
 _SHORT_YEAR = re.compile(r"(?<!\S)(?:'([0-9]{2})|(0[0-9]))(?= [a-z]{3})")
-_HALF = re.compile(r"\b(\w+) and a halfs?\b|(?<=\.5)s\b")
+_HALF = re.compile(r"\b(\w+)(?: and a halfs?| 1/2)\b|(?:(?<=\.5)|(?<=size \d)|(?<=size \d\d))s\b")
+_INITIALS = re.compile(r"\b([a-z]{1,2})&([a-z])\b")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without) (?:(?:an?|any|the|been|real|original) )*(?!included)"
     r"([a-z]{2,}(?:(?: n?or |/)[a-z]{2,})*)"
@@ -81,6 +82,7 @@ def typed_tokens(text: str) -> list[str]:
     text = _WITH.sub(lambda m: "without " if m[1] else "with ", text).replace("  ", " ")
     text = _SHORT_YEAR.sub(lambda m: _year(m[1] or m[2]), text)
     text = _HALF.sub(_half, text)
+    text = _INITIALS.sub(r"\1\2", text) if "&" in text else text  # AT&T
     text = _BEDROOMS.sub(lambda m: f"{m[1].replace('one', '1')} bedroom", text)
     if "free" in text or "not included" in text:
         text = _DENIAL_AFTER.sub(rf" {DENIED}\1", text)

@@ -10,6 +10,7 @@ from chat.language.addressing import FRAMES, to_the_seller
     [
         ("if", "it has a bell", "Could you tell me whether it has a bell?"),
         ("what", "why he’s selling", "Could you tell me why you are selling?"),
+        ("what", "why hes selling his bike", "Could you tell me why you are selling your bike?"),
         ("if", "they can post it", "Could you tell me whether you can post it?"),
         ("if", "they run small", "Could you tell me whether they run small?"),
         ("if", "he smokes", "Could you tell me whether you smoke?"),
