@@ -8,8 +8,8 @@ from django.core.exceptions import TooManyFieldsSent
 from django.http import QueryDict
 from django.urls import Resolver404, resolve
 
+from chat.acting.criteria import as_action, as_criteria
 from chat.acting.reply import SaleForm
-from chat.acting.searching import as_action
 from chat.acting.selling import own_listings, sale_of
 from chat.actions import Sell
 from chat.actions.buying import MAX_COMPARED
@@ -27,8 +27,13 @@ FORM_PAGES = ("market:sell", "market:edit")
 
 
 def with_listing(screen: Screen, listing: int) -> Screen:
-    waiting = screen.waiting if screen.focus == (listing,) else ()
-    return replace(screen, focus=(listing,), sale=None, waiting=waiting, subject="listing")
+    if screen.focus != (listing,):
+        screen = replace(screen, waiting=(), asked=None)
+    if screen.search and listing not in screen.shown:
+        # "Anything like this?" is not about what they searched for before.
+        is_a_result = listing in search_listings(as_criteria(screen.search))
+        screen = screen if is_a_result else replace(screen, search=None)
+    return replace(screen, focus=(listing,), sale=None, subject="listing")
 
 
 def with_form(screen: Screen, form: SaleForm) -> Screen:

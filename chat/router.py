@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from chat.acting.searching import as_action
+from chat.acting.criteria import as_action
 from chat.hosted import tier as hosted
 from chat.language.words import search_words
 from chat.local import tier as local

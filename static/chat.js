@@ -50,11 +50,14 @@
     old.after(next);
   }
 
-  function fillIn(values) {
+  function fillIn({ wrong_words: wrong = "", right_words: right = "", ...values }) {
     for (const field of listingForm.querySelectorAll(".filled")) field.classList.remove("filled");
     const url = new URL(location);
+    if (wrong) values.description ??= "";
+    const corrected = (text) =>
+      wrong.split("\n").reduce((done, words, at) => done.replace(words, () => right.split("\n")[at]), text).trimEnd();
     for (const [name, value] of Object.entries(values)) {
-      const merged = (old) => (name === "description" ? `${old.trimEnd()}\n${value}`.trimStart() : value);
+      const merged = (old) => (name === "description" ? `${corrected(old)}\n${value}`.trim() : value);
       const field = listingForm.elements[name];
       field.value = merged(field.value);
       url.searchParams.set(name, merged(url.searchParams.get(name) ?? ""));

@@ -7,10 +7,13 @@ from statistics import median_low
 from django.template.defaultfilters import pluralize
 
 from chat.acting import selling
+from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, refs_of
 from chat.actions import Action, Appraise, Manage, Sell
+from chat.language.pointers import read_pointer
 from market.core.money import format_price
 from market.listings.models import Listing
+from market.search import is_titled
 from market.selling.suggestions import SHOWN, alike_for_sale, alike_sold
 
 ENOUGH = 3
@@ -21,8 +24,12 @@ def appraise(reply: Reply, action: Appraise) -> Action:
     user, form = reply.visitor.user, selling.form_in_hand(reply)
     own = next(iter(selling.own_listings(user, reply.screen.focus[:1])), None)
     in_hand = own.title if own else (form and form.sale.title) or ""
-    is_in_hand = not action.query or selling.is_called(action.query, in_hand)
-    if not (title := in_hand if is_in_hand else action.query):
+    is_in_hand = not action.query or is_titled(action.query, in_hand)
+    title = in_hand if is_in_hand else action.query
+    # "I have one just like it", or "like the second".
+    if not read_pointer(title).name and (like := resolve(title or "it", reply.screen).only):
+        title, is_in_hand = like.title, False
+    if not title:
         return reply.decline("What are you selling? Say “what should I charge for my bike?”")
     asking, sold = alike_for_sale(title, seller=user), alike_sold(title, seller=user)
     if not (asking or sold):
@@ -35,15 +42,15 @@ def appraise(reply: Reply, action: Appraise) -> Action:
         reply.say(f"The {pluralize(asking, 'listing asks,listings ask')} {_range(asking)}.")
     if sold:
         reply.say(f"What sold was last listed at {_range(sold)}.")
-    if len(seen := [*asking, *sold]) >= ENOUGH:
+    if seen := [*asking, *sold]:
         price = median_low(listing.price for listing in (sold if len(sold) >= ENOUGH else seen))
-        reply.say(f"Around {format_price(price)} is typical, before condition and age.")
+        typical = f"Around {format_price(price)} is typical, before condition and age."
+        reply.say(typical if len(seen) >= ENOUGH else "That is little to go on.")
         use: Action = Sell(price=price, edit=True) if is_in_hand else Sell(title=title, price=price)
         if own and is_in_hand:
             use = Manage(change="price", refs=refs_of(own), amount=price)
         reply.buttons.append(Button(f"Ask {format_price(price)}", actions=(use,)))
-    elif seen:
-        reply.say("That is little to go on.")
+        reply.screen = replace(reply.screen, proposed=use)
     if examples := asking[:SHOWN]:
         reply.show(examples)
         reply.screen = replace(reply.screen, shown=tuple(card.pk for card in reply.cards))
@@ -55,7 +62,7 @@ def appraise(reply: Reply, action: Appraise) -> Action:
 def beside_others(listing: Listing) -> str:
     """For a buyer who asks whether its price is fair."""
     if not (asking := alike_for_sale(listing.title, besides=listing.pk)):
-        return "I saw no similar listings here to judge its price by."
+        return ""
     similar = f"{len(asking)} similar {pluralize(asking, 'listing asks,listings ask')}"
     return f"{similar} {_range(asking)}, though condition and age may differ."
 

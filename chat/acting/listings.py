@@ -7,13 +7,16 @@ from decimal import Decimal
 from django.urls import reverse
 
 from chat.acting import searching
+from chat.acting.appraising import beside_others
 from chat.acting.references import Found, all_named, resolve
 from chat.acting.reply import Button, Reply, refs_of, titled
 from chat.actions import Action, Checkout, Compare, Message, Nothing, Offer, Search, Show
 from chat.actions.buying import MAX_COMPARED
+from chat.language.addressing import as_draft
 from chat.language.pointers import with_it_for
-from chat.language.quantities import reduced
+from chat.language.quantities import on_the_scale_of, reduced
 from chat.language.words import capitalised
+from market.core.amounts import MAX_AMOUNT
 from market.core.money import format_price, plain_amount
 from market.listings.comparison import comparison_url
 from market.listings.models import Listing
@@ -21,6 +24,7 @@ from market.trade.services.checkout import quote_for
 from market.trade.services.guards import obstacle
 
 OneListing = Checkout | Offer | Message
+MAX_SENTENCES = 8
 
 
 def check_out(reply: Reply, action: Checkout) -> Action:
@@ -42,19 +46,34 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
         if isinstance(action, Checkout) and found.several_meant and found.listings:
             return _check_out_each(reply, found.listings)
         return ask_which(reply, action, found, 0)
+    asked = reply.screen.asked if reply.screen.focus == (listing.pk,) else None
     reply.focus_on(listing)
     if refusal := _refusal(reply, action, listing):
         reply.say(refusal, as_asked=False)
         return Show(listings=(listing.pk,), url=listing.get_absolute_url(), answered=False)
+    last = reply.screen.last
+    if not (isinstance(last, Offer | Message) and last.listings == (listing.pk,)):
+        last = None
     if isinstance(action, Message):
+        draft = action.draft or (as_draft(asked.question) if asked else ())
+        if isinstance(last, Message) and (action.also or not draft):
+            draft = (*last.draft, *draft)[-MAX_SENTENCES:]
+        action = action.model_copy(update={"draft": draft})
         url = _write(reply, listing, action.draft)
     elif isinstance(action, Offer):
-        if action.amount is None and action.off:
-            action = action.model_copy(update={"amount": reduced(listing.price, action.off)})
+        action = action.model_copy(update={"amount": _offered(action, listing, last)})
         url = _bargain(reply, listing, action.amount)
     else:
         url = _buy(reply, listing)
     return action.model_copy(update={"listings": (listing.pk,), "url": url})
+
+
+def _offered(action: Offer, listing: Listing, last: Action | None) -> Decimal | None:
+    if action.amount is not None:
+        return on_the_scale_of(listing.price, action.amount)
+    if action.up and isinstance(last, Offer) and last.amount:
+        return min(last.amount + action.up, MAX_AMOUNT)
+    return reduced(listing.price, action.off) if action.off else None
 
 
 def _refusal(reply: Reply, action: OneListing, listing: Listing) -> str | None:
@@ -79,6 +98,8 @@ def _bargain(reply: Reply, listing: Listing, amount: Decimal | None) -> str:
     url = reverse("trade:offer", args=[listing.pk])
     if amount is None:
         reply.say(f"Name your price for {titled(listing)} in the form.")
+        if others := beside_others(listing):
+            reply.say(others)
     else:
         url += f"?amount={plain_amount(amount)}"
         reply.say(f"Here is your offer of {format_price(amount)} for {titled(listing)}.")

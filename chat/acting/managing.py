@@ -17,7 +17,7 @@ from market.core.money import format_price, plain_amount
 from market.listings.models import Listing
 from market.listings.queries import listings_of
 from market.listings.services import EDITABLE, MOVES, obstacle
-from market.search import Search, best_named, search_listings
+from market.search import Search, best_named, is_titled, search_listings
 from market.selling.expiry import expiry_of
 
 _CANDIDATES = 100
@@ -67,8 +67,9 @@ def _names_the_form(ref: str, form: SaleForm, reply: Reply) -> bool:
         return form.listing is not None and form.listing.pk == number
     pointer = read_pointer(ref)
     if pointer.name:
-        return selling.is_called(pointer.name, form.sale.title or "")
-    return reply.screen.subject == "sale" and not (pointer.places or pointer.price)
+        return is_titled(pointer.name, form.sale.title or "")
+    own_in_focus = selling.own_listings(reply.visitor.user, reply.screen.focus)
+    return not (own_in_focus or pointer.places or pointer.price)
 
 
 def _pointed_at(ref: str, reply: Reply, user: User) -> tuple[list[Listing], str]:
@@ -90,7 +91,7 @@ def _by_name(name: str, user: User) -> tuple[list[Listing], bool]:
     spelt = [each for each in candidates if all(word in each.title.casefold() for word in words)]
     best = best_named(name, candidates) or (spelt if words else [])
     results = search_listings(Search(query=name))
-    fitting = (e in spelt or e.pk in results or selling.is_called(name, e.title) for e in best)
+    fitting = (e in spelt or e.pk in results or is_titled(name, e.title) for e in best)
     return best, all(fitting)
 
 

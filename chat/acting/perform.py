@@ -1,7 +1,8 @@
 """Carrying out what a tier chose, or asking first when it was unsure."""
 
 import re
-from typing import assert_never
+from dataclasses import replace
+from typing import Literal, assert_never
 
 from django.conf import settings
 
@@ -22,14 +23,18 @@ from chat.acting.reply import Button, Reply
 from chat.actions import MAX_ACTIONS, Action, Nothing
 from chat.tiers import Choice
 
+REMEMBERED_CARDS = 24
+
 
 def perform(reply: Reply, choice: Choice) -> None:
     if choice.rival and choice.rival != choice.actions:
         _ask_to_pick(reply, choice)
         return
-    wanted = picking.answered(reply, choice.actions)
+    before, wanted = reply.screen, picking.answered(reply, choice.actions)
     for action in wanted[:MAX_ACTIONS]:
         _perform(reply, action)
+    earlier = dict.fromkeys((*before.focus, *before.shown, *before.earlier))
+    reply.screen = replace(reply.screen, earlier=tuple(earlier)[:REMEMBERED_CARDS])
     if left := wanted[MAX_ACTIONS:]:
         labels = "; ".join(action.describe() for action in left)
         reply.say(f"I do {MAX_ACTIONS} things at a time, so I left: {labels}.", as_asked=False)
@@ -38,12 +43,14 @@ def perform(reply: Reply, choice: Choice) -> None:
     if choice.remark and reply.as_asked and not (reply.cards and re.search(r"\d", choice.remark)):
         reply.say(choice.remark)
     if not reply.sentences:
-        reply.say(site.WHAT_I_DO)
+        reply.say(site.what_i_do(reply.screen))
 
 
 def _perform(reply: Reply, action: Action) -> None:
     go_to = reply.go_to
-    reply.actions.append(_handle(reply, action))
+    reply.actions.append(done := _handle(reply, action))
+    if not (done.harmless or isinstance(done, actions.Open)):
+        reply.screen = replace(reply.screen, last=done)
     if action.foreign:
         currency = settings.PARLEY_CURRENCY
         reply.say(f"Prices here are in {currency}, so I left out “{action.foreign}”.")
@@ -53,6 +60,8 @@ def _perform(reply: Reply, action: Action) -> None:
 
 def _handle(reply: Reply, action: Action) -> Action:
     match action:
+        case actions.Search(more=True) if size := _resized(reply):
+            return styling.restyle(reply, actions.Theme(text_size=size))
         case actions.Search():
             return searching.search(reply, action)
         case actions.Watch():
@@ -87,6 +96,12 @@ def _handle(reply: Reply, action: Action) -> Action:
             raise AssertionError("`picking` has replaced it.")
         case _:
             assert_never(action)
+
+
+def _resized(reply: Reply) -> Literal["larger", "smaller"] | None:
+    """After "larger text", "more" is no request for cards."""
+    last, subject = reply.screen.last, reply.screen.subject
+    return last.text_size if subject == "look" and isinstance(last, actions.Theme) else None
 
 
 def _ask_to_pick(reply: Reply, choice: Choice) -> None:

@@ -4,17 +4,33 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from chat.acting.references import among
-from chat.acting.reply import Reply
+from chat.acting.reply import Button, Reply
 from chat.actions import Action, Message, Nothing, Pick, Respond, Show, joined
 from market.listings.models import Listing
+
+_YES = (Pick(), Pick(refs=("it",)))
 
 
 def answered(reply: Reply, actions: tuple[Action, ...]) -> tuple[Action, ...]:
     """The actions, with each answer replaced by what waited for it. A question waits one turn."""
-    waiting, reply.screen = dict(reply.screen.waiting), replace(reply.screen, waiting=())
-    if waiting and actions == (Nothing(),):
+    waiting, proposed = dict(reply.screen.waiting), reply.screen.proposed
+    reply.screen = replace(reply.screen, waiting=(), proposed=None)
+    if (waiting or proposed) and actions == (Nothing(),):
         reply.say("All right, I'll leave that.")
+    if not waiting:
+        actions = tuple(
+            (proposed or _left_to_them(reply)) if each in _YES else each for each in actions
+        )
     return joined(meant for action in actions for meant in _meant(reply, action, waiting))
+
+
+def _left_to_them(reply: Reply) -> Nothing:
+    """The chat confirms no form, however it is told to."""
+    if (last := reply.screen.last) and last.url:
+        reply.say("Only you can confirm that, on its page.")
+        if not reply.form:
+            reply.buttons.append(Button("Go to it", last.url))
+    return Nothing()
 
 
 def _meant(reply: Reply, action: Action, waiting: Mapping[int, Action]) -> list[Action]:

@@ -13,9 +13,9 @@ from chat.acting.reply import Button, Reply, quoted, refs_of, titled
 from chat.actions import Action, Message, Show
 from chat.actions.buying import Fact
 from chat.answering.fields import asked_fact
-from chat.answering.passages import answering_passages
+from chat.answering.passages import answering_passages, on_delivery
 from chat.answering.quantities import MEASURED, measures, wants_largest
-from chat.language.addressing import to_the_seller
+from chat.language.addressing import as_draft
 from chat.language.pointers import with_it_for
 from market.core.money import format_price
 from market.listings.models import Listing
@@ -51,6 +51,7 @@ def _show(reply: Reply, action: Show) -> Action:
 
 
 def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) -> Action:
+    is_another_question = is_question and reply.screen.asked and reply.screen.focus == (listing.pk,)
     reply.focus_on(listing)
     reply.say(f"{titled(listing)}.")
     if not listing.is_for_sale and "available" not in action.facts:
@@ -58,9 +59,9 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
     answer, answered = _answer(action, listing) if is_question else ("", True)
     if answer:
         reply.say(answer)
-    if not answered:
+    if not (answered or "worth" in action.facts):
         reply.say("The listing does not say" + (" the rest." if answer else "."), as_asked=False)
-    if listing.description and not answer:
+    if listing.description and not (answer or is_another_question):
         reply.say(f"The seller writes: {quoted(listing.description)}")
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
@@ -114,9 +115,7 @@ def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: i
 
 
 def _passed_on(action: Show, listing: Listing) -> Message:
-    mark = "?" if action.question[-1:].isalnum() else ""
-    draft = (to_the_seller("say", action.question + mark),) if action.question else ()
-    return Message(refs=refs_of(listing), draft=draft)
+    return Message(refs=refs_of(listing), draft=as_draft(action.question))
 
 
 def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:
@@ -129,6 +128,8 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     """What the listing says to the question, and whether that is all that was asked."""
     facts = [_fact(fact, listing) for fact in dict.fromkeys(action.facts)]
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
+    if "worth" in action.facts:  # Other listings' prices are not this seller's answer.
+        return " ".join(sentences), False
     # An imported advert has no shipping price, though its text may offer delivery.
     if answered and ("shipping" not in action.facts or listing.ships):
         return " ".join(sentences), True
@@ -137,6 +138,8 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     # A value that was only read from the text gives way to the seller's own sentence.
     is_settled = field and field.is_given and is_all
     passages = [] if is_settled else answering_passages(question, listing)
+    if "shipping" in action.facts and not listing.ships:
+        passages = passages or on_delivery(listing)
     if field and (field.is_given or (is_all and not passages)):
         sentences.append(f"{field.attribute.name}: {field.text}.")
         answered = is_all and all(facts)
@@ -163,7 +166,7 @@ def _fact(fact: Fact, listing: Listing) -> str | None:
             status = "still for sale" if listing.is_for_sale else listing.get_status_display()
             return f"It is {status.lower()}."
         case "worth":
-            return beside_others(listing)
+            return beside_others(listing) or "I saw no similar listings here to judge its price by."
         case "seller":
             rating = rating_of(listing.seller)
             reviews = f"{rating.count} review{pluralize(rating.count)}"

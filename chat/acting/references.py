@@ -6,12 +6,20 @@ from dataclasses import dataclass, replace
 from chat.actions import listing_ref
 from chat.actions.buying import MAX_COMPARED
 from chat.actions.state import Screen
+from chat.answering.quantities import extreme
 from chat.language.pointers import Pointer, at_places, read_pointer
 from chat.language.words import keywords
 from market.core.amounts import find_amounts
 from market.listings.models import Listing
 from market.listings.queries import listings_by_id
-from market.search import Search, best_named, holds_every_word, search_listings
+from market.search import (
+    Search,
+    best_named,
+    holds_every_word,
+    is_titled,
+    search_listings,
+    thing_named,
+)
 
 _CANDIDATES = 12
 
@@ -37,15 +45,23 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
         return Found(known)
     pointer = read_pointer(ref)
     if pointer.places and not (pointer.price or pointer.name):
-        return Found(listings_by_id(_by_position(pointer, screen)), several_meant=True)
-    known = listings_by_id(dict.fromkeys((*screen.shown, *screen.focus)))
+        # Among two cards, "the 3" is the Hero 3.
+        if (placed := _by_position(pointer, screen)) or not (ref.isdigit() and screen.shown):
+            return Found(listings_by_id(placed), several_meant=True)
+        return Found([it for it in listings_by_id(screen.shown) if is_titled(ref, it.title)])
+    known = listings_by_id(dict.fromkeys((*screen.shown, *screen.focus, *screen.earlier)))
     shown = [listing for listing in known if listing.pk in screen.shown]
     focus = [listing for pk in screen.focus for listing in known if listing.pk == pk]
+    earlier = [listing for listing in known if listing not in (*shown, *focus)]
     if priced := _at_the_price(ref, pointer, shown):
         return Found(priced)
-    if pointer.name:
-        return _by_name(pointer, shown, focus)
     several = focus if len(focus) > 1 else shown or focus
+    if pointer.name:
+        if not any(is_titled(pointer.name, listing.title) for listing in (*shown, *focus)):
+            best = extreme(pointer.name, several)
+            if fitting := [best] if best else _at_the_price(ref, pointer, earlier):
+                return Found(fitting)
+        return _by_name(pointer, shown, focus, earlier)
     if pointer.price:
         return Found(_by_price(pointer, several))
     # "I'll take them" may be one pair of headphones.
@@ -91,7 +107,9 @@ def _by_position(pointer: Pointer, screen: Screen) -> list[int]:
     return at_places(pointer.places, screen.focus) or picked
 
 
-def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Found:
+def _by_name(
+    pointer: Pointer, shown: list[Listing], focus: list[Listing], earlier: list[Listing]
+) -> Found:
     name = pointer.name
     results = search_listings(Search(query=name, sort=pointer.price))
     on_screen = [
@@ -110,6 +128,10 @@ def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Fo
         return Found([listing for listing in found if listing not in focus], name)
     if len(placed := [listing for listing in on_screen if _is_in(listing, name)]) == 1:
         return Found(placed, name)
+    found += [it for it in earlier if it.pk in results or is_titled(name, it.title)]
+    if shown and not thing_named(name):
+        # Among speakers, "the waterproof one" is no tent.
+        found = [it for it in found if is_titled(name, it.title)]
     fitting = list(dict.fromkeys([*on_screen, *found]))
     if not fitting:
         close = listings_by_id(results.near_ids(0, _CANDIDATES))
@@ -117,7 +139,7 @@ def _by_name(pointer: Pointer, shown: list[Listing], focus: list[Listing]) -> Fo
             best_named(name, list(dict.fromkeys([*focus, *shown, *close]))), name, is_guess=True
         )
     best = best_named(name, fitting) or fitting
-    for nearer in (focus, shown):
+    for nearer in (focus, shown, earlier):
         if seen := [listing for listing in best if listing in nearer]:
             return Found(seen, name)
     return Found(best, name)

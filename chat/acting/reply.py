@@ -61,7 +61,8 @@ class Reply:
     form: SaleForm | None = None
     """The listing form, if the message came from its page."""
     filled: dict[str, str] = field(default_factory=dict)
-    """What the browser is to put in that form. A description goes below what is there."""
+    """What the browser is to put in that form. A description goes below what is there, in which
+    each line of `right_words` replaces that of `wrong_words`."""
     sentences: list[str] = field(default_factory=list)
     help_answers: set[int] = field(default_factory=set)
     """Which of the sentences are the operator's own."""
@@ -131,9 +132,8 @@ class Reply:
         self.screen = replace(self.screen, subject="choice")
 
     def fill(self, fields: dict[str, str]) -> None:
-        if "description" in fields and (earlier := self.filled.get("description")):
-            fields = fields | {"description": f"{earlier}\n{fields['description']}"}
-        self.filled |= fields
+        again = fields.keys() & self.filled.keys() & {"description", "wrong_words", "right_words"}
+        self.filled |= fields | {name: f"{self.filled[name]}\n{fields[name]}" for name in again}
 
     def open(self, label: str, url: str) -> None:
         """The browser goes to the first page that is opened; each stays in the chat as a link."""

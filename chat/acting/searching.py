@@ -1,22 +1,19 @@
 """Search and watch."""
 
-import re
 from dataclasses import replace
-from typing import Any
 
 from django.template.defaultfilters import pluralize
 
-from chat.acting.attributes import with_filters, without_filters
+from chat.acting.attributes import with_filters
+from chat.acting.criteria import as_action, criteria_after, distinct, fields_of
 from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Search, Watch
-from chat.actions.finding import HERE, Wanted
+from chat.actions.finding import HERE
 from chat.actions.state import Screen
-from chat.language.words import with_ors
 from market.accounts.visitors import remembered_place
 from market.browsing import browse_url, parts_of, save_search_url
-from market.listings.places import respelt
 from market.listings.queries import listings_by_id
-from market.search import OR_BETTER, Results, best_named, search_listings, thing_named
+from market.search import Results, best_named, search_listings
 from market.search import Search as Criteria
 
 MAX_CARDS = 6
@@ -26,121 +23,31 @@ _LEADERS = {
     "newest": "newest",
     "distance": "nearest",
 }
-_FILTERS = {
-    "price": ("min_price", "max_price"),
-    "place": ("near", "radius_km", "place"),
-    "condition": ("condition",),
-    "shipping": ("ships",),
-}
-
-
-def as_criteria(action: Wanted) -> Criteria:
-    """Nobody who asks for good condition would turn down what is like new."""
-    fields = action.model_dump(include=set(Criteria.model_fields), exclude_none=True)
-    if (at_least := f"{action.condition}_or_better") in OR_BETTER:
-        fields["condition"] = at_least
-    return Criteria(**fields)
-
-
-def as_action(criteria: Criteria) -> Search:
-    return Search(**_fields(criteria))
-
-
-def _fields(criteria: Criteria) -> dict[str, Any]:
-    grade = criteria.condition.removesuffix("_or_better")
-    return criteria.but(condition=grade).model_dump(exclude_defaults=True)
-
-
-def criteria_after(asked: Search, screen: Screen) -> Criteria:
-    """The search to run. What is new replaces whatever of the last one contradicts it."""
-    new = as_criteria(asked).but(
-        near=tuple(map(respelt, asked.near)),
-        required=tuple(map(with_ors, asked.required)),
-        excluded=tuple(map(with_ors, asked.excluded)),
-    )
-    if not (asked.refine or asked.same):
-        return new
-    last = _last(screen)
-    if asked.same:
-        last = last.but(query="", category="", fields=(), required=(), excluded=())
-    dropped = [word for word in asked.drop if word not in _FILTERS]
-    if asked.also:
-        new, dropped = _widened(new, last, dropped)
-    fields: dict[str, Any] = last.model_dump(exclude_defaults=True)
-    for name in (name for word in asked.drop for name in _FILTERS.get(word, ())):
-        fields.pop(name, None)
-    if new.near:
-        fields.pop("place", None)
-        fields.pop("radius_km", None)
-    if new.max_price is not None and (last.min_price or 0) >= new.max_price:
-        fields.pop("min_price", None)
-    if new.min_price and last.max_price is not None and last.max_price <= new.min_price:
-        fields.pop("max_price", None)
-    options = (option for each in new.required for option in re.split("(?i) or ", each))
-    gone, wanted = [*dropped, *new.excluded], [*dropped, *new.required, *options]
-    query = [*new.query.split(), *_without(last.query, gone).split()]
-    if last.query and not (query or last.category):
-        # After "Toyotas" and "any make", only the cards still say what the thing is.
-        kinds = {listing.category for listing in listings_by_id(screen.shown)}
-        if len(kinds) == 1 and (kind := kinds.pop()):
-            fields["category"] = kind.slug
-    fields |= new.model_dump(exclude_defaults=True)
-    return Criteria(**fields).but(
-        query=" ".join(dict.fromkeys(query)),
-        fields=without_filters(last.fields, gone),
-        required=_distinct(*(_without(each, gone) for each in last.required), *new.required),
-        excluded=_distinct(*(_without(each, wanted) for each in last.excluded), *new.excluded),
-    )
-
-
-def _widened(new: Criteria, last: Criteria, dropped: list[str]) -> tuple[Criteria, list[str]]:
-    """What was to be replaced becomes an alternative, with any that it had already."""
-    if new.near and last.near:
-        radius = new.radius_km if last.radius_km == 0 else last.radius_km
-        new = new.but(near=_distinct(*last.near, *new.near), radius_km=radius)
-    if new.required and dropped:
-        lists = [each for each in last.required if " or " in each]
-        dropped = [next((e for e in lists if _without(e, [word]) != e), word) for word in dropped]
-        either = " or ".join(_distinct(*dropped, new.required[0]))
-        new = new.but(required=(either, *new.required[1:]))
-    return new, dropped
-
-
-def _last(screen: Screen) -> Criteria:
-    """On a listing's page, "anything cheaper?" needs no earlier search."""
-    if screen.search:
-        return as_criteria(screen.search)
-    for listing in listings_by_id(screen.focus[:1]):
-        category = listing.category
-        if (thing := thing_named(listing.title, category.name if category else "")) or not category:
-            return Criteria(query=thing)
-        return Criteria(query=thing_named(category.name), category=category.slug)
-    return Criteria()
-
-
-def _without(text: str, phrases: list[str]) -> str:
-    for phrase in phrases:
-        bare = re.escape(phrase.removeprefix("not "))
-        text = re.sub(rf"(?i)(?<!\S)(?:or {bare}|{bare} or|{bare})(?!\S)", " ", text)
-    return " ".join(text.split())
-
-
-def _distinct(*phrases: str) -> tuple[str, ...]:
-    return tuple({phrase.casefold(): phrase for phrase in phrases if phrase}.values())
 
 
 def search(reply: Reply, asked: Search) -> Action:
+    changes = asked.model_dump(exclude_defaults=True).keys() - {"refine", "more", "sort"}
+    # With no cards of that search on screen, it is the alert that they change.
+    if (
+        asked.refine
+        and changes
+        and isinstance(reply.screen.last, Watch)
+        and not reply.screen.reached
+    ):
+        return _watch(reply, asked)
     criteria, wishes = with_filters(criteria_after(asked, reply.screen), asked.wishes)
     criteria = _from_here(reply, criteria)
     criteria, results = _with_results(criteria)
     is_vague = criteria.query and results.names_nothing
     criteria = _as_applied(reply, criteria, results, wishes)
     if is_vague and not parts_of(criteria):
-        reply.screen = Screen(search=Search(), subject="search")
+        reply.screen = Screen(search=Search(), sale=reply.screen.sale, subject="search")
         return Search(wishes=wishes)
     start = reply.screen.reached if asked.more and reply.screen.search else 0
     was_in_focus = reply.screen.focus
     listings = listings_by_id(results.ids(start, MAX_CARDS))
+    if reply.screen.subject == "listing" and not criteria.sort:  # They want others like it.
+        listings.sort(key=lambda listing: listing.pk in was_in_focus)
     action, url, wanted = as_action(criteria), browse_url(criteria), _described(criteria)
     if start and not listings:
         reply.say(f"There is nothing more{wanted or ' for sale'} right now.", as_asked=False)
@@ -152,6 +59,9 @@ def search(reply: Reply, asked: Search) -> Action:
         _offer_to_watch(reply, criteria)
         if listings := listings_by_id(results.near_ids(0, MAX_CARDS)):
             reply.say(results.near_heading)
+        if len(listings) == 1 and reply.screen.subject == "listing":
+            # A near miss does not become "it" unasked.
+            focus = tuple(dict.fromkeys((*was_in_focus, listings[0].pk)))
     elif start:
         reply.say(f"Here {pluralize(listings, 'is,are')} {len(listings)} more{wanted}.")
     else:
@@ -181,7 +91,9 @@ def search(reply: Reply, asked: Search) -> Action:
         for part in parts_of(criteria)
     ]
     shown, reached = tuple(card.pk for card in reply.cards), start + len(listings)
-    reply.screen = Screen(shown, focus, action, reached=reached, subject="search")
+    reply.screen = Screen(
+        shown, focus, action, reply.screen.sale, reached=reached, subject="search"
+    )
     return action.model_copy(update={"url": url, "wishes": wishes})
 
 
@@ -198,8 +110,11 @@ def _with_results(criteria: Criteria) -> tuple[Criteria, Results]:
 
 
 def watch(reply: Reply, asked: Watch) -> Action:
-    change = Search(**asked.model_dump(exclude={"type"}), refine=not asked.query)
-    criteria, wishes = with_filters(criteria_after(change, reply.screen), asked.wishes)
+    return _watch(reply, Search(**asked.model_dump(exclude={"type"}), refine=not asked.query))
+
+
+def _watch(reply: Reply, change: Search) -> Action:
+    criteria, wishes = with_filters(criteria_after(change, reply.screen), change.wishes)
     criteria, results = _with_results(_from_here(reply, criteria.but(sort=None)))
     criteria = _as_applied(reply, criteria, results, wishes)
     if not parts_of(criteria):
@@ -209,14 +124,14 @@ def watch(reply: Reply, asked: Watch) -> Action:
     reply.open("Save the search", url)
     if again != reply.screen.search:
         reply.screen = replace(reply.screen, search=again, reached=0, subject="search")
-    return Watch(**_fields(criteria), wishes=wishes, url=url)
+    return Watch(**fields_of(criteria), wishes=wishes, url=url)
 
 
 def _from_here(reply: Reply, criteria: Criteria) -> Criteria:
     if not (HERE in criteria.near or (criteria.sort == "distance" and not criteria.near)):
         return criteria
     here = remembered_place(reply.visitor)
-    near = _distinct(*(place for place in criteria.near if place != HERE), here)
+    near = distinct(*(place for place in criteria.near if place != HERE), here)
     if not here:
         reply.say("I don't know where you are: say “near” and your town.", as_asked=False)
     return criteria.but(near=near)
@@ -245,7 +160,7 @@ def _as_applied(
 
 def _offer_to_watch(reply: Reply, criteria: Criteria) -> None:
     if criteria.query:
-        watching = Watch(**_fields(criteria))
+        watching = Watch(**fields_of(criteria))
         reply.buttons.append(Button("Watch for it", actions=(watching,)))
 
 

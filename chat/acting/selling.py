@@ -11,13 +11,13 @@ from django.utils.text import get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm, quoted
 from chat.actions import Action, Sell
+from chat.language.corrections import corrected_clause, corrected_title
 from chat.language.spans import find_span
 from chat.language.words import capitalised, keywords
 from market.core.money import format_price, plain_amount
 from market.listings.models import MAX_PLACE, MAX_TITLE, Listing
 from market.listings.queries import listings_of
 from market.listings.services import EDITABLE, obstacle
-from market.search import holds_every_word
 
 MAX_LINK = 3500
 """Web servers refuse a request line of about 4,000 bytes."""
@@ -56,10 +56,6 @@ def sale_of(listing: Listing) -> Sell:
     )
 
 
-def is_called(name: str, title: str) -> bool:
-    return bool(title) and holds_every_word(name, Listing(pk=0, title=title, price=Decimal(0)))
-
-
 def own_listings(user: User | None, ids: Iterable[int]) -> list[Listing]:
     return list(listings_of(user).filter(pk__in=list(ids))) if user else []
 
@@ -72,7 +68,7 @@ def _own_in_focus(reply: Reply) -> Listing | None:
 def _is_for(form: SaleForm, action: Sell, reply: Reply) -> bool:
     """Whether a `sell` goes on with this form: "my bike" is the Trek bike, and no bike helmet."""
     if not (form.is_open or reply.screen.subject == "sale"):
-        return False
+        return not action.title
     old, new = keywords(form.sale.title or ""), keywords(action.title or "")
     if not (old and new):
         return not (form.sale.title and action.title) or form.sale.title == action.title
@@ -101,15 +97,19 @@ def _start(reply: Reply, action: Sell) -> Action:
         reply.open(f"Open the form{thing if is_second else ''}", url)
         if not is_second:
             _hold(reply, form)
-    _ask_for_shipping(reply, form.sale, action)
+    _ask_what_lacks(reply, form.sale, action)
     return form.sale.model_copy(update={"url": url})
 
 
 def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
+    wrong, right, reworded = action.loses or "", action.gains or "", None
     if not action.edit and set(keywords(action.title or "")) < set(keywords(form.sale.title or "")):
         action = action.model_copy(update={"title": None})
+    elif not action.title and (reworded := _reworded(reply, form, wrong, right)):
+        form = reworded
     elif not action.title:
-        action = action.model_copy(update={"title": _corrected(form.sale.title or "", action)})
+        title = corrected_title(form.sale.title or "", wrong, right)
+        action = action.model_copy(update={"title": title})
     written = " ".join(form.sale.notes).casefold().splitlines()
     known = {*written, *(note.casefold() for note in form.sale.notes)}
     notes = tuple(n for n in action.notes if not {n.casefold(), _sentence(n).casefold()} & known)
@@ -120,10 +120,10 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
         reply.say(f"The form now has {changes}.")
         is_live = form.listing and not form.listing.is_draft
         reply.say(f"Nothing {'changes' if is_live else 'is published'} until you say so.")
-    elif not (action.foreign or action.ships):
+    elif not (action.foreign or action.ships or reworded):
         reply.say(f"The form has {_described(form.sale) or 'nothing yet'}.", as_asked=False)
         reply.say("Tell me what to change, such as “make it 80”.")
-        reply.say("Use the form itself to publish, add photos or a category, or remove something.")
+        reply.say("Use the form itself to publish, or to add photos or a category.")
     if form.is_open:
         reply.form = form
         reply.fill(_fields(action))
@@ -131,22 +131,24 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
     else:
         reply.open("Open the form", url)
     _hold(reply, form)
-    _ask_for_shipping(reply, form.sale, action)
+    _ask_what_lacks(reply, form.sale, action)
     return form.sale.model_copy(update={"url": url})
 
 
-def _corrected(title: str, action: Sell) -> str | None:
-    """With the right words where the wrong ones stood, or else at its end. None for no change."""
-    start, end = find_span(action.title_loses or "", title) or (len(title), len(title))
-    right = (action.title_gains or "").split()
-    said = {word.casefold() for word in right}
-    before, after = (
-        [word for word in part.split() if word.casefold() not in said]
-        for part in (title[:start], title[end:])
-    )
-    corrected = " ".join([*before, *right, *after]).replace(" ,", ",").strip(" ,-")
-    is_changed = start < end or not said <= set(title.casefold().split())
-    return corrected if corrected and is_changed else None
+def _reworded(reply: Reply, form: SaleForm, wrong: str, right: str) -> SaleForm | None:
+    """With the description corrected, if the wrong words stand there and not in the title."""
+    text = "\n".join(form.sale.notes)
+    if find_span(wrong, form.sale.title or "") or not (
+        clause := corrected_clause(text, wrong, right)
+    ):
+        return None
+    old, new = clause
+    words = quoted((new or old).strip(" ,;."))
+    reply.say(f"The description {'now' if new else 'no longer'} says {words}.")
+    if form.is_open:
+        reply.fill({"wrong_words": old, "right_words": new})
+    notes = (line.strip(" ,;") for line in text.replace(old, new, 1).splitlines())
+    return replace(form, sale=form.sale.model_copy(update={"notes": tuple(filter(None, notes))}))
 
 
 def _hold(reply: Reply, form: SaleForm) -> None:
@@ -217,7 +219,9 @@ def _described(action: Sell) -> str:
     return get_text_list([part for part in parts if part], "and")
 
 
-def _ask_for_shipping(reply: Reply, sale: Sell, action: Sell) -> None:
+def _ask_what_lacks(reply: Reply, sale: Sell, action: Sell) -> None:
+    if not sale.title:
+        reply.say("It has no title yet: what are you selling?")
     if action.ships and not action.foreign:
         if sale.shipping_price is None:
             # A bare number would be taken for the price.

@@ -6,15 +6,24 @@ from django.urls import reverse
 
 from chat.acting.reply import Button, Reply
 from chat.actions import Action, Answer, Nothing, Open
+from chat.actions.state import Screen
 from market.content.queries import policy_text
 from market.trade.models import Offer, Role
 from market.trade.queries import live_offers, offers_waiting_for
 from market.watching.queries import alerts_of
 
-WHAT_I_DO = (
+_WHAT_I_DO = (
     "I can find things, compare them, take you to checkout, start a listing or restyle your "
     "page. Try “a desk under 100” or “sell my bike”."
 )
+_WHAT_COMES_NEXT = {
+    "listing": "You can ask me about this listing, name a price to offer, or say “anything "
+    "cheaper?”. Nothing is sent or bought unless you confirm it on its page.",
+    "search": "You can narrow the search, say “more”, pick a card such as “number 2”, or look for "
+    "something else.",
+    "sale": "Tell me what to add or change, such as “make it 80”. Nothing is published unless you "
+    "do that on the form.",
+}
 _WHAT_I_RESTYLE = (
     "I can't change that. I can set dark or light mode, a background colour or gradient, the "
     "colour of the buttons and the size of all text, reword the logo, headline and tagline, and "
@@ -28,6 +37,11 @@ _PAGES = {
     "alerts": ("watching:alerts", "Here are your alerts."),
     "favourites": ("watching:favourites", "Here are your favourites."),
 }
+
+
+def what_i_do(screen: Screen) -> str:
+    is_empty = screen.subject == "search" and not screen.shown
+    return _WHAT_I_DO if is_empty else _WHAT_COMES_NEXT.get(screen.subject, _WHAT_I_DO)
 
 
 def nothing(reply: Reply, action: Nothing) -> Action:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from chat.acting.reply import Button, Reply
-from chat.actions import Action, Hide, Redo, Reset, Text, Theme, Undo, Unhide
+from chat.actions import Action, Hide, Redo, Reset, Sell, Text, Theme, Undo, Unhide
 from market.look import (
     LookError,
     change_look,
@@ -45,6 +45,8 @@ def take_back(reply: Reply, action: Undo | Redo | Reset) -> Action:
     visitor, before = reply.visitor, get_look(reply.visitor)
     back = _UNDO
     match action:
+        case Undo(part=None) if isinstance(reply.screen.last, Sell):
+            return reply.decline("To change the form back, tell me what it should say.")
         case Undo(part=part):
             changed = undo_look(visitor=visitor, part=part)
             what = f" to {_PARTS.get(part, f'the {part}')}" if part else ""

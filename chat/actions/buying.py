@@ -11,6 +11,7 @@ Fact = Literal["price", "place", "shipping", "condition", "available", "seller",
 Response = Literal["accept", "decline", "counter", "withdraw"]
 
 _BID = Part("amount", "amount", convert=lambda amount: amount or None, may_be_free=False)
+_RAISE = Part("up", "amount", may_be_free=False)
 OFF = Part("off", "span")
 QUESTION = Part("question", "span")
 
@@ -76,28 +77,31 @@ class Offer(ListingAction):
     amount: Money | None = None
     off: str | None = None
     """A reduction as typed: "20", "10%" or "half"."""
+    up: Money | None = None
 
     label = "Make an offer on {refs}"
-    private = frozenset({"off"})
+    private = frozenset({"off", "up"})
     rule = (
         "They haggle over a listing. amount: the sum that they would pay now, never the asking "
         "price, a year or an earlier hope, and null if they name none. off: a reduction as typed, "
-        "such as 10%."
+        "such as 10%. up: what they add to their last offer."
     )
     usage = "offer X | at AMOUNT"
-    verbs = (Verb("offer", LISTING, roles={"at": _BID, "off": OFF}),)
+    verbs = (Verb("offer", LISTING, roles={"at": _BID, "off": OFF, "up": _RAISE}),)
 
 
 class Message(ListingAction):
     type: Literal["message"] = "message"
     draft: tuple[str, ...] = ()
     """Sentences to the seller."""
+    also: bool = False
 
     label = "Ask the seller about {refs}"
-    private = frozenset({"draft"})
+    private = frozenset({"draft", "also"})
     rule = (
         "They tell you to write to its seller. draft: what they want said, in their own words "
-        "and addressed to the seller. Leave out all that was meant for you, such as their limit."
+        "and addressed to the seller. Leave out all that was meant for you, such as their limit. "
+        "Set also when it is to be added to their last draft."
     )
     usage = "ask X (message its seller). Roles: " + ", ".join(FRAMES)
     verbs = (
@@ -107,7 +111,8 @@ class Message(ListingAction):
             roles={
                 frame: Part("draft", "span", convert=partial(to_the_seller, frame))
                 for frame in FRAMES
-            },
+            }
+            | {"also": Part(sets={"also": True})},
         ),
     )
 
@@ -146,7 +151,7 @@ class Pick(ListingAction):
     harmless = True
     rule = (
         "They only answer the site's question in WAITING: with a yes, or with refs that say which "
-        "of its listings. The site then does what was waiting."
+        "of its listings. The site then does what was waiting. “Send it” is a yes too."
     )
     usage = "yes, pick X (which one)"
     verbs = (Verb("yes", sets={"refs": ("it",)}), Verb("pick", LISTING))

@@ -27,8 +27,8 @@ _ROLES = {
 }
 _RETITLING = {
     "title": _TITLE,
-    "drop": Part("title_loses", "words"),
-    "with": Part("title_gains", "span"),
+    "drop": Part("loses", "words"),
+    "with": Part("gains", "span"),
 }
 
 
@@ -44,17 +44,17 @@ class Sell(BaseAction):
     """The rest of what they said, for the description."""
     edit: bool = False
     """Change the form that they are filling in, by these fields alone."""
-    title_loses: str | None = None
-    title_gains: str | None = None
-    """A correction of some of the title's words, which leaves the others."""
+    loses: str | None = None
+    gains: str | None = None
+    """A correction of some words of the title or the description, which leaves the others."""
 
     label = "Sell {title}"
-    private = frozenset({"edit", "title_loses", "title_gains"})
+    private = frozenset({"edit", "loses", "gains"})
     rule = (
         "They want to sell or give away their OWN thing; never a checkout. Fill in only what they "
         "said, in their words: the whole title, and in notes all else about the thing. Set edit "
         "when they change what they are SELLING, and give only what changes. To correct part of "
-        "its title, give the wrong words in title_loses and the right ones in title_gains."
+        "its title or description, give the wrong words in loses and the right ones in gains."
     )
     usage = "sell THING (their own), edit (its form). Roles: title, " + ", ".join(_ROLES)
     verbs = (

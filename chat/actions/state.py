@@ -23,6 +23,12 @@ class Screen:
     """The question about the listings in focus."""
     waiting: tuple[tuple[int, Tagged], ...] = ()
     """The listings that the last reply asked about, each with what picking it would do."""
+    proposed: Tagged | None = None
+    """What a yes would do, when the last reply's question was about no listing."""
+    last: Tagged | None = None
+    """The form that the chat last filled in or the restyle that it made, until they search."""
+    earlier: tuple[int, ...] = ()
+    """The cards of earlier replies, latest first."""
     reached: int = 0
     """How many of the search's results they have been shown."""
     subject: Subject = ""

@@ -19,6 +19,7 @@ MOST_RERANKED = 4
 QUESTION_WORDS = 40
 
 _ASKING = set(keywords("actual come include kind know many real sort type"))
+_DELIVERY = set(keywords("deliver delivery postage ship shipping"))
 _VAGUE = {"", "size", "year"}
 
 
@@ -47,6 +48,11 @@ def answering_passages(question: str, listing: Listing) -> list[str]:
         return found
     (title,) = reranker.score(question, [_described(listing.title)]) or [0]
     return [listing.title] if title >= max([TITLE_LOGIT, *(logits[it] for it in found)]) else found
+
+
+def on_delivery(listing: Listing) -> list[str]:
+    """What the seller writes of it, which "pickup only" must not hide."""
+    return [it for it in sentences(listing.description) if _DELIVERY & set(keywords(it))][:1]
 
 
 def _measures_another(sentence: str, asked: set[str]) -> bool:

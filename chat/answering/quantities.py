@@ -32,7 +32,11 @@ _NAMES = {
 }
 MEASURED = " ".join(kind for kinds in _NAMES for kind in kinds)
 _SCREEN = set(keywords("display screen touchscreen"))
-_DEGREE = set(keywords("best fewest high highest least low lowest many most number worst"))
+_DEGREE = set(
+    keywords(
+        "best fewer fewest high higher highest least less low lower lowest many most number worst"
+    )
+)
 _DATING = {"built", "made", "model", "year"}
 _SMALL_END = set(
     keywords(
@@ -74,6 +78,16 @@ def measures(words: str, listings: Sequence[Listing]) -> dict[Listing, Figure]:
     units = Counter(figure.unit for figure in stated.values())
     usual = max(units, key=units.__getitem__, default=None)
     return {listing: figure for listing, figure in stated.items() if figure.unit == usual}
+
+
+def extreme(words: str, listings: Sequence[Listing]) -> Listing | None:
+    """The one that "newer" or "lower mileage" picks out. None for words that are no measure."""
+    asked = set(keywords(words))
+    wanted, others = kinds_named(asked - _DEGREE)
+    if not wanted or others or len(stated := measures(words, listings)) < 2:
+        return None
+    is_largest = wants_largest(words, most=asked.isdisjoint(keywords("fewer less low lower")))
+    return (max if is_largest else min)(stated, key=lambda listing: stated[listing].value)
 
 
 def wants_largest(words: str, *, most: bool) -> bool:

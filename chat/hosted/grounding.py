@@ -140,7 +140,7 @@ def _ids(ref: str) -> list[int]:
 
 def _said_sale(action: Sell, message: str) -> dict[str, Any]:
     notes = tuple(filter(None, (_said_words(note, message) for note in action.notes)))
-    copied = ("title", "title_gains", "place")
+    copied = ("title", "gains", "place")
     texts = {name: _said_words(getattr(action, name) or "", message) for name in copied}
     return texts | {"notes": notes}
 

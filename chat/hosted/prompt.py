@@ -46,6 +46,7 @@ def hosted_prompt(question: Question) -> Prompt:
         f"site did: {', '.join(each.done) or 'none'}"
         for each in question.history[-MAX_EXCHANGES:]
     )
+    waiting = [f"{action.type} L{pk}" for pk, action in screen.waiting]
     parts = (
         f"CURRENCY: {settings.PARLEY_CURRENCY}",
         f"PAGE TEXT: {', '.join(f'{slot} {quoted(text)}' for slot, text in site_texts().items())}",
@@ -56,7 +57,7 @@ def hosted_prompt(question: Question) -> Prompt:
         _section("FOCUS", (_focused(each, question.user) for each in focus)),
         f"LAST SEARCH: {_fields(screen.search) if screen.search else 'none'}",
         f"SELLING: {_fields(screen.sale) if screen.sale else 'none'}",
-        _section("WAITING", (f"{action.type} L{pk}" for pk, action in screen.waiting)),
+        _section("WAITING", [screen.proposed.type] if screen.proposed else waiting),
         _section("HISTORY", history),
         f"VISITOR: {quoted(question.message)}",
     )

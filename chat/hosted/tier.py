@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from chat.acting.searching import criteria_after
+from chat.acting.criteria import criteria_after
 from chat.actions import Search
 from chat.hosted import parking, spending
 from chat.hosted.calls import CallFailed, Calls, endpoint_of

@@ -37,3 +37,8 @@ def to_the_seller(frame: str, span: str) -> str:
         for pattern, replacement in _TO_SECOND_PERSON:
             text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     return capitalised(re.sub(r"\bi\b", "I", FRAMES[frame].format(text)))
+
+
+def as_draft(question: str) -> tuple[str, ...]:
+    mark = "?" if question[-1:].isalnum() else ""
+    return (to_the_seller("say", question + mark),) if question else ()

@@ -80,6 +80,12 @@ def with_leeway(amount: Decimal) -> Decimal:
     return min(Decimal(round(amount * AROUND)), MAX_AMOUNT)
 
 
+def on_the_scale_of(known: Decimal, amount: Decimal) -> Decimal:
+    """Beside a price or a budget of 9,000, people say 8 for 8,000."""
+    is_short = amount < 100 and known >= 2000 and known / 2 <= amount * 1000 <= known * 2
+    return amount * 1000 if is_short else amount
+
+
 def reduced(price: Decimal, off: str) -> Decimal | None:
     """A price less "20", "10%" or "half". None when that leaves nothing, or is no reduction."""
     if numbers := find_numbers(off):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from django.conf import settings
 
+from chat.actions import Search
 from chat.local.prompt import (
     FEWEST_SHARED_WORDS,
     Catalog,
@@ -49,12 +50,13 @@ def _context(question: Question) -> str:
         case "listing":
             if listing := _public(screen.focus):
                 is_own = listing.seller_id == question.user
-                return _listing_line("own listing" if is_own else "listing", listing)
+                line = _listing_line("own listing" if is_own else "listing", listing)
+                # The winner of "which is lightest?" was not their choice, so the search goes on.
+                if screen.search and screen.asked and screen.asked.rank and not is_own:
+                    return f"{_search_line(screen.search)}\n{line}"
+                return line
         case "search" if search := screen.search:
-            thing = search.query or search.category or ""
-            excluded = (f"not {word}" for word in search.excluded)
-            words = (thing, *_chosen_values(search.fields), *search.required, *excluded)
-            line = context_line("search", ", ".join(filter(None, words)))
+            line = _search_line(search)
             # With one card, "petrol?" or "150 cash" is about it. If a budget left only that one,
             # "I can stretch to 150" is not.
             is_sole = len(screen.shown) == 1 and search.max_price is None
@@ -71,6 +73,13 @@ def _context(question: Question) -> str:
 def _public(ids: tuple[int, ...]) -> Listing | None:
     listing = Listing.objects.filter(pk__in=ids[:1]).first()
     return listing if listing and listing.is_public else None
+
+
+def _search_line(search: Search) -> str:
+    thing = search.query or search.category or ""
+    excluded = (f"not {word}" for word in search.excluded)
+    words = (thing, *_chosen_values(search.fields), *search.required, *excluded)
+    return context_line("search", ", ".join(filter(None, words)))
 
 
 def _listing_line(subject: str, listing: Listing) -> str:

@@ -148,6 +148,33 @@ def test_a_seller_corrects_one_word_of_the_title(chat):
     assert (changed["title"], changed["price"]) == ("Yamaha tenor saxophone", "400.00")
 
 
+def test_a_bare_make_goes_into_the_form_and_words_come_out_of_it(chat):
+    chat.say("I'm selling my cello")
+    (sale,) = chat.say("stentor student 3/4")["actions"]
+    assert sale["type"] == "sell" and "stentor" in sale["url"].lower()
+    assert "rosin" in chat.say("it comes with some rosin")["actions"][0]["url"]
+    assert "rosin" not in chat.say("actually take out the bit about rosin")["actions"][0]["url"]
+
+
+def test_an_offer_is_raised_and_left_for_the_buyer_to_send(chat, stock):
+    chat.say("would they take 130?", viewing=stock["telescope"]["id"])
+    (offer,) = chat.say("go up by 15")["actions"]
+    assert (offer["type"], offer["amount"]) == ("offer", "145.00")
+    assert acted_on(chat.say("good, send it")) == [("none", None)]
+
+
+def test_a_draft_is_added_to(chat, stock):
+    chat.say("ask the seller if it has a tripod", viewing=stock["telescope"]["id"])
+    (message,) = chat.say("also ask how old it is")["actions"]
+    assert "tripod" in message["url"] and "old" in message["url"]
+
+
+def test_a_price_is_set_beside_others_and_the_limits_outlast_the_thing(chat, benches, maker):
+    chat.say(f"{maker} rugs in Spokane")
+    assert matches(chat.say(f"same place, but a {maker} bench"), benches) == {"oak"}
+    assert "similar listing" in chat.say("is that a fair price?")["reply"]
+
+
 def test_the_only_card_of_a_search_is_what_they_talk_about(chat, benches, maker):
     assert matches(chat.say(f"{maker} benches in Spokane"), benches) == {"oak"}
     assert matches(chat.say("how about Boise"), benches) == {"pine"}

@@ -24,6 +24,10 @@ def test_the_chat_edits_the_open_form_and_never_leaves_it(play, page, stock, mak
     play("160, one dent", {"type": "sell", "edit": True, "price": 160, "notes": ["one dent"]})
     expect(main.get_by_label("Price")).to_have_value("160")
     expect(main.get_by_label("Description")).to_have_value("Plays well.\nOne dent.")
+    wrong = {"type": "sell", "edit": True, "loses": "well", "gains": "badly"}
+    both = [wrong, wrong | {"loses": "dent", "gains": None}]
+    play("badly, not well, and lose the dent", {"actions": both})
+    expect(main.get_by_label("Description")).to_have_value("Plays badly.")
     play("that kettle", {"type": "checkout", "refs": [f"{maker} kettle"]})
     reply = play("my harp too", {"type": "sell", "title": "harp"})
     expect(reply).to_contain_text("I left your form for “Brass tuba” as it is")

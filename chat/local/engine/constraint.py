@@ -16,7 +16,7 @@ from chat.language.quantities import FREE, figures
 from chat.local.commands import BAR, MAX_COMMANDS, MAX_ROLES, VERBS
 
 MAX_QUERY_BYTES = 80
-_QUERY_BYTES = frozenset((string.ascii_letters + string.digits + "'\"-.&+/").encode())
+_QUERY_BYTES = frozenset((string.ascii_letters + string.digits + "'\"-.,&+/%").encode())
 _UNSPACED_SCRIPTS = 0x0E00
 """From Thai on come the scripts that put no space between words."""
 

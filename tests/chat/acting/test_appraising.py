@@ -52,7 +52,7 @@ def test_a_buyer_hears_what_others_ask_for_the_same_thing(talk):
     embed_pending()
     said = talk(*asked, viewing=kayak.pk)
     assert "2 similar listings ask $300 to $400" in said.text
-    assert said.action["answered"] is True
+    assert said.action["answered"] is False and said.text.endswith("Shall I ask the seller?")
 
 
 def test_a_title_that_names_no_kind_is_not_priced_by_its_last_word(talk):
@@ -61,5 +61,19 @@ def test_a_title_that_names_no_kind_is_not_priced_by_its_last_word(talk):
         make_listing(title, price, category=cars)
     make_listing("Beats Pill Limited Edition", "220")
     embed_pending()
-    assert "The listings ask $6,000 to $8,000." in talk("value 2008 Toyota Highlander Limited").text
+    said = talk("value 2008 Toyota Highlander Limited")
+    assert {card["title"].split()[1] for card in said.json["cards"]} == {"Toyota"}
     assert "no similar listings" in talk("value Geochron D3500").text
+
+
+def test_a_yes_takes_the_suggested_price(talk):
+    for price in (200, 300, 400):
+        make_listing("Touring kayak", price)
+    talk("sell kayak")
+    talk("value")
+    assert talk("yes").action["price"] == "300.00"
+
+
+def test_on_a_listings_page_their_own_is_one_like_it(talk):
+    kayak = make_listing("Touring kayak", "300")
+    assert talk("value", viewing=kayak.pk).action["query"] == "Touring kayak"

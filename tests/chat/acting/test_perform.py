@@ -86,13 +86,13 @@ def test_a_draft_does_not_speak_of_cards_that_the_seller_cannot_see(talk, client
 
 
 def test_a_draft_holds_only_what_was_meant_for_the_seller(talk, client):
-    said = talk("ask desk | if he would take 50", "ask if he would take 50 and my max is 80")
-    draft = "Hello! Could you tell me whether you would take 50?</textarea>"
-    assert draft in client.get(said.go_to).text
     plain = talk("ask desk", "message them, I can go up to 200")
     assert (
         "Hello! I am interested in “Oak writing desk”.</textarea>" in client.get(plain.go_to).text
     )
+    said = talk("ask desk | if he would take 50", "ask if he would take 50 and my max is 80")
+    draft = "Hello! Could you tell me whether you would take 50?</textarea>"
+    assert draft in client.get(said.go_to).text
 
 
 def test_the_amount_is_the_one_that_the_model_labelled(talk):

@@ -109,3 +109,40 @@ def test_a_listing_that_went_meanwhile_is_not_bought(talk, vans):
     Listing.objects.filter(sku="red").update(status="withdrawn")
     said = talk("pick red")
     assert said.go_to is None and "checkout" not in said.types
+
+
+@pytest.mark.parametrize("command", ["offer hose | at 15", "ask hose", "buy hose", "watch canoe"])
+def test_a_yes_confirms_no_form_and_leads_back_to_it(talk, command):
+    url, said = talk(command).go_to, talk("yes", "send it")
+    assert (said.types, said.go_to) == (["none"], None)
+    assert said.text == "Only you can confirm that, on its page."
+    assert [button["url"] for button in said.json["buttons"]] == [url]
+
+
+def test_a_draft_is_added_to_only_when_they_say_so(talk):
+    talk("ask hose | if it leaks")
+    added = draft(talk("ask it | for photos | also"))
+    assert added == ["Hello! Could you tell me whether it leaks? Could I have photos?"]
+    assert draft(talk("ask tent | for photos | also")) == ["Hello! Could I have photos?"]
+
+
+def test_with_nothing_new_to_say_the_draft_is_their_question_or_stays(talk):
+    talk("check stroller", "does the stroller have a rain cover")
+    for _ in range(2):
+        assert draft(talk("ask it")) == ["Hello! Does the stroller have a rain cover?"]
+
+
+def test_an_offer_is_raised_from_the_last_one_on_that_listing(talk):
+    talk("offer hose | at 12")
+    talk("check it | place")
+    assert talk("offer it | up 3").action["amount"] == "15.00"
+    assert talk("offer tent | up 3").action["amount"] is None
+
+
+@pytest.mark.parametrize(("said", "meant"), [("8", "8000.00"), ("8.5", "8500.00"), ("80", "80.00")])
+def test_thousands_may_go_unsaid(talk, said, meant):
+    make_listing("Zephyr van", 9000)
+    assert talk(f"offer Zephyr | at {said}").action["amount"] == meant
+    for search in ("search van | max 6000", "search van"):
+        talk(search)
+        assert talk(f"refine | max {said}").action["max_price"] == meant

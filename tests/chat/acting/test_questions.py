@@ -137,3 +137,9 @@ def test_a_listing_that_has_gone_says_so_and_offers_nothing(talk):
     said = talk("check it | price")
     assert "It is sold." in said.text
     assert said.buttons == []
+
+
+def test_pickup_only_does_not_hide_what_the_seller_writes_of_delivery(talk):
+    bed = make_listing("Zephyr bed", description="Solid pine. I'll deliver for free in town.")
+    said = talk("check it | shipping", "can he bring it", viewing=bed.pk)
+    assert "pickup only" in said.text and "I'll deliver for free in town." in said.text

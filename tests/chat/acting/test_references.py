@@ -187,3 +187,46 @@ def test_no_form_opens_for_another_maker_than_the_one_named(talk, verb):
     asked = talk(f"{verb} Nikon camera")
     assert (asked.types, asked.go_to) == (["none"], None)
     assert talk.press(asked, "Canon").named == ["camera"]
+
+
+def test_a_comparative_or_a_model_number_picks_a_card(talk):
+    make_listing("2015 Zephyr 3 van", sku="new", description="90k miles.")
+    make_listing("2004 Zephyr 4 van", sku="old", description="40k miles.")
+    for name, sku in {
+        "newer one": "new",
+        "older": "old",
+        "lower mileage": "old",
+        "3": "new",
+    }.items():
+        talk("search Zephyr")
+        assert talk(f"buy {name}").named == [sku]
+
+
+def test_a_card_of_an_earlier_reply_comes_before_the_rest_of_the_store(talk):
+    make_listing("Zephyr van", 900, sku="van")
+    make_listing("Zephyr kettle", 25, sku="kettle")
+    for name in ("Zephyr", "900"):
+        talk("search Zephyr van")
+        talk("search lamp")
+        assert talk(f"buy {name}").named == ["van"]
+
+
+def test_a_quality_that_no_card_has_brings_in_no_other_goods(talk):
+    make_listing("Zephyr canoe", description="Unsinkable.", sku="canoe")
+    talk("search bike")
+    assert "checkout" not in talk("buy unsinkable").types
+
+
+def test_a_number_in_a_title_on_screen_is_not_an_earlier_cards_price(talk):
+    make_listing("Zephyr kettle", 12)
+    make_listing("Quasar 12 phone", 300, sku="twelve")
+    talk("search Zephyr")
+    talk("search Quasar")
+    assert talk("buy 12").named == ["twelve"]
+
+
+def test_a_card_that_fits_part_of_a_name_beats_a_strangers_description(talk):
+    make_listing("2013 Zephyr saloon", sku="shown")
+    make_listing("2007 Quasar", description="Automatic, serviced in 2013.")
+    talk("search Zephyr")
+    assert talk("check 2013 automatic").named == ["shown"]

@@ -241,3 +241,15 @@ def test_a_new_alternative_lifts_its_exclusion(talk):
     talk("search bike | not Trek")
     action = talk("refine | with Trek or Giant").action
     assert (action["required"], action["excluded"]) == (["Trek or Giant"], [])
+
+
+def test_a_listing_that_the_last_search_does_not_find_ends_that_search(talk):
+    talk("search bike")
+    sofa = Listing.objects.get(sku="sofa")
+    assert talk("refine | sort cheapest", viewing=sofa.pk).action["query"] == "sofa"
+
+
+def test_a_lone_near_miss_does_not_take_the_listings_place(talk):
+    talk("show hose")
+    assert talk("search purple sofa").cards == ["sofa"]
+    assert "Which one do you mean?" in talk("offer it | at 15").text

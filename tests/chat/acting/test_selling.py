@@ -185,3 +185,47 @@ def test_someone_elses_form_tells_nothing_of_their_draft(talk, seller):
 def test_a_reduction_beside_the_form_is_taken_off_its_price(talk):
     talk("sell desk | price 50")
     assert talk("price it | off 10").go_to == "/sell/?title=Desk&price=40"
+
+
+def test_the_form_outlasts_a_look_at_other_listings(talk):
+    talk("sell desk | price 60")
+    for command in ("price it | at 45", "sell | price 50", "edit | price 55"):
+        talk("search desk")
+        sale = talk(command).action
+        assert (sale["title"], sale["price"]) == ("desk", f"{command[-2:]}.00")
+
+
+@pytest.mark.parametrize(
+    ("command", "notes"),
+    [
+        ("edit | drop smoke free", ["Honda engine, starts first pull"]),
+        ("edit | drop engine", ["starts first pull", "smoke free home"]),
+        ("edit | drop honda | with Toro", ["Toro engine, starts first pull", "smoke free home"]),
+        ("edit | drop wheels", ["Honda engine, starts first pull", "smoke free home"]),
+    ],
+)
+def test_the_description_is_corrected(talk, command, notes):
+    talk("sell mower | note Honda engine, starts first pull | note smoke free home")
+    sale = talk(command).action
+    assert (sale["title"], sale["notes"]) == ("mower", notes)
+
+
+@pytest.mark.parametrize(
+    ("word", "left"), [("capo", "with case, tuned"), ("case", "with a capo, tuned")]
+)
+def test_one_thing_comes_out_of_a_list(talk, word, left):
+    talk("sell guitar | note with case and a capo, tuned")
+    assert talk(f"edit | drop {word}").action["notes"] == [left]
+
+
+def test_a_form_with_no_title_asks_for_one(talk):
+    assert talk("sell | price 40").text.endswith("what are you selling?")
+
+
+def test_an_open_form_is_told_only_which_words_to_replace(talk):
+    page = sell_page(title="Camry", description="One owner. 140,000 miles, clean title\nNew tyres")
+    action = Sell(edit=True, loses="140,000", gains="145,000")
+    assert filled(talk, action, page) == {
+        "wrong_words": "140,000 miles, ",
+        "right_words": "145,000 miles, ",
+    }

@@ -59,7 +59,8 @@ def test_a_restyle_that_cannot_be_done_is_told_what_can(talk):
 def test_a_restyle_leaves_the_rest_of_the_screen(talk, first, subject):
     for command in (first, "dark", "undo", "redo"):
         talk(command)
-    before, *after = (turn.screen for turn in talk.visitor.turns.order_by("id"))
+    history = {"last": None, "earlier": None}
+    before, *after = (turn.screen | history for turn in talk.visitor.turns.order_by("id"))
     assert after == [before | {"subject": subject}] * 3
 
 
@@ -87,3 +88,17 @@ def test_the_panel_shows_chips_numbers_and_distances(talk, client):
     assert re.findall("Remove: </span><bdi>(.*?)<", panel) == ["bike", "near Seattle, WA"]
     assert "Number </span>2" in panel
     assert re.search(r'card-distance">\d+\smi away', panel)
+
+
+def test_more_goes_on_with_the_text_size(talk):
+    talk("larger")
+    assert talk("more").action["text_size"] == "larger"
+    talk("search bike")
+    assert talk("more").types == ["search"]
+
+
+def test_undo_after_a_change_to_the_form_leaves_the_look(talk):
+    talk("dark")
+    talk("sell lamp")
+    assert talk("undo").types == ["none"]
+    assert get_look(talk.visitor).mode == "dark"
