@@ -57,10 +57,10 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
         return Found(priced)
     several = focus if len(focus) > 1 else shown or focus
     if pointer.name:
-        if not any(is_titled(pointer.name, listing.title) for listing in (*shown, *focus)):
-            best = extreme(pointer.name, several)
-            if fitting := [best] if best else _at_the_price(ref, pointer, earlier):
-                return Found(fitting)
+        best = extreme(pointer.name, several)
+        fitting = [best] if best else _at_the_price(ref, pointer, earlier)
+        if fitting and not any(is_titled(pointer.name, it.title) for it in (*shown, *focus)):
+            return Found(fitting)
         return _by_name(pointer, shown, focus, earlier)
     if pointer.price:
         return Found(_by_price(pointer, several))
