@@ -54,13 +54,9 @@ class Lessons:
 class Batches:
     """The rows in turn, among which those that the model missed come back, newly drawn."""
 
-    def __init__(self, folder: Path, rows: list[Row], size: int, steps: int, seed: int) -> None:
-        self.folder, self.size, self.steps, self.seed = folder, size, steps, seed
-        chance, self.order = random.Random(seed), list[Row]()
-        repeats = list(zip(rows, _repeats(rows), strict=True))
-        while len(self.order) < steps * size:
-            epoch = [row for row, times in repeats for _ in range(int(times + chance.random()))]
-            self.order += chance.sample(epoch, len(epoch))
+    def __init__(self, folder: Path, order: list[Row], size: int, seed: int) -> None:
+        self.folder, self.order, self.size, self.seed = folder, order, size, seed
+        self.steps = len(order) // size
         self.missed: deque[tuple[int, Row]] = deque()
         self.misses = Counter[Row]()
 
@@ -101,6 +97,25 @@ def _staged(folder: Path, rows: list[Row], seed: str) -> Packs:
         for row in rows
     ]
     return pack(examples)
+
+
+def drawn(
+    rows: list[Row], stressed: list[tuple[list[Row], float]], count: int, seed: int
+) -> list[Row]:
+    """So many rows, shuffled. Each stressed set has its share of them, and `rows` the rest."""
+    chance = random.Random(seed)
+
+    def take(some: list[Row], times: list[float], wanted: int) -> list[Row]:
+        taken: list[Row] = []
+        while len(taken) < wanted:
+            turns = zip(some, times, strict=True)
+            epoch = [row for row, each in turns for _ in range(int(each + chance.random()))]
+            taken += chance.sample(epoch, len(epoch))
+        return taken[:wanted]
+
+    order = [r for some, share in stressed for r in take(some, [1] * len(some), int(share * count))]
+    order += take(rows, _repeats(rows), count - len(order))
+    return chance.sample(order, count)
 
 
 def _repeats(rows: list[Row]) -> list[float]:

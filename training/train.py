@@ -14,7 +14,7 @@ from chat.local.signature import BASE_MODEL_KEY, SIGNATURE_KEY, signature
 from chat.local.weights.conversion import write_adapter
 from chat.local.weights.download import download_checkpoint
 from chat.local.weights.files import DEFAULT_MODEL
-from training.lessons import USER, Batches, Lessons
+from training.lessons import USER, Batches, Lessons, drawn
 from training.network import KeysAndValues, Network
 from training.packing import pack
 from training.people import read_people
@@ -66,7 +66,9 @@ def train(network: Network, lessons: Lessons, rows: list[Row], options: argparse
         optimiser.load_state_dict(state)
         for parameter, value in zip(parameters, saved, strict=True):
             parameter.data.copy_(value)
-    batches = Batches(lessons.folder, rows, options.batch, steps, options.seed)
+    stressed = [(_stressed(name, rows), float(share)) for name, share in options.stress]
+    order = drawn(rows, stressed, steps * options.batch, options.seed)
+    batches = Batches(lessons.folder, order, options.batch, options.seed)
     started = saved_at = time.monotonic()
     losses = []
     for step, (taught, batch) in enumerate(batches.starting_at(first), first):
@@ -98,6 +100,14 @@ def train(network: Network, lessons: Lessons, rows: list[Row], options: argparse
             print(f"Step {step + 1} of {steps}: loss {mean:.3f}, {seconds:.0f} s", flush=True)
 
 
+def _stressed(name: str, rows: list[Row]) -> list[Row]:
+    named = read_rows([Path(name)]) if Path(name).is_file() else []
+    named = named or [row for row in rows if row.source == name]
+    if not (taught := [row for row in named if not row.held_out]):
+        raise SystemExit(f"{name} is no file of rows, nor a source such as people/assistant.")
+    return taught
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True)
@@ -105,11 +115,21 @@ def main() -> None:
     parser.add_argument("--model", default=DEFAULT_MODEL, help="a Hugging Face name or a folder")
     parser.add_argument("--start-from", type=Path, nargs="+", default=[], help="adapters, averaged")
     parser.add_argument("--keep", type=float, default=0.5, help="their share in the result")
+    parser.add_argument(
+        "--stress",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("FILE", "SHARE"),
+        help="draw this share of the messages from these rows",
+    )
     parser.add_argument("--steps", type=int, default=1400)
     parser.add_argument("--batch", type=int, default=14)
     parser.add_argument("--rate", type=float, default=7e-4)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    if sum(float(share) for _, share in options.stress) > 1:
+        parser.error("The shares of --stress add up to more than 1.")
     torch.manual_seed(options.seed)
     torch.set_flush_denormal(True)
     if (folder := Path(options.model)).is_dir():

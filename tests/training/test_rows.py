@@ -4,6 +4,7 @@ from chat.evaluation.cases import OWN_CASES, read_cases
 from chat.language.words import words
 from chat.local.commands import VERBS
 from chat.local.prompt import CONTEXTS
+from training.lessons import drawn
 from training.people import read_people
 from training.placeholders import draw
 from training.rows import Row, can_be_written, faults, read_rows
@@ -70,3 +71,10 @@ def test_peoples_messages_are_labelled_by_their_file(tmp_path):
         ("none", True),
         ("answer help", True),
     ]
+
+
+def test_stressed_rows_get_their_share_and_equal_turns():
+    missed = [Row(("",), None, "hello", "none"), Row(("",), None, "bye", "none")]
+    order = drawn(ROWS[:500], [(missed, 0.25)], 200, seed=1)
+    assert (len(order), [order.count(row) for row in missed]) == (200, [25, 25])
+    assert order[:50] != missed * 25
