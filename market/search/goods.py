@@ -53,7 +53,8 @@ class Goods:
         self.accessories = self._below["accessory"]
         self._not_goods = self._below["not goods"]
         self.trademarks = self._below["trademark"]
-        for kind in (*self._not_goods, "trademark"):
+        self.extras = self._below["thrown in"] | {"accessory"}
+        for kind in (*self._not_goods, "trademark", "thrown in"):
             del self.names[kind]
         spelt = (word for names in self.names.values() for n in names for word in words_of(n))
         self.words = frozenset((*spelt, *self._named))

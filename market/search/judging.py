@@ -61,7 +61,7 @@ class Verdict:
             # With no other thing named, a "Honda" is one itself, not a bicycle with its engine.
             itself = self._holding_any(phrase, LEAD)
             matches &= itself if itself.any() and not wanted.queries else self._holding_any(phrase)
-        self.excluded = self._holding_any(wanted.excluded)
+        self.excluded = reduce(or_, map(self._ruled_out, wanted.excluded), stock.none())
         if towns := wanted.unwanted_towns:
             self.excluded |= stock.having("place", lambda place: town_name(place[0]) in towns)
         self.matches: Mask = matches & ~self.excluded
@@ -123,11 +123,15 @@ class Verdict:
             return (self.stock.live & ~self.belongs_to(["kid"])) * np.int8(LEAD)
         implied = self.category_is(lambda category: word.root in category.tokens)
         implied |= self.stock.saying(*(KIND + kind for kind in goods().named((word.root,))))
+        return np.maximum(self._unrivalled(word), implied * np.int8(TITLE))
+
+    def _unrivalled(self, word: Word) -> Zones:
+        """A "full size bed" is no queen and a Camry no truck, whatever the description mentions."""
         zones = self.said(word)
-        # A "full size bed" is no queen and a Canon no Nikon, whatever the description mentions.
         if rivals := {rival for group in goods().rivals if word.root in group for rival in group}:
+            rivals.update(*(goods().implying.get(rival, ()) for rival in rivals))
             zones = zones * ((zones >= TITLE) | ~self.stock.saying(*rivals, zone=LEAD))
-        return np.maximum(zones, implied * np.int8(TITLE))
+        return zones
 
     def _number(self, word: Word) -> Zones:
         stock = self.stock
@@ -154,18 +158,30 @@ class Verdict:
             *(KIND + k for n in names for k in goods().named(n)), zone=LEAD
         )
 
+    def _ruled_out(self, words: Words) -> Mask:
+        """An iPad that comes with a case is no "case", but a watch has its "leather strap"."""
+        rows, roots = self._holding_any([words]), [word.root for word in words]
+        head = goods().head(roots)
+        if (
+            head
+            and head.kinds <= goods().extras
+            and (not head.start or goods().named(roots[: head.start]))
+        ):
+            rows &= self.kinds_are((goods().with_narrower(head.kinds) | {"accessory"}).intersection)
+        return rows
+
     def _is_the_thing(self, query: Query) -> Mask:
         if query.is_need:
             return self.answering(query)
         if query.name and not query.kinds:
             return self._is_so_named(query)
         if query.kinds <= goods().topics or not query.name:
-            return self.belongs_to(query.kinds)
+            return self.belongs_to(query.kinds) & self.kinds_are({"repair"}.isdisjoint)
         return self._is_of_the_kind(query)
 
     def _is_of_the_kind(self, query: Query) -> Mask:
         narrower, broader = goods().with_narrower(query.kinds), goods().with_broader(query.kinds)
-        name_zone: Zones = reduce(np.minimum, map(self.said, query.name))
+        name_zone: Zones = reduce(np.minimum, map(self._unrivalled, query.name))
         says_name, is_unnamed = name_zone > 0, self.kinds_are(not_)
         if query.kinds <= goods().accessories:
             # A yoga mat is a "mat", though an exercise bike is no "bike".
@@ -175,7 +191,8 @@ class Verdict:
         def has_kinds(test: Callable[[Kinds], object]) -> Mask:
             return self.kinds_are(test) | (is_unnamed & self.category_is(lambda c: test(c.kinds)))
 
-        rows = has_kinds(lambda kinds: kinds and kinds <= narrower)
+        line = narrower | broader  # A plain "phone" is a cell phone as well as a telephone.
+        rows = has_kinds(lambda kinds: kinds & narrower and kinds <= line)
         # A "keyboard" may or may not be a piano.
         rows |= has_kinds(narrower.intersection) & (says_name | self.may_reach(RELATED))
         general = broader - goods().topics - {"accessory"}

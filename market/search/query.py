@@ -163,7 +163,10 @@ def _as_thing(subject: list[Word], context: list[tuple[str, Word]], head: Mentio
             is_activity = goods().named((word.root,)) & (goods().topics - {"pet", "baby"})
             if not is_activity and (narrower := goods().named(_roots([word, *name]))):
                 kinds, name = narrower, [word, *name]
-    is_accessory = kinds <= goods().accessories
+    is_accessory, words = kinds <= goods().accessories, (*subject, *(word for _, word in context))
+    owners = goods().with_broader(k for m in goods().mentions(_roots(words)) for k in m.kinds)
+    if "cover" in kinds and owners & {"phone", "tablet", "e reader"}:
+        kinds |= {"case"}  # A case will do here, but not for a guitar or a car.
     binding = subject + [
         word
         for link, word in context
@@ -172,7 +175,7 @@ def _as_thing(subject: list[Word], context: list[tuple[str, Word]], head: Mentio
         or (link == "in" and (is_number(word.root) or word.root in QUALIFIERS))
     ]
     binding = [word for word in binding if word not in name and word.root not in OPINIONS]
-    return Query((*subject, *(word for _, word in context)), kinds, tuple(name), tuple(binding))
+    return Query(words, kinds, tuple(name), tuple(binding))
 
 
 def _starts_with_verb(subject: list[Word], words: list[Word]) -> bool:

@@ -1,13 +1,16 @@
 """How well listings answer a search: the cosine with the query, plus BM25."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
 from market.search.goods import goods
+from market.search.grammar import CHILDREN
 from market.search.index import Mask, Numbers, Scores
 from market.search.judging import Verdict
-from market.search.terms import KIND, TITLE, UNSUITED
+from market.search.query import Wanted
+from market.search.terms import KIND, LEAD, TITLE, UNSUITED
 from market.search.vectors import SCALE
 
 # What each adds to the cosine at most.
@@ -17,6 +20,7 @@ THING_WEIGHT = 0.05
 LIKENESS_WEIGHT = 0.8
 EXACT_WEIGHT = 1.0
 WRONG_AGE_WEIGHT = -0.5
+UNASKED_WEIGHT = -1.5
 
 BY_ZONE = np.array([0, 0.3, 1, 1], np.float32)
 LENGTH_EFFECT = 0.08
@@ -33,7 +37,7 @@ LOOSE = 0.42
 """Enough once something is near, which shows that the store has such things."""
 
 
-def score(verdict: Verdict, asked: Numbers) -> Scores:
+def score(verdict: Verdict, asked: Numbers, *, is_request: bool = True) -> Scores:
     """For these rows. In a small store every listing has a say in what the best are like."""
     stock, wanted = verdict.stock, verdict.wanted
     rows = np.flatnonzero(stock.live) if stock.is_small else asked
@@ -43,6 +47,7 @@ def score(verdict: Verdict, asked: Numbers) -> Scores:
     bonuses = [(stock.saying(pair, zone=TITLE), PHRASE_WEIGHT / len(pairs)) for pair in pairs]
     bonuses += [(verdict.things, THING_WEIGHT), (verdict.exact, EXACT_WEIGHT)]
     bonuses += [(stock.saying(f"{UNSUITED}{wanted.age}"), WRONG_AGE_WEIGHT)]
+    bonuses += [(stock.saying(*_unasked(wanted), zone=LEAD), UNASKED_WEIGHT * is_request)]
     for earned, weight in bonuses:
         if earned.any():
             scores += earned.take(rows) * np.float32(weight)
@@ -81,6 +86,14 @@ def near_misses(verdict: Verdict, others: Mask) -> tuple[Numbers, Scores]:
     scores = score(verdict, rows := np.flatnonzero(near & others))
     best = _best(scores, MAX_NEAR_MISSES)
     return rows[best], scores[best]
+
+
+def _unasked(wanted: Wanted) -> list[str]:
+    """A plain "bike" seldom means a child's, nor a plain "phone" a landline."""
+    kinds, roots = [query.kinds for query in wanted.queries], [word.root for word in wanted.words]
+    asked = goods().with_broader(chain(*kinds, *(each.kinds for each in goods().mentions(roots))))
+    asked |= set() if CHILDREN.isdisjoint(roots) else {"kid"}
+    return [KIND + kind for kind in {"kid", "landline"} - asked if any(kinds)]
 
 
 def _bm25(verdict: Verdict, rows: Numbers) -> Scores:

@@ -29,7 +29,7 @@ def similar_ids(title: str, limit: int, *, unwanted: Collection[int] = ()) -> li
     rows = np.flatnonzero(others & _alike(read, verdict, others))
     if not len(rows):
         return []
-    scores = score(verdict, rows)
+    scores = score(verdict, rows, is_request=False)
     # Where the title is only a kind's name, a sofa is as much a couch.
     is_close = (scores >= scores.max() - MARGIN) | bool(goods().named(read.tokens))
     ids = stock.at("id", rows[is_close])

@@ -1,16 +1,21 @@
 """What a listing's title, or a category's name, says that it is."""
 
+import re
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from market.search.goods import NO_KINDS, Kinds, Mention, goods
-from market.search.grammar import CHILDREN, JOINS, LINKS, LITTLE_WORDS
+from market.search.grammar import CHILDREN, JOINS, LINKS, LITTLE_WORDS, QUALIFIERS
 from market.search.words import is_number, is_word, tokens_of
 
 JOINING = JOINS | {"plus", "&", "+", "/", ","}
 ASIDES = frozenset({"for", "with", "fit", "compatible", "including", "include", "incl"})
 """What follows one of these comes with the thing, or is what it is for."""
+_SERVICE = re.compile(
+    r"^activate\b|\b(?:we (?:buy|fix|repair|unlock)|(?:activate|fix|flash|repair|sell|unlock) your"
+    r"|(?:repair|unlock|unlocking) (?:\w+ )?(?:service|shop))\b"
+)
 
 
 class Title(NamedTuple):
@@ -32,13 +37,17 @@ def read_title(text: str) -> Title:
     for at, token in enumerate(tokens):
         if token == "w" and at and not is_number(tokens[at - 1]) and "x" not in tokens[at:][:2]:
             tokens[at] = token = "with"
-        if token in ASIDES and at < lead and _ends_the_lead(tokens, at):
+        serves = (
+            token in ("charge", "play") and "".join(tokens[at + 1 : at + 2]) in goods().trademarks
+        )
+        if (token in ASIDES or serves) and at < lead and _ends_the_lead(tokens, at):
             lead = at
     mentions = list(goods().mentions(tokens))
     named = NO_KINDS.union(*(mention.kinds for mention in mentions))
     if not CHILDREN.isdisjoint(tokens):
         named |= {"kid"}
-    kinds = _kinds(tokens[:lead], mentions)
+    is_service = _SERVICE.search(" ".join(tokens[:lead]))
+    kinds = frozenset({"repair"}) if is_service else _kinds(tokens[:lead], mentions)
     if not kinds and tokens[lead : lead + 1] == ["for"] and named - goods().topics:
         kinds = frozenset({"accessory"})  # "Otterbox for iPhone 12"
     belongs_to = goods().with_broader(kinds | (named & goods().topics))
@@ -60,17 +69,25 @@ def _kinds(tokens: list[str], mentions: list[Mention]) -> Kinds:
         before = clause[-1] if clause else ";"
         is_break = (token in LINKS and at not in inner) or token in JOINING or not is_word(token)
         is_list = token in ("and", "&", "or") and is_number(before) and is_number(after)
-        if not is_break or is_list:  # "iPhone 5 & 5S case"
+        is_list |= token == "/" and {before, after} <= QUALIFIERS
+        if not is_break or is_list:  # "iPhone 5 & 5S case", "iPad black/red case"
             clause.append(token)
             continue
         if head := goods().head(clause):
             # In "ThinkPad, new battery" the battery is thrown in; it is not what is being sold.
             is_extra = kinds or (is_joined and len(clause) <= 2)
-            kinds |= head.kinds - goods().accessories if is_extra else head.kinds
+            own = _narrowed(clause, head)
+            kinds |= own - goods().accessories if is_extra else own
         if kinds and token not in JOINING:
             break
         clause, is_joined = [], token in JOINING
     return kinds - goods().topics
+
+
+def _narrowed(clause: list[str], head: Mention) -> Kinds:
+    """A word may stand inside a kind's name: a "cordless digital phone" is a cordless phone."""
+    name = [*clause[: head.start][-2:-1], *clause[head.start : head.end]]
+    return goods().named(name) & goods().with_narrower(head.kinds) or head.kinds
 
 
 def thing_named(text: str, category: str = "") -> str:

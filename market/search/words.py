@@ -24,6 +24,7 @@ _BEDROOMS = re.compile(
 _WITH = re.compile(r"(?<![\w/.])w/(o(?:ut)?\b)?|(?<=[a-z]{2} )w(?= [a-z]{3})")
 _SHORT_YEAR = re.compile(r"(?<!\S)(?:'([0-9]{2})|(0[0-9]))(?= [a-z]{3})")
 _HALF = re.compile(r"\b(\w+)(?: and a halfs?| 1/2)\b|(?:(?<=\.5)|(?<=size \d)|(?<=size \d\d))s\b")
+_FOUR_WHEEL_DRIVE = re.compile(r"\b(?:4 ?wd|(?:4|four)[ -]wheel[ -]drive)\b")
 _INITIALS = re.compile(r"\b([a-z]{1,2})&([a-z])\b")
 _DENIAL = re.compile(
     r"\b(?:no|not|never|without) (?:(?:an?|any|the|been|real|original) )*(?!included)"
@@ -40,8 +41,8 @@ _TOKEN = re.compile(
 _SAME = {
     "bookshelf": "bookshelves", "child": "children childrens", "knife": "knives", "lens": "lenses",
     "man": "men mens", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "ski": "skis",
-    "tv": "tvs", "pc": "pcs", "cd": "cds", "lp": "lps", "woman": "women womens lady ladies",
-    "grey": "gray", "wood": "wooden", "aluminium": "aluminum", "size": "sz",
+    "tv": "tvs", "pc": "pcs", "cd": "cds", "lp": "lps", "woman": "women womens lady ladys ladies",
+    "grey": "gray", "wood": "wooden", "aluminium": "aluminum", "size": "sz", "chevrolet": "chevy",
     "cancelling": "canceling cancellation", "colour": "color colors", "coloured": "colored",
     "centre": "center centers", "theatre": "theater theaters", "fibre": "fiber", "cosy": "cozy",
     "fibreglass": "fiberglass", "mould": "mold molds", "analogue": "analog", "armour": "armor",
@@ -81,7 +82,7 @@ def typed_tokens(text: str) -> list[str]:
     text = _STORAGE.sub(r"\1gb", text)
     text = _WITH.sub(lambda m: "without " if m[1] else "with ", text).replace("  ", " ")
     text = _SHORT_YEAR.sub(lambda m: _year(m[1] or m[2]), text)
-    text = _HALF.sub(_half, text)
+    text = _FOUR_WHEEL_DRIVE.sub("4x4", _HALF.sub(_half, text))
     text = _INITIALS.sub(r"\1\2", text) if "&" in text else text  # AT&T
     text = _BEDROOMS.sub(lambda m: f"{m[1].replace('one', '1')} bedroom", text)
     if "free" in text or "not included" in text:

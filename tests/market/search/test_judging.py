@@ -216,6 +216,24 @@ def test_what_a_description_says_of_other_goods_meets_no_requirement(
         ("iphone 5", "iPhone 5", "Haymaker iPhone 5 & 5S case"),
         ("dr who lanyard", "Dr. Who lanyard", "Dr. Scholl's shoes"),
         ("carport", "20 ft. W x 20 ft. L steel carport", "Tarp w/ carport clips"),
+        ("android", "Google Pixel 7", "LG washer"),
+        ("android phone", "Moto G7 phone", "iPhone 8"),
+        ("monitor", "Dell monitor", "Shop window display"),
+        ("recliner", "Brown reclining chair", "Brown armchair"),
+        ("office chair", "Aeron chair", "Reception chair"),
+        ("stereo", "Sharp boombox", "Stereo headset"),
+        ("4x4", "Subaru Forester 4WD", "Subaru Legacy"),
+        ("4wd", "Suzuki Jimny 4x4", "Suzuki Swift"),
+        ("chevy", "Chevrolet Spark", "Ford Ka"),
+        ("womens bike", "Ladies' bike", "Men's bike"),
+        ("smartphone", "Nokia phone", "Cordless phone"),
+        ("phone", "Unlocked phone", "We unlock any phone"),
+        ("cover for an iphone", "iPhone 8 case", "Violin case"),
+        ("guitar cover", "Guitar cover", "Guitar case"),
+        ("ipad", "iPad 9", "iPad 9 black/red case"),
+        ("ipad", "iPad 9", "Gizmo, charges iPad"),
+        ("furniture", "Pine table", "Furniture repair service"),
+        ("ps4", "PlayStation 4", "PlayStation 3"),
     ],
 )
 def test_the_thing_is_told_from_one_that_reads_like_it(stock, query, title, other):
@@ -235,6 +253,28 @@ def test_units_in_slang_joined_models_and_typos_in_requirements(stock):
     assert found("honda", required=["manual transmision"]) == ["Honda Civic"]
     assert found("honda with heatted seats") == ["Honda Civic"]
     assert found("honda", excluded=["automatc"]) == ["Honda Civic"]
+
+
+def test_a_model_of_one_body_is_no_other_by_its_description(stock):
+    stock("2009 Camry", "1988 Isuzu", description="A truck is what I drive to work.")
+    assert "2009 Camry" not in found("truck")
+
+
+def test_excluding_an_accessory_keeps_what_comes_with_one(stock):
+    stock("iPad 9", description="Comes with a leather case.")
+    stock("iPad 9 case")
+    stock("Honda Civic", description="Manual gearbox.")
+    assert found("ipad", excluded=["cases"]) == ["iPad 9"]
+    assert set(found(excluded=["case"])) == {"iPad 9", "Honda Civic"}
+    assert found("ipad", excluded=["leather"]) == found("honda", excluded=["manual"]) == []
+
+
+def test_childrens_versions_and_landlines_come_last_unless_asked_for(stock):
+    stock("Kids bike", "Old Dawes touring bicycle", "Corded phone", "Cracked iPhone 8 in red")
+    assert found("bike") == ["Old Dawes touring bicycle", "Kids bike"]
+    assert found("bike for my daughter")[0] == "Kids bike"
+    assert found("phone") == ["Cracked iPhone 8 in red", "Corded phone"]
+    assert found("landline") == ["Corded phone"]
 
 
 def test_makers_that_a_title_names_together_are_no_alternatives(stock):
