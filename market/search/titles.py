@@ -13,7 +13,7 @@ JOINING = JOINS | {"plus", "&", "+", "/", ","}
 ASIDES = frozenset({"for", "with", "fit", "compatible", "including", "include", "incl"})
 """What follows one of these comes with the thing, or is what it is for."""
 _SERVICE = re.compile(
-    r"^activate\b|\b(?:we (?:buy|fix|repair|unlock)|(?:activate|fix|flash|repair|sell|unlock) your"
+    r"\b(?:we (?:buy|fix|repair|unlock)|(?:activate|fix|flash|repair|sell|unlock) your"
     r"|(?:repair|unlock|unlocking) (?:\w+ )?(?:service|shop))\b"
 )
 
@@ -37,10 +37,7 @@ def read_title(text: str) -> Title:
     for at, token in enumerate(tokens):
         if token == "w" and at and not is_number(tokens[at - 1]) and "x" not in tokens[at:][:2]:
             tokens[at] = token = "with"
-        serves = (
-            token in ("charge", "play") and "".join(tokens[at + 1 : at + 2]) in goods().trademarks
-        )
-        if (token in ASIDES or serves) and at < lead and _ends_the_lead(tokens, at):
+        if token in ASIDES and at < lead and _ends_the_lead(tokens, at):
             lead = at
     mentions = list(goods().mentions(tokens))
     named = NO_KINDS.union(*(mention.kinds for mention in mentions))

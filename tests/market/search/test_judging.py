@@ -231,7 +231,6 @@ def test_what_a_description_says_of_other_goods_meets_no_requirement(
         ("cover for an iphone", "iPhone 8 case", "Violin case"),
         ("guitar cover", "Guitar cover", "Guitar case"),
         ("ipad", "iPad 9", "iPad 9 black/red case"),
-        ("ipad", "iPad 9", "Gizmo, charges iPad"),
         ("furniture", "Pine table", "Furniture repair service"),
         ("ps4", "PlayStation 4", "PlayStation 3"),
     ],
