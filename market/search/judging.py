@@ -206,7 +206,7 @@ class Verdict:
         # A "Trek bike" may say below that it is a road bike, but a mountain bike is none.
         rows |= has_kinds(general.intersection) & says_name
         elsewhere = self.category_is(lambda c: c.belongs_to and broader.isdisjoint(c.belongs_to))
-        is_alike = says_name & self.may_reach(RELATED)
+        is_alike = (name_zone >= LEAD) | (says_name & self.may_reach(RELATED))
         # Filed under Cars, a saloon is as close to "SUV" as a Nikon is to "camera".
         is_alike |= (self.closeness >= ALIKE) & self.category_is(lambda c: not c.kinds)
         return rows | (is_unnamed & is_alike & ~elsewhere)

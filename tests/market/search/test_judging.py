@@ -259,6 +259,11 @@ def test_a_model_of_one_body_is_no_other_by_its_description(stock):
     assert "2009 Camry" not in found("truck")
 
 
+def test_a_model_is_its_kind_whatever_else_is_required(stock):
+    stock("2002 GMC Sierra Z71", description="5.3L, 4X4, new transmission.")
+    assert found("pickup truck", required=["4x4"]) == ["2002 GMC Sierra Z71"]
+
+
 def test_excluding_an_accessory_keeps_what_comes_with_one(stock):
     stock("iPad 9", description="Comes with a leather case.")
     stock("iPad 9 case")
