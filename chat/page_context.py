@@ -67,7 +67,7 @@ def with_page(screen: Screen, address: str) -> Screen:
     """Another page has no listing form. If it shows no listings, the rest stays as it is."""
     if address and screen.sale:
         subject = "" if screen.subject == "sale" else screen.subject
-        screen = replace(screen, sale=None, subject=subject)
+        screen = replace(screen, sale=None, edited=None, subject=subject)
     try:
         url = urlsplit(address[:MAX_ADDRESS])
         match, query = resolve(url.path), QueryDict(url.query)

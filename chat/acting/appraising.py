@@ -64,7 +64,9 @@ def beside_others(listing: Listing) -> str:
     if not (asking := alike_for_sale(listing.title, besides=listing.pk)):
         return ""
     similar = f"{len(asking)} similar {pluralize(asking, 'listing asks,listings ask')}"
-    return f"{similar} {_range(asking)}, though condition and age may differ."
+    middle = format_price(median_low(other.price for other in asking))
+    typical = f", typically {middle}" if len(asking) >= ENOUGH else ""
+    return f"{similar} {_range(asking)}{typical}, though condition and age may differ."
 
 
 def _range(listings: Sequence[Listing]) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from chat.language.words import stem, words
+from chat.language.words import keywords, stem, words
 from market.core.units import unit_named
 from market.listings.attributes.filters import Filter, is_range, readings, replaced
 from market.listings.attributes.schema import Schema
 from market.listings.models import Attribute
-from market.search import Search, childs_age, search_listings, search_with_facets
+from market.search import Search, childs_age, is_implied, search_listings, search_with_facets
 
 
 def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple[str, ...]]:
@@ -18,19 +18,32 @@ def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple
         others = criteria.but(required=tuple(each for each in criteria.required if each != span))
         if filters := _filters(span, others, schema):
             criteria = others.but(fields=replaced(criteria.fields, filters, schema))
+        elif span not in criteria.required and (narrower := _narrowed(others, _title_for(span))):
+            criteria = narrower
         elif is_range(span) or span not in criteria.required:
-            criteria = _suiting(span, others)
+            # A bike "for a 5 year old" is a children's bike, if any is. A tablet need not be.
+            is_childs = childs_age(span) is not None and not is_range(span)
+            criteria = _narrowed(others, "kids" * is_childs) or others
             left.append(span)
     return criteria, tuple(left)
 
 
-def _suiting(wish: str, criteria: Search) -> Search:
-    """A bike "for a 5 year old" is a children's bike, where there are any. A tablet need not be."""
-    if childs_age(wish) is None or is_range(wish):
-        return criteria
-    narrower = criteria.but(required=(*criteria.required, "kids"))
-    is_narrower = 0 < search_listings(narrower).count < search_listings(criteria).count
-    return narrower if is_narrower else criteria
+def _title_for(wish: str) -> str:
+    """The words with which a title would settle it, such as "2 person" or "Japanese"."""
+    match keywords(wish):
+        case [count, "peopl" | "person"] if not is_range(wish):
+            return f"{count} person"
+        case [_] if is_implied(word := words(wish)[-1]) and {"no", "not"}.isdisjoint(words(wish)):
+            return word
+    return ""
+
+
+def _narrowed(criteria: Search, required: str) -> Search | None:
+    """None unless some of the results meet the requirement, and some do not."""
+    narrower = criteria.but(required=(*criteria.required, required))
+    if required and 0 < search_listings(narrower).count < search_listings(criteria).count:
+        return narrower
+    return None
 
 
 def _filters(span: str, criteria: Search, schema: Schema) -> list[Filter]:

@@ -9,10 +9,9 @@ from django.urls import reverse
 from chat.acting import searching
 from chat.acting.appraising import beside_others
 from chat.acting.references import Found, all_named, resolve
-from chat.acting.reply import Button, Reply, refs_of, titled
+from chat.acting.reply import Button, Reply, quoted, refs_of, titled
 from chat.actions import Action, Checkout, Compare, Message, Nothing, Offer, Search, Show
 from chat.actions.buying import MAX_COMPARED
-from chat.language.addressing import as_draft
 from chat.language.pointers import with_it_for
 from chat.language.quantities import on_the_scale_of, reduced
 from chat.language.words import capitalised
@@ -24,7 +23,8 @@ from market.trade.services.checkout import quote_for
 from market.trade.services.guards import obstacle
 
 OneListing = Checkout | Offer | Message
-MAX_SENTENCES = 8
+MAX_DRAFT = 1000
+"""Characters. The draft travels in a link."""
 
 
 def check_out(reply: Reply, action: Checkout) -> Action:
@@ -55,14 +55,21 @@ def act_on_one(reply: Reply, action: OneListing) -> Action:
     if not (isinstance(last, Offer | Message) and last.listings == (listing.pk,)):
         last = None
     if isinstance(action, Message):
-        draft = action.draft or (as_draft(asked.question) if asked else ())
+        draft = action.draft or (asked.for_the_seller() if asked else ())
         if isinstance(last, Message) and (action.also or not draft):
-            draft = (*last.draft, *draft)[-MAX_SENTENCES:]
+            draft = (*last.draft, *draft)
+        elif "?" not in "".join(draft):  # "I'm free after 2" needs the question before it.
+            draft = (*reply.unsent.get(listing.pk, ()), *draft)
+        if len(" ".join(draft)) > MAX_DRAFT:
+            return reply.decline("The draft can get no longer here, so type the rest on its page.")
         action = action.model_copy(update={"draft": draft})
         url = _write(reply, listing, action.draft)
     elif isinstance(action, Offer):
-        action = action.model_copy(update={"amount": _offered(action, listing, last)})
-        url = _bargain(reply, listing, action.amount)
+        # A raise is the same offer, while a new sum may be for picking it up after all.
+        terms = action.terms or (last.terms if action.up and isinstance(last, Offer) else None)
+        amount = _offered(action, listing, last)
+        action = action.model_copy(update={"amount": amount, "terms": terms})
+        url = _bargain(reply, listing, amount, terms)
     else:
         url = _buy(reply, listing)
     return action.model_copy(update={"listings": (listing.pk,), "url": url})
@@ -94,18 +101,20 @@ def _buy(reply: Reply, listing: Listing) -> str:
     return url
 
 
-def _bargain(reply: Reply, listing: Listing, amount: Decimal | None) -> str:
-    url = reverse("trade:offer", args=[listing.pk])
+def _bargain(reply: Reply, listing: Listing, amount: Decimal | None, terms: str | None) -> str:
+    given = {"amount": None if amount is None else plain_amount(amount), "note": terms}
+    url = reverse("trade:offer", args=[listing.pk], query={k: v for k, v in given.items() if v})
     if amount is None:
         reply.say(f"Name your price for {titled(listing)} in the form.")
         if others := beside_others(listing):
             reply.say(others)
     else:
-        url += f"?amount={plain_amount(amount)}"
         reply.say(f"Here is your offer of {format_price(amount)} for {titled(listing)}.")
+    if terms:
+        reply.say(f"Its note says: {quoted(terms)}")
     reply.say("Nothing is sent until you confirm.")
     reply.open("Go to the offer", url)
-    if amount is not None and amount >= listing.price:
+    if amount is not None and amount >= listing.price and not terms:
         reply.say("At that price you can simply buy it.")
         reply.buttons.append(Button("Buy it", _checkout_url(listing)))
     return url
@@ -173,7 +182,8 @@ def ask_which(
 ) -> Action:
     if not found.listings:
         if not found.name:
-            return reply.decline("Which listing do you mean? Name it, or search first.")
+            how = "No card here fits that" if reply.screen.shown else "Name it, or search first"
+            return reply.decline(f"Which listing do you mean? {how}.")
         if action.type in ("checkout", "show"):
             return searching.search(reply, Search(query=found.name))
         reply.buttons.append(Button("Search for it", actions=(Search(query=found.name),)))

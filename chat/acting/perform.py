@@ -20,14 +20,14 @@ from chat.acting import (
     styling,
 )
 from chat.acting.reply import Button, Reply
-from chat.actions import MAX_ACTIONS, Action, Nothing
+from chat.actions import MAX_ACTIONS, Action, Nothing, Sell
 from chat.tiers import Choice
 
 REMEMBERED_CARDS = 24
 
 
 def perform(reply: Reply, choice: Choice) -> None:
-    if choice.rival and choice.rival != choice.actions:
+    if choice.rival not in ((), choice.actions) and not _are_alike(*choice.actions, *choice.rival):
         _ask_to_pick(reply, choice)
         return
     before, wanted = reply.screen, picking.answered(reply, choice.actions)
@@ -84,6 +84,8 @@ def _handle(reply: Reply, action: Action) -> Action:
             return appraising.appraise(reply, action)
         case actions.Theme() | actions.Text() | actions.Hide() | actions.Unhide():
             return styling.restyle(reply, action)
+        case actions.Undo(part=None) if isinstance(reply.screen.last, Sell):
+            return selling.take_back(reply)
         case actions.Undo() | actions.Redo() | actions.Reset():
             return styling.take_back(reply, action)
         case actions.Answer():
@@ -102,6 +104,13 @@ def _resized(reply: Reply) -> Literal["larger", "smaller"] | None:
     """After "larger text", "more" is no request for cards."""
     last, subject = reply.screen.last, reply.screen.subject
     return last.text_size if subject == "look" and isinstance(last, actions.Theme) else None
+
+
+def _are_alike(*readings: Action) -> bool:
+    """Either way they want the look taken back, or agree with their form."""
+    agreeing = (actions.Pick(refs=("it",)), Sell(edit=True))
+    is_back = all(isinstance(each, actions.Undo | actions.Reset) for each in readings)
+    return is_back or all(each in agreeing for each in readings)
 
 
 def _ask_to_pick(reply: Reply, choice: Choice) -> None:

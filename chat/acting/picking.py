@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from chat.acting.references import among
 from chat.acting.reply import Button, Reply
-from chat.actions import Action, Message, Nothing, Pick, Respond, Show, joined
+from chat.actions import Action, Message, Nothing, Pick, Respond, Sell, Show, joined
 from market.listings.models import Listing
 
 _YES = (Pick(), Pick(refs=("it",)))
@@ -14,9 +14,14 @@ _YES = (Pick(), Pick(refs=("it",)))
 def answered(reply: Reply, actions: tuple[Action, ...]) -> tuple[Action, ...]:
     """The actions, with each answer replaced by what waited for it. A question waits one turn."""
     waiting, proposed = dict(reply.screen.waiting), reply.screen.proposed
-    reply.screen = replace(reply.screen, waiting=(), proposed=None)
+    reply.unsent = {pk: each.draft for pk, each in waiting.items() if isinstance(each, Message)}
+    # A suggested price stands while they go on describing the thing.
+    stands = all(isinstance(each, Sell) and each.edit and each.price is None for each in actions)
+    kept = proposed if stands and isinstance(proposed, Sell) else None
+    reply.screen = replace(reply.screen, waiting=(), proposed=kept)
     if (waiting or proposed) and actions == (Nothing(),):
-        reply.say("All right, I'll leave that.")
+        leaving = "nothing goes to the seller" if reply.unsent else "I'll leave that"
+        reply.say(f"All right, {leaving}.")
     if not waiting:
         actions = tuple(
             (proposed or _left_to_them(reply)) if each in _YES else each for each in actions

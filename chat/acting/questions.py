@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
 
 from chat.acting import listings
 from chat.acting.appraising import beside_others
 from chat.acting.references import resolve
 from chat.acting.reply import Button, Reply, quoted, refs_of, titled
-from chat.actions import Action, Message, Show
+from chat.actions import Action, Message, Offer, Show
 from chat.actions.buying import Fact
 from chat.answering.fields import asked_fact
 from chat.answering.passages import answering_passages, on_delivery
-from chat.answering.quantities import MEASURED, measures, wants_largest
-from chat.language.addressing import as_draft
+from chat.answering.quantities import MEASURED, measure, ranked
 from chat.language.pointers import with_it_for
 from market.core.money import format_price
 from market.listings.models import Listing
@@ -41,7 +42,9 @@ def _show(reply: Reply, action: Show) -> Action:
         ref, reply.screen, comparing=bool(action.rank) or reply.screen.subject == "search"
     )
     is_question = bool(action.question or action.facts or action.rank)
-    if len(found.listings) == 1 and not (action.rank and measures(action.measure, found.listings)):
+    if len(found.listings) == 1 and not (
+        action.rank and measure(action.measure, found.listings[0])
+    ):
         return _about_one(reply, action, found.listings[0], is_question)
     if found.listings and is_question and (found.several_meant or found.only or not found.name):
         return (_ranked if action.rank else _about_each)(reply, action, found.listings)
@@ -55,7 +58,7 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
     reply.focus_on(listing)
     reply.say(f"{titled(listing)}.")
     if not listing.is_for_sale and "available" not in action.facts:
-        reply.say(_fact("available", listing) or "", as_asked=False)
+        reply.say(stated_fact("available", listing) or "", as_asked=False)
     answer, answered = _answer(action, listing) if is_question else ("", True)
     if answer:
         reply.say(answer)
@@ -65,11 +68,16 @@ def _about_one(reply: Reply, action: Show, listing: Listing, is_question: bool) 
         reply.say(f"The seller writes: {quoted(listing.description)}")
     if listing.is_for_sale and listing.seller_id != reply.visitor.user_id:
         reply.buttons.append(Button("Buy it", reverse("trade:checkout", args=[listing.pk])))
-        asking = _passed_on(action, listing)
-        if not (answered and is_question):
+        asking = _passed_on(action, listing, reply.unsent.get(listing.pk, ()))
+        # A quote may miss the point, and then the seller is one tap away.
+        if not (answered and action.facts):
             reply.buttons.append(Button("Ask the seller", actions=(asking,)))
-        if not answered:
-            reply.say("Shall I ask the seller?")
+        if "worth" in action.facts:
+            reply.say("You can ask the seller, or make an offer. Shall I open the offer form?")
+            reply.wait_on({listing: Offer(refs=refs_of(listing))})
+        elif not answered:
+            earlier = " I would add what you asked before." if len(asking.draft) > 1 else ""
+            reply.say(f"Shall I ask the seller?{earlier}")
             reply.wait_on({listing: asking})
     return _done(action, [listing], answered)
 
@@ -89,12 +97,9 @@ def _about_each(reply: Reply, action: Show, several: Sequence[Listing]) -> Actio
 
 
 def _ranked(reply: Reply, action: Show, several: Sequence[Listing]) -> Action:
-    stated = measures(action.measure, several)
-    if not stated:
+    if not (stated := ranked(action.measure, several, most=action.rank == "most")):
         return _about_each(reply, action, several)
-    largest = wants_largest(action.measure, most=action.rank == "most")
-    order = sorted(stated, key=lambda it: stated[it].value, reverse=largest)
-    best, *others = order
+    best, *others = stated
     link = "from" if stated[best].measures == "year" else "with"
     reply.say(f"{titled(best)}, {link} {stated[best].text}.")
     if others:
@@ -114,8 +119,11 @@ def _name_the_silent(reply: Reply, action: Show, silent: list[Listing], total: i
     reply.buttons += [Button(f"Ask about {it.title}", actions=(options[it],)) for it in silent]
 
 
-def _passed_on(action: Show, listing: Listing) -> Message:
-    return Message(refs=refs_of(listing), draft=as_draft(action.question))
+def _passed_on(action: Show, listing: Listing, earlier: Sequence[str] = ()) -> Message:
+    own = action.for_the_seller()
+    draft = tuple(dict.fromkeys((*earlier, *own)))
+    fits = len(" ".join(draft)) <= listings.MAX_DRAFT
+    return Message(refs=refs_of(listing), draft=draft if fits else own)
 
 
 def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:
@@ -126,7 +134,7 @@ def _done(action: Show, shown: Sequence[Listing], answered: bool) -> Action:
 
 def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     """What the listing says to the question, and whether that is all that was asked."""
-    facts = [_fact(fact, listing) for fact in dict.fromkeys(action.facts)]
+    facts = [stated_fact(fact, listing) for fact in dict.fromkeys(action.facts)]
     sentences, answered = [fact for fact in facts if fact], bool(facts) and all(facts)
     if "worth" in action.facts:  # Other listings' prices are not this seller's answer.
         return " ".join(sentences), False
@@ -148,7 +156,7 @@ def _answer(action: Show, listing: Listing) -> tuple[str, bool]:
     return " ".join(sentences), answered
 
 
-def _fact(fact: Fact, listing: Listing) -> str | None:
+def stated_fact(fact: Fact, listing: Listing) -> str | None:
     match fact:
         case "price":
             return f"The price is {format_price(listing.price)}."
@@ -163,8 +171,10 @@ def _fact(fact: Fact, listing: Listing) -> str | None:
             grade = listing.get_condition_display().lower()
             return f"Its condition is listed as “{grade}”." if grade else None
         case "available":
-            status = "still for sale" if listing.is_for_sale else listing.get_status_display()
-            return f"It is {status.lower()}."
+            if not listing.is_for_sale:
+                return f"It is {listing.get_status_display().lower()}."
+            day = date_format(localdate(listing.published_at), "j M Y")
+            return f"It is still for sale, and was listed on {day}."
         case "worth":
             return beside_others(listing) or "I saw no similar listings here to judge its price by."
         case "seller":

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from chat.actions import listing_ref
 from chat.actions.buying import MAX_COMPARED
+from chat.actions.finding import Wanted
 from chat.actions.state import Screen
-from chat.answering.quantities import extreme
+from chat.answering.quantities import is_measure, ranked
 from chat.language.pointers import Pointer, at_places, read_pointer
 from chat.language.words import keywords
 from market.core.amounts import find_amounts
@@ -48,7 +49,7 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
         # Among two cards, "the 3" is the Hero 3.
         if (placed := _by_position(pointer, screen)) or not (ref.isdigit() and screen.shown):
             return Found(listings_by_id(placed), several_meant=True)
-        return Found([it for it in listings_by_id(screen.shown) if is_titled(ref, it.title)])
+        return Found(_titled(ref, listings_by_id(screen.shown)))
     known = listings_by_id(dict.fromkeys((*screen.shown, *screen.focus, *screen.earlier)))
     shown = [listing for listing in known if listing.pk in screen.shown]
     focus = [listing for pk in screen.focus for listing in known if listing.pk == pk]
@@ -57,11 +58,10 @@ def resolve(ref: str, screen: Screen, *, comparing: bool = False) -> Found:
         return Found(priced)
     several = focus if len(focus) > 1 else shown or focus
     if pointer.name:
-        best = extreme(pointer.name, several)
-        fitting = [best] if best else _at_the_price(ref, pointer, earlier)
-        if fitting and not any(is_titled(pointer.name, it.title) for it in (*shown, *focus)):
+        fitting = _by_measure(pointer.name, several) or _at_the_price(ref, pointer, earlier)
+        if fitting and not _titled(pointer.name, [*shown, *focus]):
             return Found(fitting)
-        return _by_name(pointer, shown, focus, earlier)
+        return _by_name(pointer, shown, focus, earlier, screen.search)
     if pointer.price:
         return Found(_by_price(pointer, several))
     # "I'll take them" may be one pair of headphones.
@@ -98,6 +98,15 @@ def _at_the_price(ref: str, pointer: Pointer, listings: list[Listing]) -> list[L
     return [listing for listing in listings if listing.price in prices]
 
 
+def _by_measure(name: str, listings: list[Listing]) -> list[Listing]:
+    """Where too few say their age, "the older one" may be any. "The big one" may be a title's."""
+    if not is_measure(name):
+        return []
+    if len(order := list(ranked(name, listings))) > 1:
+        return order[:1]
+    return [] if any(holds_every_word(name, listing) for listing in listings) else listings
+
+
 def _by_position(pointer: Pointer, screen: Screen) -> list[int]:
     """Cards keep their numbers, withdrawn ones too. Only "the first" may mean a table's first."""
     picked = at_places(pointer.places, screen.shown or screen.focus)
@@ -108,7 +117,11 @@ def _by_position(pointer: Pointer, screen: Screen) -> list[int]:
 
 
 def _by_name(
-    pointer: Pointer, shown: list[Listing], focus: list[Listing], earlier: list[Listing]
+    pointer: Pointer,
+    shown: list[Listing],
+    focus: list[Listing],
+    earlier: list[Listing],
+    search: Wanted | None,
 ) -> Found:
     name = pointer.name
     results = search_listings(Search(query=name, sort=pointer.price))
@@ -128,10 +141,11 @@ def _by_name(
         return Found([listing for listing in found if listing not in focus], name)
     if len(placed := [listing for listing in on_screen if _is_in(listing, name)]) == 1:
         return Found(placed, name)
-    found += [it for it in earlier if it.pk in results or is_titled(name, it.title)]
+    found += [it for it in earlier if it.pk in results] + _titled(name, earlier)
     if shown and not thing_named(name):
-        # Among speakers, "the waterproof one" is no tent.
-        found = [it for it in found if is_titled(name, it.title)]
+        # Among speakers, "the waterproof one" is no tent, and among sofas "the Ikea one" no desk.
+        further = _further_results(name, search) if search and search.query else []
+        found = _titled(name, further) or _titled(name, found)
     fitting = list(dict.fromkeys([*on_screen, *found]))
     if not fitting:
         close = listings_by_id(results.near_ids(0, _CANDIDATES))
@@ -143,6 +157,15 @@ def _by_name(
         if seen := [listing for listing in best if listing in nearer]:
             return Found(seen, name)
     return Found(best, name)
+
+
+def _further_results(name: str, search: Wanted) -> list[Listing]:
+    narrower = Search(query=search.query, required=(name,))
+    return listings_by_id(search_listings(narrower).ids(0, _CANDIDATES))
+
+
+def _titled(name: str, listings: list[Listing]) -> list[Listing]:
+    return [listing for listing in listings if is_titled(name, listing.title)]
 
 
 def _is_in(listing: Listing, name: str) -> bool:

@@ -63,6 +63,8 @@ class Reply:
     filled: dict[str, str] = field(default_factory=dict)
     """What the browser is to put in that form. A description goes below what is there, in which
     each line of `right_words` replaces that of `wrong_words`."""
+    unsent: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """By listing, the questions that the last reply offered to pass on."""
     sentences: list[str] = field(default_factory=list)
     help_answers: set[int] = field(default_factory=set)
     """Which of the sentences are the operator's own."""

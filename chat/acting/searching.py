@@ -6,6 +6,7 @@ from django.template.defaultfilters import pluralize
 
 from chat.acting.attributes import with_filters
 from chat.acting.criteria import as_action, criteria_after, distinct, fields_of
+from chat.acting.ordering import ordered
 from chat.acting.reply import Button, Reply, titled
 from chat.actions import Action, Search, Watch
 from chat.actions.finding import HERE
@@ -20,7 +21,7 @@ MAX_CARDS = 6
 _LEADERS = {
     "price_asc": "cheapest",
     "price_desc": "most expensive",
-    "newest": "newest",
+    "newest": "most recently listed",
     "distance": "nearest",
 }
 
@@ -39,14 +40,20 @@ def search(reply: Reply, asked: Search) -> Action:
     criteria = _from_here(reply, criteria)
     criteria, results = _with_results(criteria)
     is_vague = criteria.query and results.names_nothing
-    criteria = _as_applied(reply, criteria, results, wishes)
+    last = reply.screen.search
+    start = reply.screen.reached if asked.more and last else 0
+    if start >= results.count and reply.screen.subject == "listing":
+        start = 0  # "What else is there?" is then the cards that they came from.
+    kept = last.wishes if asked.refine and last else ()
+    orders = [] if asked.sort else [each for each in (*kept, *wishes) if each not in asked.drop]
+    order, ids, on_the_order = ordered(reply, results, orders, start + MAX_CARDS)
+    criteria = criteria.but(sort=None) if order else criteria
+    criteria = _as_applied(reply, criteria, results, tuple(w for w in wishes if w != order))
     if is_vague and not parts_of(criteria):
         reply.screen = Screen(search=Search(), sale=reply.screen.sale, subject="search")
         return Search(wishes=wishes)
-    start = reply.screen.reached if asked.more and reply.screen.search else 0
-    was_in_focus = reply.screen.focus
-    listings = listings_by_id(results.ids(start, MAX_CARDS))
-    if reply.screen.subject == "listing" and not criteria.sort:  # They want others like it.
+    was_in_focus, listings = reply.screen.focus, listings_by_id(ids[start:])
+    if reply.screen.subject == "listing" and not (criteria.sort or order):  # Others like it.
         listings.sort(key=lambda listing: listing.pk in was_in_focus)
     action, url, wanted = as_action(criteria), browse_url(criteria), _described(criteria)
     if start and not listings:
@@ -54,11 +61,15 @@ def search(reply: Reply, asked: Search) -> Action:
         _offer_to_watch(reply, criteria)
         return action.model_copy(update={"url": url})
     focus: tuple[int, ...] = ()
+    proposed = None
     if not listings:
         reply.say(f"No, there is nothing{wanted or ' for sale'} right now.", as_asked=False)
-        _offer_to_watch(reply, criteria)
+        watching = _offer_to_watch(reply, criteria)
         if listings := listings_by_id(results.near_ids(0, MAX_CARDS)):
             reply.say(results.near_heading)
+        elif watching:
+            reply.say("Shall I watch for one?")
+            proposed = watching
         if len(listings) == 1 and reply.screen.subject == "listing":
             # A near miss does not become "it" unasked.
             focus = tuple(dict.fromkeys((*was_in_focus, listings[0].pk)))
@@ -72,6 +83,8 @@ def search(reply: Reply, asked: Search) -> Action:
             reply.say(f"I found {count} listing{pluralize(count)}{wanted}.")
             if criteria.sort and count > 1:
                 reply.say(f"The {_LEADERS[criteria.sort]} is {titled(first)}.")
+            elif order:
+                reply.say(on_the_order)
         # "It" is the first card when that is the one that was asked for.
         if not reply.cards and (criteria.sort or best_named(criteria.query, listings) == [first]):
             focus = (first.pk,)
@@ -90,9 +103,16 @@ def search(reply: Reply, asked: Search) -> Action:
         Button(part.label, actions=(as_action(part.without),), chip=True)
         for part in parts_of(criteria)
     ]
-    shown, reached = tuple(card.pk for card in reply.cards), start + len(listings)
+    if order:
+        reply.buttons.append(Button(f"{order} first", actions=(action,), chip=True))
     reply.screen = Screen(
-        shown, focus, action, reply.screen.sale, reached=reached, subject="search"
+        shown=tuple(card.pk for card in reply.cards),
+        focus=focus,
+        search=action.model_copy(update={"wishes": (order,) if order else ()}),
+        sale=reply.screen.sale,
+        proposed=proposed,
+        reached=start + len(listings) if results.count else 0,
+        subject="search",
     )
     return action.model_copy(update={"url": url, "wishes": wishes})
 
@@ -158,10 +178,12 @@ def _as_applied(
     return criteria.but(near=(), radius_km=None, sort=sort)
 
 
-def _offer_to_watch(reply: Reply, criteria: Criteria) -> None:
-    if criteria.query:
-        watching = Watch(**fields_of(criteria))
-        reply.buttons.append(Button("Watch for it", actions=(watching,)))
+def _offer_to_watch(reply: Reply, criteria: Criteria) -> Watch | None:
+    if not criteria.query:
+        return None
+    watching = Watch(**fields_of(criteria))
+    reply.buttons.append(Button("Watch for it", actions=(watching,)))
+    return watching
 
 
 def _described(criteria: Criteria) -> str:

@@ -11,7 +11,7 @@ from django.utils.text import get_text_list
 
 from chat.acting.reply import Button, Reply, SaleForm, quoted
 from chat.actions import Action, Sell
-from chat.language.corrections import corrected_clause, corrected_title
+from chat.language.corrections import corrected_clause, corrected_title, same_but_for_a_number
 from chat.language.spans import find_span
 from chat.language.words import capitalised, keywords
 from market.core.money import format_price, plain_amount
@@ -33,8 +33,35 @@ def sell(reply: Reply, action: Sell) -> Action:
     if form and (action.edit or _is_for(form, action, reply)):
         return _change(reply, form, action)
     if action.edit and not action.title:
-        return reply.decline("No listing form is open. Say “sell my bike” to start one.")
+        reply.buttons.append(Button("Your listings", reverse("market:my_listings")))
+        reply.say("No listing form is open. To change a listing of yours, name it or open it.")
+        return reply.decline("To start a new one, say “sell my bike”.")
     return _start(reply, action)
+
+
+def take_back(reply: Reply) -> Action:
+    """Undoes the chat's last change to the form, and nothing that was typed there since."""
+    if not ((form := form_in_hand(reply)) and reply.screen.edited):
+        return reply.decline("I have no change to take back. Tell me what the form should say.")
+    sale, after = reply.screen.edited
+    now = {name: getattr(form.sale, name) for name in _SINGLE}
+    typed = {name: value for name, value in now.items() if value != getattr(after, name)}
+    sale, after = sale.model_copy(update=typed), after.model_copy(update=typed)
+    url = _link(reply, form := replace(form, sale=sale), Sell())
+    reply.say(f"I took that back. The form has {_described(sale) or 'nothing yet'}.")
+    _show(reply, form, _fields_back(_fields(sale), _fields(after)), url)
+    reply.screen = replace(reply.screen, edited=None)
+    return sale.model_copy(update={"url": url})
+
+
+def _fields_back(before: dict[str, str], after: dict[str, str]) -> dict[str, str]:
+    old, new = (each.pop("description", "").splitlines() for each in (before, after))
+    back = {k: before.get(k, "") for k in before | after if before.get(k) != after.get(k)}
+    added, lost = [it for it in new if it not in old], [it for it in old if it not in new]
+    if added:
+        right = [*lost, *[""] * len(added)][: len(added)]
+        back |= {"wrong_words": "\n".join(added), "right_words": "\n".join(right)}
+    return back | ({"description": "\n".join(lost[len(added) :])} if lost[len(added) :] else {})
 
 
 def form_in_hand(reply: Reply) -> SaleForm | None:
@@ -92,17 +119,23 @@ def _start(reply: Reply, action: Sell) -> Action:
         price = "" if action.price is None else f" at {format_price(action.price)}"
         rest = _described(action.model_copy(update={"title": None, "price": None}))
         reply.say(f"Here is the listing form{thing}{price}{rest and f', with {rest}'}.")
-        reply.say("Nothing is published until you say so.")
+        reply.say("Nothing is published until you press Publish.")
         is_second = any(isinstance(done, Sell) for done in reply.actions)
         reply.open(f"Open the form{thing if is_second else ''}", url)
         if not is_second:
             _hold(reply, form)
+            reply.screen = replace(reply.screen, edited=None)
     _ask_what_lacks(reply, form.sale, action)
     return form.sale.model_copy(update={"url": url})
 
 
 def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
     wrong, right, reworded = action.loses or "", action.gains or "", None
+    before = form.sale
+    if len(action.notes) == 1 and not (wrong or right or action.title):
+        old = same_but_for_a_number(action.notes[0], "\n".join(before.notes))
+        if old and keywords(old) != keywords(action.notes[0]):
+            wrong, right, action = old, action.notes[0], action.model_copy(update={"notes": ()})
     if not action.edit and set(keywords(action.title or "")) < set(keywords(form.sale.title or "")):
         action = action.model_copy(update={"title": None})
     elif not action.title and (reworded := _reworded(reply, form, wrong, right)):
@@ -119,20 +152,30 @@ def _change(reply: Reply, form: SaleForm, action: Sell) -> Action:
     if changes := _described(action):
         reply.say(f"The form now has {changes}.")
         is_live = form.listing and not form.listing.is_draft
-        reply.say(f"Nothing {'changes' if is_live else 'is published'} until you say so.")
+        until = "changes until you save it" if is_live else "is published until you press Publish"
+        reply.say(f"Nothing {until}.")
     elif not (action.foreign or action.ships or reworded):
-        reply.say(f"The form has {_described(form.sale) or 'nothing yet'}.", as_asked=False)
+        reply.say("Publishing, photos and the category are on the form itself.", as_asked=False)
+        reply.say(f"The form has {_described(form.sale) or 'nothing yet'}.")
+        lacking = [n for n in ("price", "condition", "place") if getattr(before, n) is None]
+        if lacking:
+            reply.say(f"It has no {get_text_list(list(lacking), 'or')} yet.")
         reply.say("Tell me what to change, such as “make it 80”.")
-        reply.say("Use the form itself to publish, or to add photos or a category.")
+    _show(reply, form, _fields(action), url)
+    if form.sale != before:
+        reply.screen = replace(reply.screen, edited=(before, form.sale))
+    _ask_what_lacks(reply, form.sale, action)
+    return form.sale.model_copy(update={"url": url})
+
+
+def _show(reply: Reply, form: SaleForm, changes: dict[str, str], url: str) -> None:
     if form.is_open:
         reply.form = form
-        reply.fill(_fields(action))
+        reply.fill(changes)
         reply.go_to = reply.go_to or url
     else:
         reply.open("Open the form", url)
     _hold(reply, form)
-    _ask_what_lacks(reply, form.sale, action)
-    return form.sale.model_copy(update={"url": url})
 
 
 def _reworded(reply: Reply, form: SaleForm, wrong: str, right: str) -> SaleForm | None:

@@ -4,10 +4,13 @@ from django.contrib.auth.models import User
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
+from chat.acting.listings import OneListing
+from chat.acting.questions import stated_fact
 from chat.acting.reply import Button, Reply
 from chat.actions import Action, Answer, Nothing, Open
 from chat.actions.state import Screen
 from market.content.queries import policy_text
+from market.listings.queries import listings_by_id
 from market.trade.models import Offer, Role
 from market.trade.queries import live_offers, offers_waiting_for
 from market.watching.queries import alerts_of
@@ -17,12 +20,14 @@ _WHAT_I_DO = (
     "page. Try “a desk under 100” or “sell my bike”."
 )
 _WHAT_COMES_NEXT = {
-    "listing": "You can ask me about this listing, name a price to offer, or say “anything "
-    "cheaper?”. Nothing is sent or bought unless you confirm it on its page.",
+    "listing": "The seller does not see this chat: to reach them, say “tell them…”. You can also "
+    "ask me about this listing, name a price to offer, or say “anything cheaper?”.",
+    "comparison": "You can ask which has the most or least of something, pick one such as “number "
+    "2”, or say “back to the results”.",
     "search": "You can narrow the search, say “more”, pick a card such as “number 2”, or look for "
     "something else.",
     "sale": "Tell me what to add or change, such as “make it 80”. Nothing is published unless you "
-    "do that on the form.",
+    "do that on the form, so to give it up, just leave it.",
 }
 _WHAT_I_RESTYLE = (
     "I can't change that. I can set dark or light mode, a background colour or gradient, the "
@@ -40,6 +45,9 @@ _PAGES = {
 
 
 def what_i_do(screen: Screen) -> str:
+    last = screen.last if screen.subject == "listing" else None
+    if isinstance(last, OneListing) and last.listings == screen.focus:
+        return "Nothing reaches the seller unless you confirm it on its page."
     is_empty = screen.subject == "search" and not screen.shown
     return _WHAT_I_DO if is_empty else _WHAT_COMES_NEXT.get(screen.subject, _WHAT_I_DO)
 
@@ -52,6 +60,9 @@ def nothing(reply: Reply, action: Nothing) -> Action:
 
 def answer(reply: Reply, action: Answer) -> Action:
     reply.give_help(policy_text(action.topic))
+    if action.topic == "safety" and reply.screen.subject == "listing":
+        for listing in listings_by_id(reply.screen.focus[:1]):
+            reply.say(stated_fact("seller", listing) or "")
     return action
 
 

@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from chat.acting.reply import Button, Reply
-from chat.actions import Action, Hide, Redo, Reset, Sell, Text, Theme, Undo, Unhide
+from chat.actions import Action, Hide, Redo, Reset, Text, Theme, Undo, Unhide
+from chat.actions.styling import SHADES
 from market.look import (
+    Look,
     LookError,
+    a_shade,
     change_look,
     described_change,
     get_look,
@@ -25,7 +28,7 @@ def restyle(reply: Reply, action: Theme | Text | Hide | Unhide) -> Action:
     before = get_look(reply.visitor)
     try:
         if isinstance(action, Theme):
-            action = _with_css_colours(action)
+            action = _with_css_colours(_shaded(action, before, reply.screen.last))
         changes = _changes(action)
         changed = change_look(visitor=reply.visitor, same_step=reply.restyled, **changes)
     except LookError as error:
@@ -45,8 +48,6 @@ def take_back(reply: Reply, action: Undo | Redo | Reset) -> Action:
     visitor, before = reply.visitor, get_look(reply.visitor)
     back = _UNDO
     match action:
-        case Undo(part=None) if isinstance(reply.screen.last, Sell):
-            return reply.decline("To change the form back, tell me what it should say.")
         case Undo(part=part):
             changed = undo_look(visitor=visitor, part=part)
             what = f" to {_PARTS.get(part, f'the {part}')}" if part else ""
@@ -54,6 +55,8 @@ def take_back(reply: Reply, action: Undo | Redo | Reset) -> Action:
             back = Button(Redo.label, actions=(Redo(),))
         case Redo():
             changed = redo_look(visitor=visitor)
+            if not changed and isinstance(last := reply.screen.last, Hide):  # "Bring it back."
+                return restyle(reply, Unhide(section=last.section))
             done, idle = "I made the change again.", "There is no change to redo."
         case Reset():
             changed = reset_look(visitor=visitor)
@@ -86,6 +89,24 @@ def _unchanged(action: Theme | Text | Hide | Unhide) -> str:
     if isinstance(action, Theme) and action.text_size:
         return f"The text cannot get any {action.text_size}."
     return "Your page is like that already."
+
+
+def _shaded(action: Theme, look: Look, last: Action | None) -> Theme:
+    """A bare "darker" is for the colour that was just set, and for the mode where there is none."""
+    is_buttons = isinstance(last, Theme) and last.accent and not (last.background or last.gradient)
+    if is_buttons and action.background in SHADES and not action.accent:
+        action = action.model_copy(update={"accent": action.background, "background": None})
+    changes: dict[str, Any] = {}
+    if action.accent in SHADES:
+        if not look.accent:
+            raise LookError("Name a colour for the buttons, such as “dark green”.")
+        changes["accent"] = a_shade(action.accent, look.accent)
+    if action.background in SHADES:
+        colours = tuple(a_shade(action.background, colour) for colour in look.page_colours)
+        mode = action.background.removesuffix("er")
+        changes["background"] = None if look.gradient else next(iter(colours), mode)
+        changes["gradient"] = colours if look.gradient else None
+    return action.model_copy(update=changes)
 
 
 def _with_css_colours(action: Theme) -> Theme:

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Literal, get_args
 
 from chat.actions.declaring import LISTING, ByCode, ListingAction, Money, Part, Verb
-from chat.language.addressing import FRAMES, to_the_seller
+from chat.language.addressing import FRAMES, as_draft, as_terms, to_the_seller
 
 MAX_COMPARED = 4
 Fact = Literal["price", "place", "shipping", "condition", "available", "seller", "worth"]
@@ -12,6 +12,7 @@ Response = Literal["accept", "decline", "counter", "withdraw"]
 
 _BID = Part("amount", "amount", convert=lambda amount: amount or None, may_be_free=False)
 _RAISE = Part("up", "amount", may_be_free=False)
+_TERMS = Part("terms", "span", convert=as_terms)
 OFF = Part("off", "span")
 QUESTION = Part("question", "span")
 
@@ -52,6 +53,10 @@ class Show(ListingAction):
         ),
     )
 
+    def for_the_seller(self) -> tuple[str, ...]:
+        """What to offer, or whether the price is fair, is no question for them."""
+        return () if "worth" in self.facts else as_draft(self.question)
+
 
 class Compare(ListingAction):
     type: Literal["compare"] = "compare"
@@ -78,16 +83,18 @@ class Offer(ListingAction):
     off: str | None = None
     """A reduction as typed: "20", "10%" or "half"."""
     up: Money | None = None
+    terms: str | None = None
 
     label = "Make an offer on {refs}"
-    private = frozenset({"off", "up"})
+    private = frozenset({"off", "up", "terms"})
     rule = (
         "They haggle over a listing. amount: the sum that they would pay now, never the asking "
         "price, a year or an earlier hope, and null if they name none. off: a reduction as typed, "
-        "such as 10%. up: what they add to their last offer."
+        "such as 10%. up: what they add to their last offer. terms: what the seller must do or "
+        "include for that sum, in their words and addressed to the seller: “If you deliver.”"
     )
     usage = "offer X | at AMOUNT"
-    verbs = (Verb("offer", LISTING, roles={"at": _BID, "off": OFF, "up": _RAISE}),)
+    verbs = (Verb("offer", LISTING, roles={"at": _BID, "off": OFF, "up": _RAISE, "terms": _TERMS}),)
 
 
 class Message(ListingAction):

@@ -19,6 +19,8 @@ class Screen:
     search: Search | None = None
     sale: Sell | None = None
     """The listing form that they are filling in."""
+    edited: tuple[Sell, Sell] | None = None
+    """That form before and after the chat's last change to it."""
     asked: Show | None = None
     """The question about the listings in focus."""
     waiting: tuple[tuple[int, Tagged], ...] = ()

@@ -9,12 +9,14 @@ from chat.actions.declaring import BaseAction, Part, Verb, naming
 Slot = Literal["logo", "headline", "tagline"]
 Section = Literal["banner", "categories", "photos", "footer"]
 LookPart = Literal["mode", "background", "gradient", "accent", "size", Slot]
+SHADES = ("lighter", "darker")
+"""In place of a colour, they change the one that is there."""
 
 _SECTION = Part(choices=naming("section", get_args(Section)))
 
 
-def _colour(name: str) -> Part:
-    return Part(name, "span", naming(name, webcolors.names()))
+def _colour(name: str, *others: str) -> Part:
+    return Part(name, "span", naming(name, (*webcolors.names(), *others)))
 
 
 class Theme(BaseAction):
@@ -31,7 +33,8 @@ class Theme(BaseAction):
     rule = (
         "Only when they ask to change the PAGE; a thing's colour or size never is. Set only what "
         "changes. A gradient has 2 or more colours, and the accent is for buttons and links. A "
-        "colour is their own word or hex code; for a mood, choose CSS colour names."
+        "colour is their own word or hex code; for a mood, choose CSS colour names. A background "
+        "or an accent may also be just lighter or darker."
     )
     usage = (
         "dark, light, larger, smaller, background COLOUR, accent COLOUR, gradient COLOUR | COLOUR"
@@ -39,8 +42,8 @@ class Theme(BaseAction):
     verbs = (
         *(Verb(mode, sets={"mode": mode}) for mode in ("dark", "light")),
         *(Verb(size, sets={"text_size": size}) for size in ("larger", "smaller")),
-        Verb("background", _colour("background")),
-        Verb("accent", _colour("accent")),
+        Verb("background", _colour("background", *SHADES)),
+        Verb("accent", _colour("accent", *SHADES)),
         Verb("gradient", _colour("gradient"), fewest=2, most=4),
     )
 

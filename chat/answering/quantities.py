@@ -72,22 +72,31 @@ def measure(words: str, listing: Listing) -> Figure | None:
     return found[0] if found else None
 
 
-def measures(words: str, listings: Sequence[Listing]) -> dict[Listing, Figure]:
-    """The figures that can be compared: those in the unit that most of the listings use."""
+def ranked(
+    words: str, listings: Sequence[Listing], *, most: bool | None = None
+) -> dict[Listing, Figure]:
+    """The figures in the unit that most of the listings use, the one that the words favour first.
+
+    Without `most`, the words themselves say which end: "lower mileage", "not too big".
+    """
     stated = {listing: figure for listing in listings if (figure := measure(words, listing))}
     units = Counter(figure.unit for figure in stated.values())
     usual = max(units, key=units.__getitem__, default=None)
-    return {listing: figure for listing, figure in stated.items() if figure.unit == usual}
+    if most is None:
+        is_denied = not {"not", "too"}.isdisjoint(words.casefold().split())
+        most = set(keywords(words)).isdisjoint(keywords("fewer less low lower"))
+        is_largest = wants_largest(words, most=most) != is_denied
+    else:
+        is_largest = wants_largest(words, most=most)
+    alike = (listing for listing in stated if stated[listing].unit == usual)
+    order = sorted(alike, key=lambda it: stated[it].value, reverse=is_largest)
+    return {listing: stated[listing] for listing in order}
 
 
-def extreme(words: str, listings: Sequence[Listing]) -> Listing | None:
-    """The one that "newer" or "lower mileage" picks out. None for words that are no measure."""
-    asked = set(keywords(words))
-    wanted, others = kinds_named(asked - _DEGREE)
-    if not wanted or others or len(stated := measures(words, listings)) < 2:
-        return None
-    is_largest = wants_largest(words, most=asked.isdisjoint(keywords("fewer less low lower")))
-    return (max if is_largest else min)(stated, key=lambda listing: stated[listing].value)
+def is_measure(words: str) -> bool:
+    """As "newer" and "bigger screen" are, but neither "newer tyres" nor "under 80,000 miles"."""
+    wanted, others = kinds_named(set(keywords(words)) - _DEGREE - _SCREEN - {"frame"})
+    return bool(wanted) and not others
 
 
 def wants_largest(words: str, *, most: bool) -> bool:

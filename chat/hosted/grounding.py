@@ -8,7 +8,18 @@ from typing import Any
 
 from django.conf import settings
 
-from chat.actions import Action, Compare, Message, Respond, Sell, Show, Text, Theme, listing_ref
+from chat.actions import (
+    Action,
+    Compare,
+    Message,
+    Offer,
+    Respond,
+    Sell,
+    Show,
+    Text,
+    Theme,
+    listing_ref,
+)
 from chat.actions.buying import MAX_COMPARED
 from chat.actions.declaring import ListingAction
 from chat.actions.finding import HERE, Wanted
@@ -57,6 +68,8 @@ def _grounded(action: Action, message: str, screen: Screen, known: Set[int]) -> 
         changes |= _said_sale(action, message)
     elif isinstance(action, Message):
         changes["draft"] = tuple(each for each in action.draft if _adds_nothing(each, message))
+    elif isinstance(action, Offer) and not _adds_nothing(action.terms or "", message):
+        changes["terms"] = None
     elif isinstance(action, Show) and action.question:
         changes["question"] = snap(action.question, message) or action.question
         if not _adds_nothing(changes["question"], message):
@@ -98,7 +111,7 @@ def _said_sums(action: Action, message: str, last: Wanted | None) -> dict[str, A
 
 
 def _check_requirements(action: Wanted, message: str, last: Wanted | None) -> None:
-    earlier = (last.query, *last.required, *last.excluded, *last.near) if last else ()
+    earlier = (last.query, *last.required, *last.excluded, *last.near, *last.wishes) if last else ()
     said = " ".join((message, *earlier, HERE, "or"))
     for phrase in (*action.required, *action.excluded, *action.near, *action.wishes):
         if not _said_words(phrase, said):

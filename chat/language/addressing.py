@@ -14,7 +14,9 @@ FRAMES = {
 }
 _SELLER = r"(?:he|she|the (?:seller|owner|vendor))"
 _ADVERB = r"((?: (?:still|also|ever|really))?)"
-_ONLY_A_SELLER = "accept|bought|deliver|hold|meet|post|sell|selling|send|ship|take|want"
+_ONLY_A_SELLER = (
+    "accept|bought|deliver|hold|include|meet|post|sell|selling|send|ship|take|throw|want"
+)
 _TO_SECOND_PERSON = (
     (rf"\b{_SELLER}(?:'?s| has) (got|been|ever)\b", r"you have \1"),
     (rf"\b{_SELLER}(?:'?s| is)\b", "you are"),
@@ -33,10 +35,20 @@ def to_the_seller(frame: str, span: str) -> str:
     """What is said word for word is already theirs to read, and "she" in it is someone else."""
     text = span.strip()
     if frame != "say":
-        text = text.replace("’", "'").rstrip("?!.,")
-        for pattern, replacement in _TO_SECOND_PERSON:
-            text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+        text = _readdressed(text)
     return capitalised(re.sub(r"\bi\b", "I", FRAMES[frame].format(text)))
+
+
+def as_terms(span: str) -> str:
+    """An offer's note: "if he delivers" is "Terms: if you deliver."."""
+    return to_the_seller("say", f"Terms: {_readdressed(span.strip()).removeprefix('and ')}.")
+
+
+def _readdressed(text: str) -> str:
+    text = text.replace("’", "'").rstrip("?!.,")
+    for pattern, replacement in _TO_SECOND_PERSON:
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    return text
 
 
 def as_draft(question: str) -> tuple[str, ...]:

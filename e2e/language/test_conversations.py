@@ -231,3 +231,25 @@ def test_a_new_listing_can_be_bought_and_a_withdrawn_one_cannot(chat, seller, pu
     assert seller.get(f"/listings/{listing['id']}")["status"] == listing["status"]
     seller.post(f"/listings/{listing['id']}/moves", {"move": "withdraw"})
     assert wanted not in acted_on(chat.say(f"I want to buy the {listing['title']}"))
+
+
+def test_a_comparative_orders_the_cards(chat, benches, maker):
+    chat.say(f"show me {maker} benches")
+    for wish, first in {"lighter": "pine", "heavier": "oak"}.items():
+        assert chat.say(f"I need something {wish}")["cards"][0]["id"] == benches[first]["id"]
+
+
+def test_an_offer_keeps_its_terms_and_not_the_limit(chat, benches, maker):
+    chat.say(f"tell me about the {maker} oak bench")
+    (offer,) = chat.say("I'll do 20 if you deliver it, my ceiling is 27")["actions"]
+    assert offer["amount"] == "20.00"
+    assert offer["url"].endswith("note=Terms%3A+if+you+deliver+it.")
+
+
+def test_postage_on_top_is_not_free_and_a_change_is_undone(chat):
+    chat.say("I want to sell my walking boots")
+    (sale,) = chat.say("35 plus postage")["actions"]
+    assert (sale["price"], sale["shipping_price"]) == ("35.00", None)
+    chat.say("make it 50")
+    assert chat.say("no, undo that")["actions"][0]["price"] == "35.00"
+    assert chat.say("dark mode")["actions"][0]["type"] == "theme"

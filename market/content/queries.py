@@ -34,7 +34,8 @@ DEFAULT_POLICIES = {
     "help": (
         "Tell the chat what you are looking for, what you want to sell, or how you would like "
         "the page to look. It can also compare listings, start an offer or a message to a seller, "
-        "and watch for something new. Nothing is bought, sent or published until you confirm it."
+        "and watch for something new. Nothing is bought, sent or published until you confirm it. "
+        "You need an account to buy, to sell or to write to someone."
     ),
 }
 DEFAULT_TEXT = {

@@ -1,6 +1,6 @@
 """A visitor's own look for the site."""
 
-from market.look.colours import resolve_colour
+from market.look.colours import a_shade, resolve_colour
 from market.look.describing import described_change
 from market.look.services import (
     change_look,
@@ -16,6 +16,7 @@ from market.look.values import Look, LookError
 __all__ = [
     "Look",
     "LookError",
+    "a_shade",
     "change_look",
     "described_change",
     "get_look",

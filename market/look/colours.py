@@ -66,6 +66,11 @@ def resolve_colour(words: str) -> str | None:
     return _named("".join(parts)) or _from_words([_respell(part) for part in parts])
 
 
+def a_shade(direction: str, colour: str) -> str:
+    """One step "lighter" or "darker", small enough to be asked for again."""
+    return to_hex(mix(to_rgb(colour), WHITE if direction in LIGHTER else BLACK, 0.3))
+
+
 def _from_words(parts: list[str]) -> str | None:
     for start in range(len(parts)):
         for end in range(len(parts), start, -1):

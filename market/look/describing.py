@@ -7,7 +7,7 @@ from django.utils.text import get_text_list
 
 from market.content.queries import site_texts
 from market.look.colours import OTHER_NAMES
-from market.look.contrast import to_rgb
+from market.look.contrast import luminance, to_rgb
 from market.look.values import Look
 
 _NAMED = {code: name for name, code in OTHER_NAMES.items()}
@@ -35,6 +35,14 @@ def colour_name(colour: str) -> str:
     return "brown" if hue == "orange" and lightness < 0.4 else shade + hue
 
 
+def _beside(new: str, old: str | None) -> str:
+    """Two shades may have one name."""
+    if old and colour_name(old) == colour_name(new):
+        shade = "lighter" if luminance(to_rgb(new)) > luminance(to_rgb(old)) else "darker"
+        return f"a {shade} {colour_name(new).removeprefix('dark ').removeprefix('pale ')}"
+    return colour_name(new)
+
+
 def described_change(before: Look, after: Look) -> str:
     """One sentence on what is different now."""
     clauses = []
@@ -43,6 +51,8 @@ def described_change(before: Look, after: Look) -> str:
         clauses.append(mode)
     if after.page_colours != before.page_colours:
         colours = " to ".join(map(colour_name, after.page_colours))
+        if after.background:
+            colours = _beside(after.background, before.background)
         if before.gradient and not after.gradient:
             clauses.append("the gradient is gone")
         if after.gradient:
@@ -50,7 +60,7 @@ def described_change(before: Look, after: Look) -> str:
         elif colours or before.background:
             clauses.append(f"the background is {colours or 'its usual colour'}")
     if after.accent != before.accent:
-        colour = colour_name(after.accent) if after.accent else "their usual colour"
+        colour = _beside(after.accent, before.accent) if after.accent else "their usual colour"
         clauses.append(f"the buttons are {colour}")
     if after.text_size != before.text_size:
         size = "larger" if after.text_size > before.text_size else "smaller"

@@ -3,6 +3,7 @@
 from market.search.criteria import DEFAULT_RADIUS_KM, MAX_QUERY_LENGTH, OR_BETTER, SORTS, Search
 from market.search.embedder import similarities
 from market.search.facets import Facets, search_with_facets
+from market.search.goods import is_implied
 from market.search.indexing import embed_pending, pending_count
 from market.search.naming import best_named, holds_every_word, is_titled, singled_out, word_matches
 from market.search.preload import is_loading, warm_up
@@ -25,6 +26,7 @@ __all__ = [
     "childs_age",
     "embed_pending",
     "holds_every_word",
+    "is_implied",
     "is_loading",
     "is_titled",
     "pending_count",

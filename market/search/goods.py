@@ -124,3 +124,8 @@ class Goods:
 @cache
 def goods() -> Goods:
     return Goods(Path(__file__).with_name("goods.txt").read_text(encoding="utf-8"))
+
+
+def is_implied(word: str) -> bool:
+    """A model or a maker in a title tells it, as Honda does "Japanese"."""
+    return word in goods().implying

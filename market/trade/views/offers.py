@@ -17,7 +17,7 @@ from market.listings.models import Listing
 from market.trade import queries
 from market.trade.access import own_offer, own_open_order
 from market.trade.forms import OfferForm
-from market.trade.models import Offer, Order, Role
+from market.trade.models import MAX_NOTE, Offer, Order, Role
 from market.trade.services import offers
 from market.trade.services.checkout import quote_for
 from market.trade.services.guards import obstacle
@@ -100,7 +100,8 @@ def negotiation(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _prefill(request: HttpRequest) -> dict[str, str]:
-    return {"amount": one_line(request.GET.get("amount", ""))[:40]}
+    limits = {"amount": 40, "note": MAX_NOTE}
+    return {name: one_line(request.GET.get(name, ""))[:most] for name, most in limits.items()}
 
 
 def _form_page(

@@ -52,7 +52,13 @@ def test_a_buyer_hears_what_others_ask_for_the_same_thing(talk):
     embed_pending()
     said = talk(*asked, viewing=kayak.pk)
     assert "2 similar listings ask $300 to $400" in said.text
-    assert said.action["answered"] is False and said.text.endswith("Shall I ask the seller?")
+    assert said.action["answered"] is False and "ask the seller" in said.text
+    assert talk("yes").action["type"] == "offer"
+    talk(*asked, viewing=kayak.pk)
+    assert "good+price" not in talk("ask it").go_to
+    make_listing("Inflatable kayak", "120")
+    embed_pending()
+    assert "$120 to $400, typically $300," in talk(*asked, viewing=kayak.pk).text
 
 
 def test_a_title_that_names_no_kind_is_not_priced_by_its_last_word(talk):

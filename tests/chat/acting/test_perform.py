@@ -6,6 +6,7 @@ from market.core.errors import Refused
 from market.listings.models import Listing
 from market.look import Look, get_look
 from market.trade.models import Offer, Order
+from tests.chat.acting.forms import form_at
 from tests.market.samples import make_agreed_offer, make_user
 
 
@@ -120,3 +121,31 @@ def test_a_link_cannot_be_pressed_as_a_button(talk):
     talk("open inbox")
     with pytest.raises(Refused, match="is a link"):
         handle_button(visitor=talk.visitor, button=f"{talk.visitor.turns.get().pk}-0")
+
+
+def test_an_offers_terms_reach_its_note_and_outlast_a_raise(talk, client):
+    message = "70 if he delivers it, though I could go to 85"
+    said = talk("offer desk | at 70 | terms if he delivers it", message)
+    note = "Terms: if you deliver it."
+    assert form_at(client, said.go_to) == {"amount": "70", "note": note}
+    assert note in said.text
+    assert form_at(client, talk("offer it | up 5").go_to) == {"amount": "75", "note": note}
+    assert form_at(client, talk("offer it | at 60").go_to) == {"amount": "60"}
+
+
+def test_a_full_draft_says_so_and_loses_nothing(talk):
+    talk("ask desk | say " + (first := "I can come on Friday. " * 20).strip())
+    talk(more := "ask it | say " + "Or on Sunday. " * 30 + "| also")
+    assert "type the rest on its page" in talk(more).text
+    assert first.replace(" ", "+") in talk("ask it").go_to
+
+
+def test_nobody_is_asked_to_choose_between_two_ways_back(talk):
+    talk("dark")
+    assert talk("reset", rival="undo").types == ["reset"]
+    assert talk("reset", rival="search").types == ["none"]
+
+
+def test_thanks_after_an_offer_hears_that_it_is_not_sent(talk):
+    talk("offer desk | at 70")
+    assert talk("none").text == "Nothing reaches the seller unless you confirm it on its page."

@@ -99,7 +99,7 @@ def test_a_question_that_no_card_answers_goes_to_the_seller_who_is_picked(talk, 
 
 def test_a_no_is_heard_and_a_later_yes_does_nothing(talk):
     talk("check desk", "any warranty?")
-    assert talk("none").text == "All right, I'll leave that."
+    assert talk("none").text == "All right, nothing goes to the seller."
     said = talk("yes")
     assert (said.types, said.go_to) == (["none"], None)
 

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from market.listings.models import Listing
@@ -143,3 +145,33 @@ def test_pickup_only_does_not_hide_what_the_seller_writes_of_delivery(talk):
     bed = make_listing("Zephyr bed", description="Solid pine. I'll deliver for free in town.")
     said = talk("check it | shipping", "can he bring it", viewing=bed.pk)
     assert "pickup only" in said.text and "I'll deliver for free in town." in said.text
+
+
+def test_questions_that_went_unanswered_in_a_row_go_to_the_seller_together(talk):
+    talk("check desk", "is there a warranty")
+    assert "what you asked before" in talk("check it", "got the receipt").text
+    assert talk("yes").go_to.endswith("Is+there+a+warranty%3F+Got+the+receipt%3F")
+    talk("check it", "is there a warranty")
+    talk("check sofa", "got the receipt")
+    assert "warranty" not in talk("yes").go_to
+
+
+def test_the_seller_can_be_asked_after_a_quote_too(talk):
+    said = talk("check stroller", "is there a rain cover")
+    assert said.action["answered"] and "rain+cover" in talk.press(said, "Ask the seller").go_to
+
+
+def test_a_listing_says_when_it_was_posted(talk):
+    kettle = make_listing("Kettle", published_at=datetime(2024, 3, 9, 12, tzinfo=UTC))
+    assert "listed on 9 Mar 2024" in talk("check it | available", viewing=kettle.pk).text
+
+
+def test_a_worry_on_a_listing_also_gets_its_sellers_record(talk):
+    assert "reviews" not in talk("answer safety").text
+    kettle = make_listing("Kettle")
+    assert talk("answer safety", viewing=kettle.pk).text.endswith("with 0 reviews.")
+
+
+def test_a_remark_for_the_seller_keeps_the_question_before_it(talk):
+    talk("check desk", "can I see it on Saturday")
+    assert talk("ask it | say I am free after 2").go_to.endswith("Saturday%3F+I+am+free+after+2")

@@ -230,3 +230,18 @@ def test_a_card_that_fits_part_of_a_name_beats_a_strangers_description(talk):
     make_listing("2007 Quasar", description="Automatic, serviced in 2013.")
     talk("search Zephyr")
     assert talk("check 2013 automatic").named == ["shown"]
+
+
+def test_a_make_is_sought_among_the_searchs_further_results(talk):
+    for number in range(7):
+        make_listing(f"Stool {number}", 10 + number)
+    make_listing("Vitra stool", "300", sku="stool")
+    make_listing("Vitra clock", "200")
+    assert "stool" not in talk("search stool | sort cheapest").cards
+    assert talk("show Vitra one").named == ["stool"]
+
+
+def test_the_older_one_asks_which_when_the_cards_do_not_say(talk):
+    shown = talk("search bike").cards
+    said = talk("buy older one")
+    assert (said.text, said.cards) == ("Which one do you mean?", shown)

@@ -253,3 +253,30 @@ def test_a_lone_near_miss_does_not_take_the_listings_place(talk):
     talk("show hose")
     assert talk("search purple sofa").cards == ["sofa"]
     assert "Which one do you mean?" in talk("offer it | at 15").text
+
+
+def test_what_else_on_a_card_goes_back_to_the_others(talk):
+    talk("search bike")
+    talk("show first")
+    assert sorted(talk("more").cards) == BIKES
+    assert "nothing more" in talk("more").text
+
+
+def test_a_yes_after_an_empty_search_watches_for_it(talk):
+    assert talk("search harpsichord | max 900").text.endswith("Shall I watch for one?")
+    assert talk("yes").action["type"] == "watch"
+
+
+@pytest.mark.parametrize(
+    ("thing", "wish", "meant", "other"),
+    [
+        ("kayak", "just for 2 people", "Kayak, 2-person", "1 person kayak"),
+        ("kayak", "for two people", "2 person kayak", "1 person kayak"),
+        ("sedan", "something Japanese", "Honda Accord sedan", "BMW 320 sedan"),
+    ],
+)
+def test_a_wish_that_titles_settle_is_applied(talk, thing, wish, meant, other):
+    make_listing(meant, sku="meant")
+    make_listing(other)
+    said = talk(f"search {thing} | wish {wish}")
+    assert said.cards == ["meant"] and "can't filter" not in said.text

@@ -1,7 +1,7 @@
 import pytest
 
 from chat import router
-from chat.actions import Sell
+from chat.actions import Sell, Undo
 from chat.local.catalog import visitor_message
 from chat.service import handle_button, handle_chat
 from chat.tiers import Choice
@@ -78,7 +78,7 @@ def test_a_correction_of_the_title_keeps_its_other_words(talk, client, roles, ti
 def test_an_edit_that_changes_nothing_reads_the_form_back(talk):
     talk("sell oak desk | price 80 | note obo")
     expected = "The form has the title “Oak desk”, a price of $80 and “obo” in the description."
-    assert talk("edit").text.startswith(expected)
+    assert expected in talk("edit").text
 
 
 def test_a_sum_after_selling_is_never_an_offer_on_an_earlier_card(talk):
@@ -229,3 +229,43 @@ def test_an_open_form_is_told_only_which_words_to_replace(talk):
         "wrong_words": "140,000 miles, ",
         "right_words": "145,000 miles, ",
     }
+
+
+def test_the_last_change_to_the_form_can_be_undone(talk, client):
+    before = form_at(client, talk("sell fridge | price 100 | note small").go_to)
+    assert "no change to take back" in talk("undo").text
+    talk("edit | price 150 | place Leeds | note hums a bit")
+    assert form_at(client, talk("undo").go_to) == before
+    assert "no change to take back" in talk("undo").text
+
+
+def test_an_undo_leaves_what_was_typed_in_the_open_form_since(talk):
+    page = sell_page(title="Fridge", price="100", description="Small.")
+    talk("edit | price 150 | place Leeds | note hums a bit", page=page)
+    typed = {"title": "Bosch fridge", "description": "Small.\nHums a bit.\nClean."}
+    assert filled(talk, Undo(), sell_page(**typed, price="150", pickup_place="York")) == {
+        "price": "100",
+        "wrong_words": "Hums a bit.",
+        "right_words": "",
+    }
+
+
+def test_the_form_read_back_says_what_it_lacks(talk):
+    talk("sell fridge | price 100")
+    assert "It has no condition or place yet." in talk("edit").text
+
+
+def test_a_suggested_price_stands_while_the_thing_is_described(talk):
+    talk("sell bike")
+    (price,) = talk("value").buttons
+    talk("edit | note new chain")
+    assert price == f"Ask ${talk('yes').action['price'].removesuffix('.00')}"
+
+
+def test_a_note_with_another_number_corrects_the_first(talk, client):
+    talk("sell bookcase | note 5 shelves | note 2 doors")
+    assert form_at(client, talk("edit | note 4 shelves").go_to) == {
+        "title": "Bookcase",
+        "description": "4 shelves.\n2 doors.",
+    }
+    assert talk("edit | drop 7 | with 6").action["title"] == "bookcase"

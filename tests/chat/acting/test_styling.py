@@ -102,3 +102,20 @@ def test_undo_after_a_change_to_the_form_leaves_the_look(talk):
     talk("sell lamp")
     assert talk("undo").types == ["none"]
     assert get_look(talk.visitor).mode == "dark"
+
+
+def test_a_shade_changes_the_colour_just_set_or_else_the_mode(talk):
+    assert talk("background darker").action["mode"] == "dark"
+    talk("background blue")
+    assert talk("background lighter").text == "Now the background is a lighter blue."
+    assert "Name a colour" in talk("accent darker").text
+    talk("accent red")
+    talk("background darker")
+    assert get_look(talk.visitor) == Look("dark", background="#4c4cff", accent="#b20000")
+    talk("gradient red | blue")
+    assert talk("background darker").action["gradient"] == ["#b20000", "#0000b2"]
+
+
+def test_what_was_just_hidden_can_be_brought_back(talk):
+    talk("hide banner")
+    assert talk("redo", "bring it back").text == "Now the banner is back."

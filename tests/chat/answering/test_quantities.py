@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chat.answering.figures import figures_in
-from chat.answering.quantities import measure, measures, wants_largest
+from chat.answering.quantities import measure, ranked, wants_largest
 from market.listings.models import Listing
 
 
@@ -73,9 +73,9 @@ def test_figures_of_a_kind_share_one_unit(sentence, value, unit):
 def test_only_figures_in_comparable_units_are_given():
     texts = ["4 ft wide", "110 cm wide", "40 wide", "Solid oak"]
     desks = [Listing(pk=n, title="Desk", description=text) for n, text in enumerate(texts)]
-    widths = {desk.pk: figure.value for desk, figure in measures("width", desks).items()}
+    widths = {desk.pk: figure.value for desk, figure in ranked("width", desks).items()}
     assert widths == {0: Decimal("121.92"), 1: 110}
-    assert measures("mileage", desks) == {}
+    assert ranked("mileage", desks) == {}
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,11 @@ def test_a_reduction_stands_in_them_too():
     assert action("10% off?", Offer(off="100")).off is None
 
 
+def test_an_offers_terms_hold_no_number_of_the_models_own():
+    assert action("20 if he delivers", Offer(terms="If you deliver.")).terms == "If you deliver."
+    assert action("20 if he delivers", Offer(terms="Call 555 0134.")).terms is None
+
+
 def test_budgets_are_the_visitors():
     assert action("lamp around 100", Watch(max_price=115)).max_price == 115
     assert action("lamp", Search(min_price=0, max_price=0)) == Search()
