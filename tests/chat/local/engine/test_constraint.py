@@ -55,11 +55,11 @@ def test_what_may_be_written(text, message, allowed):
     assert accepts(text, message) is allowed
 
 
-@pytest.mark.parametrize(("message", "forced"), [("give em half", b"off "), ("give em 5", b"")])
-def test_an_offer_names_no_sum_unless_the_message_has_one(message, forced):
+@pytest.mark.parametrize(("message", "has_sum"), [("give em half", False), ("give em 5", True)])
+def test_an_offer_names_no_sum_unless_the_message_has_one(message, has_sum):
     constraint = Constraint(message)
-    states = constraint.advance(constraint.start, b" offer it | ")
-    assert constraint.forced(states) == forced
+    assert constraint.advance(constraint.start, b" offer it | off ")
+    assert bool(constraint.advance(constraint.start, b" offer it | at ")) is has_sum
 
 
 def test_an_offer_of_nothing_leaves_the_sum_open():
