@@ -23,7 +23,7 @@ def with_filters(criteria: Search, wishes: Iterable[str]) -> tuple[Search, tuple
         elif is_range(span) or span not in criteria.required:
             # A bike "for a 5 year old" is a children's bike, if any is. A tablet need not be.
             is_childs = childs_age(span) is not None and not is_range(span)
-            criteria = _narrowed(others, "kids" * is_childs) or others
+            criteria = (_narrowed(others, "kids") if is_childs else None) or others
             left.append(span)
     return criteria, tuple(left)
 

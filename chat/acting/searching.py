@@ -40,12 +40,7 @@ def search(reply: Reply, asked: Search) -> Action:
     criteria = _from_here(reply, criteria)
     criteria, results = _with_results(criteria)
     is_vague = criteria.query and results.names_nothing
-    last = reply.screen.search
-    start = reply.screen.reached if asked.more and last else 0
-    if start >= results.count and reply.screen.subject == "listing":
-        start = 0  # "What else is there?" is then the cards that they came from.
-    kept = last.wishes if asked.refine and last else ()
-    orders = [] if asked.sort else [each for each in (*kept, *wishes) if each not in asked.drop]
+    start, orders = _start(asked, reply.screen, results), _orders(asked, reply.screen, wishes)
     order, ids, on_the_order = ordered(reply, results, orders, start + MAX_CARDS)
     criteria = criteria.but(sort=None) if order else criteria
     criteria = _as_applied(reply, criteria, results, tuple(w for w in wishes if w != order))
@@ -115,6 +110,18 @@ def search(reply: Reply, asked: Search) -> Action:
         subject="search",
     )
     return action.model_copy(update={"url": url, "wishes": wishes})
+
+
+def _start(asked: Search, screen: Screen, results: Results) -> int:
+    """With none left, "what else?" on a listing is the cards that they came from."""
+    start = screen.reached if asked.more and screen.search else 0
+    return 0 if start >= results.count and screen.subject == "listing" else start
+
+
+def _orders(asked: Search, screen: Screen, wishes: tuple[str, ...]) -> list[str]:
+    """The wishes that may order the cards, among them the one that ordered the last search."""
+    kept = screen.search.wishes if asked.refine and screen.search else ()
+    return [] if asked.sort else [each for each in (*kept, *wishes) if each not in asked.drop]
 
 
 def _with_results(criteria: Criteria) -> tuple[Criteria, Results]:

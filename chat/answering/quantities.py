@@ -82,15 +82,16 @@ def ranked(
     stated = {listing: figure for listing in listings if (figure := measure(words, listing))}
     units = Counter(figure.unit for figure in stated.values())
     usual = max(units, key=units.__getitem__, default=None)
-    if most is None:
-        is_denied = not {"not", "too"}.isdisjoint(words.casefold().split())
-        most = set(keywords(words)).isdisjoint(keywords("fewer less low lower"))
-        is_largest = wants_largest(words, most=most) != is_denied
-    else:
-        is_largest = wants_largest(words, most=most)
+    is_largest = _asks_for_more(words) if most is None else wants_largest(words, most=most)
     alike = (listing for listing in stated if stated[listing].unit == usual)
     order = sorted(alike, key=lambda it: stated[it].value, reverse=is_largest)
     return {listing: stated[listing] for listing in order}
+
+
+def _asks_for_more(words: str) -> bool:
+    is_denied = not {"not", "too"}.isdisjoint(words.casefold().split())
+    most = set(keywords(words)).isdisjoint(keywords("fewer less low lower"))
+    return wants_largest(words, most=most) != is_denied
 
 
 def is_measure(words: str) -> bool:

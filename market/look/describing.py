@@ -50,9 +50,10 @@ def described_change(before: Look, after: Look) -> str:
         mode = f"your page is in {after.mode} mode" if after.mode else f"{before.mode} mode is off"
         clauses.append(mode)
     if after.page_colours != before.page_colours:
-        colours = " to ".join(map(colour_name, after.page_colours))
         if after.background:
             colours = _beside(after.background, before.background)
+        else:
+            colours = " to ".join(map(colour_name, after.gradient))
         if before.gradient and not after.gradient:
             clauses.append("the gradient is gone")
         if after.gradient:

@@ -47,7 +47,8 @@ def score(verdict: Verdict, asked: Numbers, *, is_request: bool = True) -> Score
     bonuses = [(stock.saying(pair, zone=TITLE), PHRASE_WEIGHT / len(pairs)) for pair in pairs]
     bonuses += [(verdict.things, THING_WEIGHT), (verdict.exact, EXACT_WEIGHT)]
     bonuses += [(stock.saying(f"{UNSUITED}{wanted.age}"), WRONG_AGE_WEIGHT)]
-    bonuses += [(stock.saying(*_unasked(wanted), zone=LEAD), UNASKED_WEIGHT * is_request)]
+    if is_request:
+        bonuses += [(stock.saying(*_unasked(wanted), zone=LEAD), UNASKED_WEIGHT)]
     for earned, weight in bonuses:
         if earned.any():
             scores += earned.take(rows) * np.float32(weight)

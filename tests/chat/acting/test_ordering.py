@@ -1,5 +1,6 @@
 import pytest
 
+from chat.service import handle_button
 from market.search import embed_pending
 from tests.market.samples import make_listing
 
@@ -30,6 +31,9 @@ def test_the_order_outlasts_a_budget_but_not_a_sort_or_its_chip(talk, trailers):
     said = talk("refine | max 106")
     assert said.cards == ["2006", "2005", "2004", "silent"]
     assert "newer first" in [chip["label"] for chip in said.json["chips"]]
+    (chip,) = (chip for chip in said.json["chips"] if chip["label"] == "newer first")
+    assert "newer" not in handle_button(visitor=talk.visitor, button=chip["button"]).turn.reply
+    talk("refine | wish newer")
     assert talk("refine | sort cheapest").cards[:2] == ["silent", "2004"]
     assert "newer" not in talk("refine").text
 
